@@ -1,0 +1,98 @@
+//! The time and memory that one run may use. Every unbounded loop ticks, and every large allocation asks first.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Units of work, each roughly an evaluated expression or an expanded state, between looks at the clock.
+const TICKS_PER_POLL: u64 = 1 << 14;
+/// Asking the host for its memory use costs a system call or more.
+const GAUGE_INTERVAL: Duration = Duration::from_millis(5);
+/// Smaller allocations are left to the regular polls.
+const LARGE_ALLOCATION: usize = 4 << 20;
+
+/// Told the states met so far; returns whether to go on.
+pub(crate) type Watcher = Arc<dyn Fn(u64) -> bool + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_memory: Option<usize>,
+    /// The bytes that the process holds now. The library does no I/O, so the host supplies it.
+    pub(crate) gauge: Option<fn() -> usize>,
+    pub(crate) watcher: Option<Watcher>,
+}
+
+pub(crate) struct Budget {
+    limits: Limits,
+    started: Instant,
+    gauged: Cell<Instant>,
+    ticks: Cell<u64>,
+    states: Cell<u64>,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: Limits) -> Budget {
+        let started = Instant::now();
+        Budget { limits, started, gauged: Cell::new(started), ticks: Cell::new(0), states: Cell::new(0) }
+    }
+
+    pub(crate) fn unlimited() -> Budget {
+        Budget::new(Limits::default())
+    }
+
+    /// Records `work` units, and fails once a limit is passed.
+    #[inline]
+    pub(crate) fn tick(&self, work: u64) -> Result<()> {
+        let ticks = self.ticks.get().saturating_add(work);
+        self.ticks.set(ticks);
+        if ticks < TICKS_PER_POLL { Ok(()) } else { self.poll() }
+    }
+
+    /// Records that a search has met `count` more states.
+    #[inline]
+    pub(crate) fn visit(&self, count: u64) -> Result<()> {
+        self.states.set(self.states.get() + count);
+        self.tick(count)
+    }
+
+    pub(crate) fn states(&self) -> u64 {
+        self.states.get()
+    }
+
+    /// Fails unless `bytes` more would fit.
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
+        if bytes < LARGE_ALLOCATION { self.tick(bytes as u64 / 64) } else { self.check_memory(bytes) }
+    }
+
+    #[cold]
+    fn poll(&self) -> Result<()> {
+        self.ticks.set(0);
+        let now = Instant::now();
+        if let Some(timeout) = self.limits.timeout.filter(|timeout| now - self.started > *timeout) {
+            let message = format!("no answer within the time limit of {} s", timeout.as_secs_f64());
+            return Err(Diagnostic::limit("time-limit", message));
+        }
+        if now - self.gauged.get() < GAUGE_INTERVAL {
+            return Ok(());
+        }
+        self.gauged.set(now);
+        if self.limits.watcher.as_ref().is_some_and(|watcher| !watcher(self.states())) {
+            return Err(Diagnostic::limit("interrupted", "stopped before the answer was known"));
+        }
+        self.check_memory(0)
+    }
+
+    fn check_memory(&self, more: usize) -> Result<()> {
+        // With no limit set, still refuse what no allocator could grant: that would abort the process.
+        let limit = self.limits.max_memory.unwrap_or(1 << 36);
+        let held = self.limits.gauge.map_or(0, |gauge| gauge());
+        if held.saturating_add(more) <= limit {
+            return Ok(());
+        }
+        let message = format!("no answer within the memory limit of {} MiB", limit >> 20);
+        Err(Diagnostic::limit("memory-limit", message))
+    }
+}

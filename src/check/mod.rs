@@ -1,0 +1,1 @@
+//! Syntax tree to checked model: names, types and the rules of the language.

@@ -1,0 +1,1 @@
+//! The engines that answer queries. They give the same answers, at different speeds.

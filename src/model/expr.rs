@@ -1,0 +1,217 @@
+//! Typed expressions. Each operator names one operation: the checker has resolved all overloading.
+
+use super::{GlobalId, LocalId, MoveId, Start, Type, VarId};
+use crate::diagnostic::Span;
+use crate::value::{TileSet, Value};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) ty: Type,
+    pub(crate) span: Span,
+}
+
+/// Equality ignores where an expression was written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        self.kind == other.kind
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ExprKind {
+    /// Literals (negative ones too), built-in directions and their lists, variants, and symbols used as tiles.
+    Const(Value),
+    Global(GlobalId),
+    Local(LocalId),
+    Var(VarId),
+    Spent,
+    Measure(Measure),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// The right side is evaluated only when the left is an infinity.
+    Else(Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// The subject is a cell or a tile. `is not` is `Not` of this.
+    Is(Box<Expr>, Pattern),
+    Scan(Scan, Pattern),
+    /// `cell(…)` or `dir(…)`, as the type says, from layer, row and column.
+    Point(Box<[Expr; 3]>),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    /// The parts, each printed as `print` would, with nothing between.
+    Text(Vec<Expr>),
+    Field(Box<Expr>, usize),
+    /// A generator: the item, once for each choice that the clauses allow.
+    Fold(Fold, Vec<Clause>, Box<Expr>),
+    /// An inlined `fn`: the arguments are bound in order, then the body is evaluated.
+    Call(Vec<(LocalId, Expr)>, Box<Expr>),
+    Query(Box<Query>),
+    /// Only a whole statement, or the whole condition of an `if` or `while`.
+    Seek(Box<Seek>),
+    Trail(Box<Expr>),
+}
+
+/// What follows from the board's size alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Layers,
+    Rows,
+    Cols,
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+    Border,
+    /// `cells()`
+    Cells,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Not,
+    /// Of an int.
+    Negate,
+    Abs,
+    /// Of a cell or a direction.
+    Layer,
+    Row,
+    Col,
+    Left,
+    Right,
+    /// `d.back` and `-d`.
+    Back,
+    Axis,
+    /// `grid[c]`. `c.value` and `c.dir` go through it.
+    TileAt,
+    /// Of a tile.
+    Value,
+    /// Of a tile.
+    Dir,
+    /// The tile that an int stands for.
+    NumberTile,
+    Inside,
+    Open,
+    Wrap,
+    /// Of a list or a set, like all that follow.
+    Count,
+    Sort,
+    Sum,
+    Min,
+    Max,
+    Join,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    /// Of ints, down to `Remainder`.
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    /// A cell or a direction, plus a direction.
+    Shift,
+    /// A cell or a direction minus a direction, or a cell minus a cell; the type tells the result.
+    Unshift,
+    /// A direction times an int, in that order.
+    Scale,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Min,
+    Max,
+    /// `a..b` of ints or of tiles.
+    Range,
+    /// `a..=b` of ints or of tiles.
+    RangeInclusive,
+    /// An item in a list or a set. `not in` is `Not` of this.
+    In,
+    /// A list or a set, and a place.
+    Index,
+    /// A table of costs or a further grid, and a cell.
+    Lookup,
+    /// A list and a list.
+    Concat,
+    /// A set and an item.
+    Insert,
+    Remove,
+    /// A set and a set.
+    Union,
+    Difference,
+    Ray,
+}
+
+/// The tiles that `is`, `count`, `find`, `cells` and `tiles` look for: the union of its parts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Pattern {
+    /// Symbols, literal tiles and ranges with literal ends.
+    pub(crate) fixed: TileSet,
+    /// Each is a tile, or a `Range` or `RangeInclusive` of tiles. All are evaluated, in order.
+    pub(crate) computed: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scan {
+    Count,
+    Find,
+    Cells,
+    Tiles,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    List,
+    Set,
+    Any,
+    All,
+    Sum,
+    Min,
+    Max,
+    Count,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Clause {
+    For(LocalId, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Query {
+    pub(crate) ask: Ask,
+    pub(crate) until: Option<Expr>,
+    /// `where C`
+    pub(crate) ending: Option<Expr>,
+    pub(crate) within: Option<Expr>,
+    pub(crate) from: Vec<(VarId, Start)>,
+    /// Ascending; every move when there is no `using`.
+    pub(crate) moves: Vec<MoveId>,
+    pub(crate) modulus: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ask {
+    AnyPath,
+    MinCost,
+    MaxCost,
+    CountPaths,
+    CountBestPaths,
+    MinCostPerCell,
+    Reachable(Expr),
+    ReachableOnBestPaths(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Seek {
+    pub(crate) goal: Expr,
+    /// Ascending; every move when there is no `using`.
+    pub(crate) moves: Vec<MoveId>,
+    pub(crate) within: Option<Expr>,
+    pub(crate) ties: Vec<Expr>,
+}

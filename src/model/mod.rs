@@ -1,0 +1,95 @@
+//! The checked model: typed, with names resolved, functions inlined and spans kept. Nothing after it sees text.
+
+mod expr;
+mod input;
+mod stmt;
+mod symbols;
+mod types;
+mod walk;
+
+use crate::diagnostic::Span;
+
+pub(crate) use expr::*;
+pub(crate) use input::*;
+pub(crate) use stmt::*;
+pub(crate) use symbols::{Symbol, Symbols};
+pub(crate) use types::{EnumType, RecordType, Type};
+pub(crate) use walk::Node;
+
+/// An index into `Model::globals`.
+pub(crate) type GlobalId = usize;
+/// An index into `Model::locals`.
+pub(crate) type LocalId = usize;
+/// An index into `Model::state`.
+pub(crate) type VarId = usize;
+/// An index into `Model::moves`.
+pub(crate) type MoveId = usize;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub(crate) title: String,
+    pub(crate) input: Vec<InputStep>,
+    pub(crate) symbols: Symbols,
+    /// The first is the built-in enum of `horizontal` and `vertical`.
+    pub(crate) enums: Vec<EnumType>,
+    pub(crate) records: Vec<RecordType>,
+    /// Values that are read, and top-level `let`s.
+    pub(crate) globals: Vec<Binding>,
+    /// In dependency order.
+    pub(crate) lets: Vec<Let>,
+    /// Every binding in the model has its own entry, so one flat array holds them all: nothing recurses.
+    pub(crate) locals: Vec<Binding>,
+    pub(crate) state: Vec<Variable>,
+    pub(crate) here: Option<VarId>,
+    pub(crate) moves: Vec<Move>,
+    pub(crate) after: Vec<Stmt>,
+    /// `answer E` is the script `print E`.
+    pub(crate) answer: Vec<Stmt>,
+    pub(crate) examples: Vec<Example>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    pub(crate) name: String,
+    pub(crate) ty: Type,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Let {
+    pub(crate) global: GlobalId,
+    pub(crate) value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) ty: Type,
+    pub(crate) span: Span,
+    pub(crate) start: Start,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Start {
+    /// `x = E`
+    One(Expr),
+    /// `x in XS`
+    Any(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub(crate) name: String,
+    /// The span of the name.
+    pub(crate) span: Span,
+    /// Each `For` is a parameter.
+    pub(crate) parameters: Vec<Clause>,
+    pub(crate) body: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub(crate) input: String,
+    pub(crate) output: String,
+    pub(crate) span: Span,
+}

@@ -1,0 +1,86 @@
+//! The values of the language, and the board.
+
+mod board;
+mod point;
+mod set;
+mod shape;
+mod store;
+mod table;
+mod tile;
+
+use std::sync::Arc;
+
+pub(crate) use board::Board;
+pub(crate) use point::Point;
+pub(crate) use set::{Ones, Set};
+pub(crate) use shape::{MARGIN, Shape};
+pub(crate) use store::{Code, Store, with_store};
+pub(crate) use table::CostTable;
+pub(crate) use tile::{Tile, TileKind, TileSet};
+
+/// Only values of one type are ever compared, so the derived order is the language's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Value {
+    NegativeInfinity,
+    Int(i64),
+    Infinity,
+    Bool(bool),
+    Dir(Point),
+    Cell(Point),
+    Tile(Tile),
+    /// An index into `Model::enums`, and a variant's place in that enum.
+    Enum(u32, u32),
+    List(Arc<Vec<Value>>),
+    Set(Arc<Set>),
+    /// An index into `Model::records`, and the fields.
+    Record(u32, Arc<Vec<Value>>),
+    Text(Arc<str>),
+    /// The result of `min cost per cell`.
+    Costs(Arc<CostTable>),
+    /// A further grid.
+    Grid(Arc<Board>),
+}
+
+impl Value {
+    /// The built-in enum is the first of `Model::enums`.
+    pub(crate) const HORIZONTAL: Value = Value::Enum(0, 0);
+    pub(crate) const VERTICAL: Value = Value::Enum(0, 1);
+
+    pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::List(Arc::new(items.into_iter().collect()))
+    }
+
+    pub(crate) fn set(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::Set(Arc::new(items.into_iter().collect()))
+    }
+
+    pub(crate) fn is_infinite(&self) -> bool {
+        matches!(self, Value::Infinity | Value::NegativeInfinity)
+    }
+
+    /// The coordinates of a cell or a direction.
+    pub(crate) fn point(&self) -> Point {
+        match self {
+            Value::Cell(point) | Value::Dir(point) => *point,
+            other => unreachable!("checked to be a cell or a direction: {other:?}"),
+        }
+    }
+
+    /// The number of items in a list or a set.
+    pub(crate) fn count(&self) -> usize {
+        match self {
+            Value::List(items) => items.len(),
+            Value::Set(set) => set.len(),
+            other => unreachable!("checked to be a list or a set: {other:?}"),
+        }
+    }
+
+    /// The items of a list or a set, in order.
+    pub(crate) fn items(&self) -> set::Items<'_> {
+        match self {
+            Value::List(items) => set::Items::Listed(items.iter()),
+            Value::Set(set) => set.iter(),
+            other => unreachable!("checked to be a list or a set: {other:?}"),
+        }
+    }
+}
