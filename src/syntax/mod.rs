@@ -1,1 +1,3 @@
 //! Text to syntax tree. Only this module sees pest.
+
+pub(crate) mod ast;
