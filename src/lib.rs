@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
+mod api;
 mod budget;
 mod check;
 mod diagnostic;
@@ -11,6 +12,10 @@ mod eval;
 mod input;
 mod model;
 mod syntax;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod tooling;
 mod value;
 
+pub use api::{Case, Engine, Example, Options, Solution, Spec};
 pub use diagnostic::{Cause, Diagnostic, Label, Origin, Severity};

@@ -1,1 +1,3 @@
 //! The engines that answer queries. They give the same answers, at different speeds.
+
+pub(crate) mod reference;

@@ -1,6 +1,7 @@
 //! The reference evaluator: it follows the model literally, and so defines what expressions, moves and scripts mean.
 
 mod engine;
+mod route;
 mod state;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::model::{Expr, Model, MoveId, Seek, VarId};
 use crate::value::{Board, Value};
 
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
+pub(crate) use route::{Leg, Route};
 pub(crate) use state::{Choice, Path, Starts, State, Step};
 
 pub(crate) struct Evaluator<'a> {
@@ -23,6 +25,12 @@ pub(crate) struct Evaluator<'a> {
     /// The board as read.
     pub(crate) board: Arc<Board>,
     engine: Option<Box<dyn Engine<'a> + 'a>>,
+}
+
+/// What one case printed, and its solution if that was wanted and there is one.
+pub(crate) struct Answer {
+    pub(crate) output: String,
+    pub(crate) route: Option<Route>,
 }
 
 /// What came of trying a step.
@@ -42,6 +50,26 @@ pub(crate) struct Successor {
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(model: &'a Model, budget: &'a Budget, engine: Box<dyn Engine<'a> + 'a>) -> Evaluator<'a> {
+        todo!()
+    }
+
+    pub(crate) fn engine_name(&self) -> String {
+        todo!()
+    }
+
+    /// Computes the `let`s and runs the script, for the case that has been read.
+    pub(crate) fn answer(&mut self, route_wanted: bool) -> Result<Answer> {
+        todo!()
+    }
+
+    /// Each step as `--moves` prints it.
+    pub(crate) fn written_moves(&self, route: &Route) -> Result<Vec<String>> {
+        todo!()
+    }
+
+    /// Like `apply`, but in place. The inner error is the span of the `require` or `go` that failed, and `state` and
+    /// the locals are then as that statement saw them.
+    pub(crate) fn advance(&mut self, step: &Step, state: &mut State, spent: i64) -> Result<Result<i64, Span>> {
         todo!()
     }
 

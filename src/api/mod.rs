@@ -1,0 +1,10 @@
+//! The public interface: compile a spec, solve an input, read the answer.
+
+mod options;
+mod solution;
+mod solve;
+mod spec;
+
+pub use options::{Engine, Options};
+pub use solution::{Case, Solution};
+pub use spec::{Example, Spec};

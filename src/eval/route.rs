@@ -1,0 +1,49 @@
+//! The solution of a case, as data.
+
+use std::sync::Arc;
+
+use super::{State, Step};
+use crate::diagnostic::Span;
+use crate::value::{Board, Tile, Value};
+
+/// The paths that a script's `seek`s and `play`s took, or the one path of the featured query.
+///
+/// To retrace it, begin at `start` and, for each leg, `enter` it and then take its steps with `Evaluator::advance`.
+/// Legs hold changes rather than boards, because a script may take a million paths over a million cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Route {
+    /// Where the first leg starts.
+    pub(crate) start: State,
+    /// At least one.
+    pub(crate) legs: Vec<Leg>,
+}
+
+/// One path.
+#[derive(Clone, Debug)]
+pub(crate) struct Leg {
+    /// The query, `seek` or `play` that took it.
+    pub(crate) span: Span,
+    /// The variables at its start.
+    pub(crate) vars: Vec<Value>,
+    /// What the script wrote to the board since the leg before, by index.
+    pub(crate) writes: Vec<(usize, Tile)>,
+    /// What the script had spent before it.
+    pub(crate) spent: i64,
+    pub(crate) steps: Vec<Step>,
+}
+
+impl Route {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.legs.iter().flat_map(|leg| &leg.steps)
+    }
+}
+
+impl Leg {
+    /// Turns the state in which the leg before ended into this leg's start state.
+    pub(crate) fn enter(&self, state: &mut State) {
+        state.vars.clone_from(&self.vars);
+        for &(index, tile) in &self.writes {
+            Arc::<Board>::make_mut(&mut state.board).set(index, tile);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
