@@ -1,0 +1,222 @@
+//! Expressions and queries.
+
+use super::{Builder, Children};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{BinaryOp, Clause, ClauseKind, Expr, ExprKind, Generator, Query, QueryKind, Step, TextPart};
+use crate::syntax::grammar::{Pair, Rule};
+
+/// What stands between a pair of brackets.
+enum Elements {
+    Values(Vec<Expr>),
+    Generator(Box<Generator>, Span),
+}
+
+impl Builder<'_> {
+    /// The next expression among some children.
+    pub(super) fn value(&mut self, parts: &mut Children) -> Expr {
+        self.whole(parts.any_of(&[Rule::expr, Rule::operation]))
+    }
+
+    /// An `expr` or `operation`. One with a mistake in it becomes an error node, so that the checker adds nothing.
+    pub(super) fn whole(&mut self, pair: Pair) -> Expr {
+        let reported = self.errors.len();
+        let expr = if pair.as_rule() == Rule::expr { self.alternatives(pair) } else { self.operation(pair) };
+        if self.errors.len() > reported || self.overflowed || self.draft.holds_guess(expr.span) {
+            return Expr { kind: ExprKind::Error, span: expr.span };
+        }
+        expr
+    }
+
+    /// Every node with children is made here, which keeps the tree's depth bounded. `blame` is the part to point at.
+    pub(super) fn node(&mut self, kind: ExprKind, span: Span, blame: Span) -> Expr {
+        let expr = Expr { kind, span };
+        if self.overflowed || !self.fits(height(&expr), blame) {
+            return Expr { kind: ExprKind::Error, span };
+        }
+        expr
+    }
+
+    fn alternatives(&mut self, pair: Pair) -> Expr {
+        let mut parts = Children::of(pair);
+        let mut left = self.alternative(parts.first());
+        while let Some(word) = parts.next_if(Rule::k_else) {
+            parts.next_if(Rule::gap);
+            let right = self.alternative(parts.first());
+            left = self.binary(BinaryOp::Else, self.span(&word), left, right);
+        }
+        left
+    }
+
+    fn alternative(&mut self, pair: Pair) -> Expr {
+        if pair.as_rule() == Rule::operation {
+            return self.operation(pair);
+        }
+        let span = self.span(&pair);
+        let mut parts = Children::of(pair);
+        let first = parts.first();
+        let head = self.span(&first);
+        let kind = match first.as_rule() {
+            Rule::k_trail => ExprKind::Trail(Box::new(self.value(&mut parts))),
+            _ => ExprKind::Query(Box::new(Query { kind: self.query_kind(first), head, clauses: self.clauses(parts) })),
+        };
+        self.node(kind, span, head)
+    }
+
+    fn query_kind(&mut self, head: Pair) -> QueryKind {
+        let mut parts = Children::of(head);
+        let first = parts.first().as_rule();
+        if first == Rule::k_reachable {
+            return QueryKind::Reachable { value: self.value(&mut parts), on_best_paths: parts.next().is_some() };
+        }
+        match (first, parts.count()) {
+            (Rule::k_any, _) => QueryKind::AnyPath,
+            (Rule::k_max, _) => QueryKind::MaxCost,
+            (Rule::k_min, 1) => QueryKind::MinCost,
+            (Rule::k_min, _) => QueryKind::MinCostPerCell,
+            (_, 1) => QueryKind::CountPaths,
+            _ => QueryKind::CountBestPaths,
+        }
+    }
+
+    pub(super) fn clauses(&mut self, parts: Children) -> Vec<Clause> {
+        parts.all(Rule::clause).map(|clause| self.clause(clause)).collect()
+    }
+
+    fn clause(&mut self, pair: Pair) -> Clause {
+        let span = self.span(&pair);
+        let mut parts = Children::of(pair);
+        let word = parts.first();
+        let kind = match word.as_rule() {
+            Rule::k_until => ClauseKind::Until(self.value(&mut parts)),
+            Rule::k_where => ClauseKind::Where(self.value(&mut parts)),
+            Rule::k_within => ClauseKind::Within(self.value(&mut parts)),
+            Rule::k_mod => ClauseKind::Mod(self.value(&mut parts)),
+            Rule::k_from => ClauseKind::From(parts.all(Rule::start).map(|start| self.init(start)).collect()),
+            Rule::k_using => ClauseKind::Using(parts.all(Rule::name).map(|name| self.name(&name)).collect()),
+            _ => ClauseKind::TiesBy(parts.all(Rule::operation).map(|key| self.whole(key)).collect()),
+        };
+        Clause { kind, keyword: self.span(&word), span }
+    }
+
+    /// An operand without its operators. `rest` is what follows it.
+    pub(super) fn primary(&mut self, pair: Pair, rest: &mut Children) -> Expr {
+        let first = self.span(&pair);
+        let mut span = first;
+        let kind = match pair.as_rule() {
+            Rule::int => ExprKind::Int(self.int(&pair)),
+            Rule::tile => ExprKind::Tile(self.tile(&pair)),
+            Rule::text => ExprKind::Text(self.text_parts(&pair)),
+            Rule::k_true => ExprKind::Bool(true),
+            Rule::k_false => ExprKind::Bool(false),
+            Rule::group => return Expr { span, ..self.value(&mut Children::of(pair)) },
+            Rule::choice => return self.choice(pair, span),
+            Rule::list => match self.elements(pair) {
+                Elements::Values(values) => ExprKind::List(values),
+                Elements::Generator(generator, _) => ExprKind::ListOf(generator),
+            },
+            Rule::set => match self.elements(pair) {
+                Elements::Values(values) => ExprKind::Set(values),
+                Elements::Generator(generator, _) => ExprKind::SetOf(generator),
+            },
+            Rule::name => match rest.next_if(Rule::arguments) {
+                None => ExprKind::Name(self.name(&pair)),
+                Some(arguments) => {
+                    span = span.to(self.span(&arguments));
+                    let args = match self.elements(arguments) {
+                        Elements::Values(values) => values,
+                        Elements::Generator(generator, span) => {
+                            vec![Expr { kind: ExprKind::Generator(generator), span }]
+                        }
+                    };
+                    ExprKind::Call { name: self.name(&pair), args }
+                }
+            },
+            _ => ExprKind::Error,
+        };
+        self.node(kind, span, first)
+    }
+
+    fn elements(&mut self, pair: Pair) -> Elements {
+        let mut values = Vec::new();
+        let mut steps = Vec::new();
+        let mut end = Span::default();
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::expr => values.push(self.whole(part)),
+                Rule::for_step | Rule::if_step => {
+                    end = self.span(&part);
+                    steps.push(self.step(part));
+                }
+                _ => {}
+            }
+        }
+        if steps.is_empty() {
+            return Elements::Values(values);
+        }
+        let element = values.remove(0);
+        let span = element.span.to(end);
+        Elements::Generator(Box::new(Generator { element, steps }), span)
+    }
+
+    fn step(&mut self, pair: Pair) -> Step {
+        let mut parts = Children::of(pair);
+        match parts.first().as_rule() {
+            Rule::k_for => Step::For { name: self.declared(&parts.first()), values: self.value(&mut parts) },
+            _ => Step::If(self.value(&mut parts)),
+        }
+    }
+
+    fn choice(&mut self, pair: Pair, span: Span) -> Expr {
+        let mut parts = Children::of(pair);
+        let mut branches = Vec::new();
+        let last = loop {
+            let next = parts.any_of(&[Rule::k_if, Rule::expr]);
+            if next.as_rule() == Rule::expr {
+                break self.whole(next);
+            }
+            branches.push((self.span(&next), self.value(&mut parts), self.value(&mut parts)));
+        };
+        branches.into_iter().rfold(last, |otherwise, (keyword, condition, then)| {
+            let kind = ExprKind::If { condition: condition.into(), then: then.into(), otherwise: otherwise.into() };
+            self.node(kind, Span::new(keyword.start, span.end), keyword)
+        })
+    }
+}
+
+/// The levels of operations in an expression. Each step of a generator is one, since it is a loop inside the last.
+fn height(expr: &Expr) -> usize {
+    fn highest<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> usize {
+        exprs.into_iter().map(height).max().unwrap_or(0)
+    }
+    1 + match &expr.kind {
+        ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::Tile(_) | ExprKind::Name(_) | ExprKind::Error => return 0,
+        ExprKind::Text(parts) => highest(parts.iter().filter_map(|part| match part {
+            TextPart::Value(value) => Some(value),
+            TextPart::Literal(_) => None,
+        })),
+        ExprKind::List(values) | ExprKind::Set(values) | ExprKind::Call { args: values, .. } => highest(values),
+        ExprKind::ListOf(generator) | ExprKind::SetOf(generator) | ExprKind::Generator(generator) => {
+            let steps = generator.steps.iter().map(|(Step::For { values: value, .. } | Step::If(value))| value);
+            generator.steps.len() + highest(steps.chain([&generator.element]))
+        }
+        ExprKind::Field { base: one, .. } | ExprKind::Negate(one) | ExprKind::Not(one) | ExprKind::Trail(one) => {
+            height(one)
+        }
+        ExprKind::Index { base: left, index: right } | ExprKind::Binary { left, right, .. } => {
+            height(left).max(height(right))
+        }
+        ExprKind::If { condition, then, otherwise } => highest([&**condition, then, otherwise]),
+        ExprKind::Query(query) => {
+            let clauses = query.clauses.iter().map(|clause| match &clause.kind {
+                ClauseKind::Until(one) | ClauseKind::Where(one) | ClauseKind::Within(one) | ClauseKind::Mod(one) => {
+                    height(one)
+                }
+                ClauseKind::From(starts) => highest(starts.iter().map(|start| &start.value)),
+                ClauseKind::TiesBy(keys) => highest(keys),
+                ClauseKind::Using(_) => 0,
+            });
+            let head = if let QueryKind::Reachable { value, .. } = &query.kind { height(value) } else { 0 };
+            clauses.fold(head, usize::max)
+        }
+    }
+}
