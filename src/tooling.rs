@@ -1,1 +1,3 @@
 //! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
+
+pub use crate::input::{Decoded, decode};

@@ -1,7 +1,33 @@
 //! Reads a judge-format input as the spec's `input` item describes it.
+//!
+//! A clean input is only scanned and copied. Whatever forgives or explains another one runs after a quick test fails.
 
-use crate::diagnostic::{Diagnostic, Result};
+mod char_grid;
+mod cursor;
+#[cfg(feature = "cli")]
+mod decode;
+mod digits;
+mod doubts;
+mod header;
+mod integer;
+mod items;
+mod number_grid;
+mod range;
+mod rows;
+mod size;
+mod steps;
+mod tiles;
+mod wording;
+
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::eval::Evaluator;
+use crate::model::{InputKind, InputStep};
+
+use cursor::Cursor;
+#[cfg(feature = "cli")]
+pub use decode::{Decoded, decode};
+use doubts::Doubts;
+use items::ReadCell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strictness {
@@ -19,5 +45,68 @@ pub(crate) fn read<'a>(
     warnings: &mut Vec<Diagnostic>,
     on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>,
 ) -> Result<()> {
-    todo!()
+    let model = evaluator.model;
+    let comments: Vec<&str> = all_steps(&model.input)
+        .into_iter()
+        .filter_map(|step| match &step.kind {
+            InputKind::Ignore(start) if !start.is_empty() => Some(start.as_str()),
+            _ => None,
+        })
+        .collect();
+    let mut reader = Reader {
+        cursor: Cursor::new(text, &comments, &model.symbols, strictness),
+        sources: vec![None; model.globals.len()],
+        evaluator,
+        doubts: Doubts::new(strictness),
+        cells: Vec::new(),
+        has_board: false,
+        last_step: None,
+    };
+    reader.read_all(on_case).map_err(|error| reader.doubts.annotate(error))?;
+    warnings.append(&mut reader.doubts.warnings);
+    Ok(())
+}
+
+struct Reader<'r, 'a> {
+    cursor: Cursor<'r>,
+    evaluator: &'r mut Evaluator<'a>,
+    doubts: Doubts,
+    /// Where in the input each global int was last read.
+    sources: Vec<Option<Span>>,
+    /// Cells that wait for the board that they must lie on.
+    cells: Vec<ReadCell>,
+    /// Whether the board of the present case has been read.
+    has_board: bool,
+    /// The last step that took any text.
+    last_step: Option<&'a InputStep>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn read_all(&mut self, on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>) -> Result<()> {
+        let model = self.evaluator.model;
+        self.cursor.check_plain()?;
+        if let Some(title) = header::skip_title(model, &mut self.cursor) {
+            self.doubts.raise(title)?;
+        }
+        let start = self.cursor;
+        let doubt = self.block(&model.input, None, on_case).and_then(|_| self.leftover());
+        let is_misread = doubt.as_ref().map_or_else(|error| error.cause() == Cause::Input, Option::is_some);
+        if is_misread && let Some(missing) = header::missing(model, start) {
+            self.doubts.forget();
+            return Err(missing);
+        }
+        doubt?.map_or(Ok(()), |leftover| self.doubts.raise(leftover))
+    }
+}
+
+/// Every step in the order written, those inside `cases` included.
+fn all_steps(steps: &[InputStep]) -> Vec<&InputStep> {
+    let mut all = Vec::new();
+    for step in steps {
+        all.push(step);
+        if let InputKind::Cases(_, inner) = &step.kind {
+            all.extend(all_steps(inner));
+        }
+    }
+    all
 }

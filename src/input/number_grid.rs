@@ -1,0 +1,124 @@
+//! Grids of integers. Line ends mean nothing in them, but a layout that contradicts the size is pointed out.
+
+use super::cursor::Cursor;
+use super::integer::{NoInteger, too_large};
+use super::size::Size;
+use super::{Reader, digits, tiles};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::value::{Board, Shape, Store, Tile, TileKind, with_store};
+
+impl<'r> Reader<'r, '_> {
+    pub(super) fn numbers(&mut self, size: &Size, is_board: bool) -> Result<Board> {
+        let start = self.cursor;
+        let read = self.number_store(size).and_then(|(store, is_by_rows)| {
+            let board = Board::new(size.shape, TileKind::Number, store);
+            tiles::check(&board, start.symbols, is_board, size.span, || places(start, size.shape))?;
+            Ok((board, is_by_rows))
+        });
+        match read {
+            Ok((board, true)) => Ok(board),
+            Ok((board, false)) => match layout_fault(start, size) {
+                Some(fault) if fault.code() == "row-length" => {
+                    let help = "the numbers were read in order, whatever line they are on";
+                    self.doubts.record(fault.with_help(help).warning()).map(|()| board)
+                }
+                Some(fault) if fault.code() == "swapped-sizes" => Err(fault),
+                _ => Ok(board),
+            },
+            Err(error) if ["time-limit", "memory-limit", "interrupted", "not-a-number"].contains(&error.code()) => {
+                Err(error)
+            }
+            Err(error) => Err(layout_fault(start, size).unwrap_or(error)),
+        }
+    }
+
+    /// Also tells whether each row was a line.
+    fn number_store(&mut self, size: &Size) -> Result<(Store, bool)> {
+        let (shape, budget) = (size.shape, self.evaluator.budget);
+        if self.cursor.rest().len() < shape.cells() {
+            // There is no room for them all: find where they end, without allocating for them.
+            for read in 0.. {
+                self.cell(size, read)?;
+            }
+        }
+        budget.reserve(shape.slots())?;
+        let mut store = Store::blank(shape.slots());
+        let mut is_by_rows = true;
+        for (row, range) in shape.row_ranges().enumerate() {
+            budget.tick(shape.cols as u64 / 8 + 1)?;
+            let (mut index, mut row_start) = (range.start, None);
+            while index < range.end {
+                let (number, span) = self.cell(size, row * shape.cols + index - range.start)?;
+                let width = tiles::width(Tile::Number(number));
+                if width > store.width() {
+                    budget.reserve(shape.slots() * width)?;
+                }
+                store.set(index, number);
+                row_start.get_or_insert(span.start);
+                index += 1;
+                // The last of the row is left to `cell`, so that the cursor stops right after a number.
+                if let Some(text) = self.cursor.rest().as_bytes().strip_prefix(b" ").filter(|_| index + 1 < range.end) {
+                    let (filled, taken) =
+                        with_store!(&mut store, codes => digits::read_run(text, &mut codes[index..range.end - 1]));
+                    index += filled;
+                    self.cursor.at += if filled > 0 { taken + 1 } else { 0 };
+                }
+            }
+            let text = &self.cursor.text.as_bytes()[row_start.unwrap_or_default()..self.cursor.at];
+            is_by_rows = is_by_rows
+                && memchr::memchr2(b'\n', b'\r', text).is_none()
+                && self.cursor.words(self.cursor.rest_of_line()).next().is_none();
+        }
+        Ok((store, is_by_rows))
+    }
+
+    /// Reads the number that follows the first `read` of the grid.
+    fn cell(&mut self, size: &Size, read: usize) -> Result<(i64, Span)> {
+        let error = match self.cursor.integer() {
+            Ok((i64::MIN, span)) => too_large(span),
+            Ok(cell) => return Ok(cell),
+            Err(NoInteger::End) if read == 0 => return Err(self.ended("the grid", size.span)),
+            Err(NoInteger::End) => {
+                let message = format!("the input ends after {read} of the grid's {} numbers", size.shape.cells());
+                Diagnostic::input("input-ends", message).at_input(self.cursor.end(), "another number should follow")
+            }
+            Err(NoInteger::Other) => self.cursor.not_an_integer("a number of the grid"),
+            Err(NoInteger::Malformed(error)) => error,
+        };
+        Err(error.at(size.span, "the grid is read here"))
+    }
+}
+
+fn places(mut cursor: Cursor, shape: Shape) -> impl Iterator<Item = (Tile, Span)> {
+    let numbers = std::iter::from_fn(move || cursor.integer().ok());
+    numbers.take(shape.cells()).map(|(number, span)| (Tile::Number(number), span))
+}
+
+/// What is amiss if the lines from `start` on are taken for the grid's rows, where they look meant so.
+fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
+    let Shape { layers, rows, cols } = size.shape;
+    let count = |line| start.words(line).count();
+    let lines: Vec<&str> = start.filled_lines().take(layers * rows).collect();
+    let first = *lines.first()?;
+    let is_packed = |line: &&str| line.len() == cols && line.bytes().all(|byte| byte.is_ascii_digit());
+    if cols > 1 && is_packed(&first) && lines.iter().all(|line| count(line) == 1) {
+        let spaced: Vec<String> = first.chars().take(8).map(String::from).collect();
+        let example = format!("{}{}", spaced.join(" "), if cols > spaced.len() { " …" } else { "" });
+        let error = Diagnostic::input("packed-digits", "the digits need spaces between them")
+            .at_input(start.span_of(first), format!("this is one number, not {cols}"))
+            .at(size.span, "this reads whole numbers");
+        return Some(error.with_help(format!("write `{example}`, or drop `of numbers` to read each digit as a tile")));
+    }
+    let turned = start.filled_lines().take(cols + 1).take_while(|&line| count(line) == rows).count();
+    if layers == 1 && rows != cols && rows.min(cols) > 1 && turned == cols {
+        return Some(size.swapped(start.span_of(first)));
+    }
+    let fitting = lines.iter().filter(|line| count(line) == cols).count();
+    match lines.iter().find(|line| count(line) != cols) {
+        None if lines.len() < layers * rows => Some(size.missing_rows(start.span_of(lines.last()?), lines.len())),
+        Some(line) if lines.len() == layers * rows && 2 * fitting >= lines.len() => {
+            Some(size.wrong_width(start.span_of(line), count(line)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! The statements of the `input` item, in order: cases, grids, `expect`, and what is left at the end.
+
+use std::sync::Arc;
+
+use super::wording::{counted, empty_input};
+use super::{Reader, tiles};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::eval::Evaluator;
+use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep};
+use crate::value::{Board, TileKind, Value};
+
+type OnCase<'f, 'a> = &'f mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
+
+#[derive(PartialEq, Eq)]
+pub(super) enum Pass {
+    Complete,
+    Stopped,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// Reads the steps once, and answers unless they hold a `cases`. `case` numbers a pass of `cases`.
+    pub(super) fn block(&mut self, steps: &'a [InputStep], case: Option<i64>, on_case: OnCase<'_, 'a>) -> Result<Pass> {
+        let in_case = |error: Diagnostic| match case {
+            Some(case) => error.with_note(format!("in case {case} of the input")),
+            None => error,
+        };
+        let last_stop = steps.iter().rposition(|step| matches!(step.kind, InputKind::StopIf(_)));
+        if last_stop.is_some() {
+            self.doubts.hold();
+        }
+        let start = self.cursor.at;
+        for (place, step) in steps.iter().enumerate() {
+            if self.step(step, start, on_case).map_err(in_case)? == Pass::Stopped {
+                self.doubts.drop_held();
+                return Ok(Pass::Stopped);
+            }
+            if last_stop == Some(place) {
+                self.doubts.release().map_err(in_case)?;
+            }
+        }
+        if !steps.iter().any(|step| matches!(step.kind, InputKind::Cases(..))) {
+            on_case(self.evaluator).map_err(in_case)?;
+        }
+        Ok(Pass::Complete)
+    }
+
+    fn step(&mut self, step: &'a InputStep, block_start: usize, on_case: OnCase<'_, 'a>) -> Result<Pass> {
+        let before = self.cursor.at;
+        match &step.kind {
+            InputKind::Read(items) => self.items(items)?,
+            InputKind::Grid(global, form) => self.grid(*global, form, step.span)?,
+            InputKind::Ignore(_) => {}
+            InputKind::Expect(expect) => self.expect(expect, block_start)?,
+            InputKind::Cases(count, steps) => {
+                return self.cases(count.as_ref(), steps, step.span, on_case).map(|()| Pass::Complete);
+            }
+            InputKind::StopIf(condition) if self.value(condition)? == Value::Bool(true) => return Ok(Pass::Stopped),
+            InputKind::StopIf(_) => {}
+        }
+        if self.cursor.at > before {
+            self.last_step = Some(step);
+        }
+        Ok(Pass::Complete)
+    }
+
+    fn cases(
+        &mut self,
+        count: Option<&'a Expr>,
+        steps: &'a [InputStep],
+        span: Span,
+        on_case: OnCase<'_, 'a>,
+    ) -> Result<()> {
+        let keyword = Span::new(span.start, span.end.min(span.start + "cases".len()));
+        let count = count.map(|count| self.amount(count, "cases")).transpose()?;
+        if count.is_none() && self.cursor.is_empty() {
+            return self.doubts.raise(empty_input().at(keyword, "so there is no case to answer"));
+        }
+        let reads_board = super::all_steps(steps).iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));
+        let outer_cells = self.cells.clone();
+        for done in 0.. {
+            if count.as_ref().map_or_else(|| self.cursor.is_at_end(), |count| done as usize == count.value) {
+                break;
+            }
+            self.evaluator.budget.tick(16 + outer_cells.len() as u64)?;
+            self.has_board &= !reads_board;
+            self.cells.clone_from(&outer_cells);
+            let before = self.cursor;
+            let pass = self.block(steps, Some(done + 1), on_case).map_err(|error| match &count {
+                Some(count) if error.code() == "input-ends" && before.is_at_end() => {
+                    let message = format!("the input has {} where {count}", counted(done as usize, "case"));
+                    count.label(Diagnostic::input("input-ends", message).at_input(before.end(), "it ends here"))
+                }
+                _ => error,
+            })?;
+            // A pass that took nothing would repeat for ever; what it cannot take is left over.
+            if pass == Pass::Stopped || count.is_none() && self.cursor.at == before.at {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn grid(&mut self, global: Option<GlobalId>, form: &'a GridForm, span: Span) -> Result<()> {
+        let is_board = global.is_none();
+        if is_board && self.evaluator.board.shape().cells() > 0 {
+            // Lets go of the last case's board first, so that two are never held.
+            self.evaluator.board = Arc::default();
+        }
+        let board = match form {
+            GridForm::Sized(size, kind) => {
+                let size = self.size(size, span, Some(self.cursor.rest().len()))?;
+                match kind {
+                    _ if size.shape.cells() == 0 => self.empty_grid(&size, *kind, is_board)?,
+                    TileKind::Char => self.sized_characters(&size, is_board)?,
+                    TileKind::Number => self.numbers(&size, is_board)?,
+                }
+            }
+            GridForm::Measured { limits, ragged } => {
+                self.measured_characters(limits.as_deref(), *ragged, span, is_board)?
+            }
+            GridForm::Filled(size, tile) => {
+                let size = self.size(size, span, None)?;
+                let Value::Tile(filler) = self.value(tile)? else { unreachable!("checked to be a tile") };
+                self.evaluator.budget.reserve(size.shape.slots().saturating_mul(tiles::width(filler)))?;
+                let board = Board::filled(size.shape, filler);
+                tiles::check_filled(&board, filler, self.cursor.symbols, is_board, tile.span)?;
+                board
+            }
+        };
+        match global {
+            Some(global) => self.evaluator.globals[global] = Value::Grid(Arc::new(board)),
+            None => {
+                self.evaluator.board = Arc::new(board);
+                self.has_board = true;
+                self.check_cells()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn expect(&mut self, expect: &'a Expect, block_start: usize) -> Result<()> {
+        if expect.searches && !self.cursor.is_strict {
+            return Ok(());
+        }
+        expect.lets.iter().try_for_each(|&place| self.evaluator.compute_let(place))?;
+        if self.value(&expect.condition)? == Value::Bool(true) {
+            return Ok(());
+        }
+        let Value::Text(why) = self.value(&expect.why)? else { unreachable!("checked to be a text") };
+        let mut error = Diagnostic::input("unmet-expectation", format!("the spec expects that {why}"));
+        let mut from = self.cursor;
+        from.at = block_start;
+        if let Some(line) = from.filled_lines().next().filter(|_| block_start < self.cursor.at) {
+            error = error.at_input(from.span_of(line), "not so in the case that starts here");
+        }
+        Err(error.at(expect.condition.span, "this is false"))
+    }
+
+    /// The doubt about text that no step has taken.
+    pub(super) fn leftover(&self) -> Result<Option<Diagnostic>> {
+        if self.cursor.is_at_end() {
+            return Ok(None);
+        }
+        let last = self.last_step;
+        if let Some(touched) = self.cursor.touched_number() {
+            return Err(touched.at(last.map(|step| step.span).unwrap_or_default(), "read here"));
+        }
+        let mut lines = self.cursor.filled_lines();
+        let first = lines.next().map_or(self.cursor.end(), |line| self.cursor.span_of(line));
+        let is_whole = self.cursor.is_at_line_start() || self.cursor.is_blank(self.cursor.rest_of_line());
+        let message = match lines.count() {
+            0 if is_whole => "the last line of the input is left unread".to_owned(),
+            0 => "the end of the last line is left unread".to_owned(),
+            more => format!("{} of the input are left unread", counted(more + 1, "line")),
+        };
+        let doubt = Diagnostic::input("leftover-input", message).at_input(first, "unread from here on");
+        let Some(last) = last else {
+            return Ok(Some(doubt.with_help("the spec has read nothing; its `input` item says what to read")));
+        };
+        Ok(Some(doubt.at(last.span, "the last thing read").with_help(match &last.kind {
+            InputKind::Grid(_, GridForm::Measured { .. }) => {
+                "a blank line ends a grid: remove it to go on, or put the `grid` in `cases { … }` to read several"
+            }
+            InputKind::Grid(..) => "check the grid's size, or remove what follows the grid",
+            _ => "check the counts in the input, or remove what is left",
+        })))
+    }
+}
