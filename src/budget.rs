@@ -23,6 +23,8 @@ pub(crate) struct Limits {
     /// The bytes that the process holds now. The library does no I/O, so the host supplies it.
     pub(crate) gauge: Option<fn() -> usize>,
     pub(crate) watcher: Option<Watcher>,
+    /// Units of work. Unlike time, they run out at the same point on every machine.
+    pub(crate) ration: Option<u64>,
 }
 
 pub(crate) struct Budget {
@@ -30,13 +32,22 @@ pub(crate) struct Budget {
     started: Instant,
     gauged: Cell<Instant>,
     ticks: Cell<u64>,
+    /// The ticks up to the last poll.
+    polled: Cell<u64>,
     states: Cell<u64>,
 }
 
 impl Budget {
     pub(crate) fn new(limits: Limits) -> Budget {
         let started = Instant::now();
-        Budget { limits, started, gauged: Cell::new(started), ticks: Cell::new(0), states: Cell::new(0) }
+        Budget {
+            limits,
+            started,
+            gauged: Cell::new(started),
+            ticks: Cell::new(0),
+            polled: Cell::new(0),
+            states: Cell::new(0),
+        }
     }
 
     pub(crate) fn unlimited() -> Budget {
@@ -62,6 +73,11 @@ impl Budget {
         self.states.get()
     }
 
+    /// The units of work recorded so far.
+    pub(crate) fn work(&self) -> u64 {
+        self.polled.get().saturating_add(self.ticks.get())
+    }
+
     /// Fails unless `bytes` more would fit.
     pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
         if bytes < LARGE_ALLOCATION { self.tick(bytes as u64 / 64) } else { self.check_memory(bytes) }
@@ -69,7 +85,11 @@ impl Budget {
 
     #[cold]
     fn poll(&self) -> Result<()> {
+        self.polled.set(self.work());
         self.ticks.set(0);
+        if self.limits.ration.is_some_and(|ration| self.work() > ration) {
+            return Err(Diagnostic::limit("work-limit", "no answer within the work allowed for a generated input"));
+        }
         let now = Instant::now();
         if let Some(timeout) = self.limits.timeout.filter(|timeout| now - self.started > *timeout) {
             let message = format!("no answer within the time limit of {} s", timeout.as_secs_f64());

@@ -9,6 +9,8 @@ mod check;
 mod diagnostic;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
+mod generate;
 mod input;
 mod model;
 mod syntax;

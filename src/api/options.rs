@@ -78,6 +78,13 @@ impl Options {
         self
     }
 
+    /// Gives up after so many units of work, with the code `work-limit`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ration(mut self, work: u64) -> Options {
+        self.limits.ration = Some(work);
+        self
+    }
+
     /// Starts the clock for one input.
     pub(crate) fn budget(&self) -> Budget {
         Budget::new(self.limits.clone())

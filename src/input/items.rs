@@ -177,7 +177,7 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-pub(super) fn global_of(item: &ReadItem) -> Option<GlobalId> {
+pub(crate) fn global_of(item: &ReadItem) -> Option<GlobalId> {
     match item.form {
         ReadForm::Int(global, _)
         | ReadForm::Cell(global, _)

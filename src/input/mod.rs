@@ -28,6 +28,7 @@ use cursor::Cursor;
 pub use decode::{Decoded, decode};
 use doubts::Doubts;
 use items::ReadCell;
+pub(crate) use items::global_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strictness {
@@ -100,7 +101,7 @@ impl<'a> Reader<'_, 'a> {
 }
 
 /// Every step in the order written, those inside `cases` included.
-fn all_steps(steps: &[InputStep]) -> Vec<&InputStep> {
+pub(crate) fn all_steps(steps: &[InputStep]) -> Vec<&InputStep> {
     let mut all = Vec::new();
     for step in steps {
         all.push(step);

@@ -1,0 +1,124 @@
+//! An input as values rather than text.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::plan::{Block, Plan};
+use crate::Engine;
+use crate::diagnostic::Result;
+use crate::eval::Evaluator;
+use crate::input::{self, Strictness};
+use crate::model::GlobalId;
+use crate::value::{Board, Value};
+
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    pub(super) shared: Scope,
+    pub(super) cases: Vec<Scope>,
+}
+
+/// What one block reads. Whatever is missing is still to be drawn, down to the fields of a record.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    pub(super) values: BTreeMap<GlobalId, Value>,
+    pub(super) board: Option<Arc<Board>>,
+}
+
+/// Names the board, or with a global, a further grid.
+pub(super) type GridId = Option<GlobalId>;
+
+impl Draft {
+    /// Takes a valid input apart.
+    pub(super) fn read(plan: &Plan, text: &str) -> Result<Draft> {
+        let budget = plan.options.budget();
+        let mut evaluator = plan.spec.evaluator(&budget, Engine::Reference);
+        let mut draft = Draft::default();
+        input::read(text, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
+            draft.shared = Scope::taken(&plan.shared, evaluator);
+            draft.cases.extend(plan.cases.iter().map(|cases| Scope::taken(&cases.block, evaluator)));
+            Ok(())
+        })?;
+        Ok(draft)
+    }
+
+    /// The shared scope for `None`.
+    pub(super) fn scope(&self, case: Option<usize>) -> &Scope {
+        case.map_or(&self.shared, |case| &self.cases[case])
+    }
+
+    pub(super) fn scope_mut(&mut self, case: Option<usize>) -> &mut Scope {
+        case.map_or(&mut self.shared, |case| &mut self.cases[case])
+    }
+
+    pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        [&self.shared].into_iter().chain(&self.cases)
+    }
+}
+
+impl Scope {
+    fn taken(block: &Block, evaluator: &Evaluator) -> Scope {
+        let values = block.globals.iter().map(|&global| (global, evaluator.globals[global].clone()));
+        Scope { values: values.collect(), board: block.has_board.then(|| evaluator.board.clone()) }
+    }
+
+    /// Makes these the values that `evaluator` sees.
+    pub(super) fn load(&self, evaluator: &mut Evaluator) {
+        self.values.iter().for_each(|(global, value)| evaluator.globals[*global] = value.clone());
+        if let Some(board) = &self.board {
+            evaluator.board = board.clone();
+        }
+    }
+
+    pub(super) fn grid(&self, id: GridId) -> Option<&Arc<Board>> {
+        match id.map(|global| self.values.get(&global)) {
+            None => self.board.as_ref(),
+            Some(Some(Value::Grid(grid))) => Some(grid),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn grid_mut(&mut self, id: GridId) -> Option<&mut Board> {
+        match id.map(|global| self.values.get_mut(&global)) {
+            None => self.board.as_mut().map(Arc::make_mut),
+            Some(Some(Value::Grid(grid))) => Some(Arc::make_mut(grid)),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn put_grid(&mut self, id: GridId, grid: Arc<Board>) {
+        match id {
+            Some(global) => drop(self.values.insert(global, Value::Grid(grid))),
+            None => self.board = Some(grid),
+        }
+    }
+
+    pub(super) fn grids(&self) -> impl Iterator<Item = (GridId, &Arc<Board>)> {
+        let ids = [None].into_iter().chain(self.values.keys().copied().map(Some));
+        ids.filter_map(|id| Some((id, self.grid(id)?)))
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.grids().map(|(_, grid)| grid.shape().cells()).sum()
+    }
+
+    /// The cells, and the items of lists: what it costs to look the scope over.
+    pub(super) fn bulk(&self) -> usize {
+        let lists = self.values.values().filter(|value| matches!(value, Value::List(_)));
+        self.cells() + lists.map(Value::count).sum::<usize>()
+    }
+}
+
+/// The items of a list or the fields of a record.
+pub(super) fn parts(value: &Value) -> &[Value] {
+    match value {
+        Value::List(parts) | Value::Record(_, parts) => parts,
+        _ => &[],
+    }
+}
+
+pub(super) fn parts_mut(value: &mut Value) -> Option<&mut Vec<Value>> {
+    match value {
+        Value::List(parts) | Value::Record(_, parts) => Some(Arc::make_mut(parts)),
+        _ => None,
+    }
+}

@@ -1,0 +1,260 @@
+//! Makes a scope agree with the steps that read it: every value in its range, every grid and list of its size, every
+//! cell on the board, one cell for each `once`. What the scope holds is kept as far as it can be, and the rest is drawn.
+//! So fitting nothing generates, and fitting after an edit repairs or shrinks.
+
+mod grid;
+
+pub(super) use grid::sides;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::draft::{Scope, parts};
+use super::numbers::Numbers;
+use super::plan::{Block, Size};
+use super::workshop::Workshop;
+use super::{Scale, failure};
+use crate::diagnostic::{Result, Span};
+use crate::eval::Evaluator;
+use crate::input::global_of;
+use crate::model::{Binary, Expr, ExprKind, GlobalId, InputKind, ReadForm, ReadItem};
+use crate::value::{Point, Tile, TileKind, Value};
+
+/// Stands for a cell that is drawn once the board is known.
+const UNPLACED: Point = Point::new(-1, 0, 0);
+
+/// Where to take from grids and lists that have to become shorter.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cut {
+    /// The first layer, row and column to go.
+    pub(super) lines: [usize; 3],
+    /// The first record or case to go.
+    pub(super) item: usize,
+    /// The rows and columns to add to each grid whose size comes from its text.
+    pub(super) growth: [i64; 2],
+}
+
+struct Fitter<'f, 'w, 'e> {
+    workshop: &'f mut Workshop<'w>,
+    block: &'f Block<'w>,
+    evaluator: Evaluator<'e>,
+    cut: Cut,
+    /// The globals whose values the evaluator holds, old or new.
+    known: BTreeSet<GlobalId>,
+    /// For each axis of the board, the first line that went and how many. `None` until there is a board.
+    removed: Option<[(usize, usize); 3]>,
+    scope: Scope,
+}
+
+impl<'w> Workshop<'w> {
+    pub(super) fn fit(&mut self, block: &Block<'w>, outer: &Scope, old: &Scope, cut: Cut) -> Result<Scope> {
+        let budget = self.plan.options.budget();
+        let evaluator = self.evaluator(&budget, [outer, old]);
+        let known = outer.values.keys().chain(old.values.keys()).copied().collect();
+        let removed = outer.board.as_ref().map(|_| cut.lines.map(|line| (line, 0)));
+        let mut fitter = Fitter { workshop: self, block, evaluator, cut, known, removed, scope: Scope::default() };
+        for step in block.steps {
+            match &step.kind {
+                InputKind::Read(items) => {
+                    for (item, global) in items.iter().filter_map(|item| Some((item, global_of(item)?))) {
+                        let value = fitter.item(item, global, old.values.get(&global))?;
+                        fitter.scope.values.insert(global, value);
+                    }
+                }
+                InputKind::Grid(id, form) => fitter.grid(*id, form, step.span, old.grid(*id))?,
+                _ => {}
+            }
+        }
+        if fitter.removed.is_none() {
+            fitter.place_cells();
+        }
+        let scope = fitter.scope;
+        self.effort += 100 + scope.bulk() as u64;
+        Ok(scope)
+    }
+}
+
+impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
+    fn item(&mut self, item: &'w ReadItem, global: GlobalId, old: Option<&Value>) -> Result<Value> {
+        let plan = self.workshop.plan;
+        let old = plan.settings.values.get(&global).or(old);
+        let value = match (&item.form, old) {
+            (ReadForm::Int(_, range), _) => Value::Int(self.integer(item, global, range.as_ref(), old)?),
+            (ReadForm::Records { record, count, fields, .. }, _) => {
+                let count = amount(&mut self.evaluator, count)?;
+                failure::check_cells(count.saturating_mul(16))?;
+                let mut old = shortened(old.map_or(&[], parts), count, self.cut.item);
+                let records = (0..count).map(|_| self.record(*record, fields, old.next()));
+                Value::list(records.collect::<Result<Vec<Value>>>()?)
+            }
+            (ReadForm::Cell(..), _) if plan.settings.fixes(global) => plan.settings.values[&global].clone(),
+            (ReadForm::Cell(..), _) => {
+                let cell = old.map_or(UNPLACED, Value::point);
+                Value::Cell(if self.removed.is_some() { self.place(cell) } else { cell })
+            }
+            (_, Some(old)) => old.clone(),
+            (ReadForm::Word(_), None) => {
+                let length = self.workshop.size(Size::Records, 1, None);
+                Value::list((0..length).map(|_| self.tile()))
+            }
+            (_, None) => self.tile(),
+        };
+        self.evaluator.globals[global] = value.clone();
+        self.known.insert(global);
+        Ok(value)
+    }
+
+    fn record(&mut self, record: u32, fields: &'w [ReadItem], old: Option<&Value>) -> Result<Value> {
+        let fields = fields.iter().filter_map(|field| Some((field, global_of(field)?)));
+        let mut old = old.map_or(&[][..], parts).iter();
+        let values = fields.map(|(field, global)| self.item(field, global, old.next()));
+        Ok(Value::Record(record, Arc::new(values.collect::<Result<_>>()?)))
+    }
+
+    /// A tile to read alone or in a word.
+    fn tile(&mut self) -> Value {
+        let (palette, dice) = (self.workshop.plan.palette(TileKind::Char), &mut self.workshop.dice);
+        let code = if dice.one_in(4) { palette.all.draw(dice).unwrap_or(palette.plain) } else { palette.draw(dice) };
+        let visible = palette.all.without(&Numbers::range(' ' as i64, ' ' as i64));
+        let code = if visible.contains(code) { code } else { visible.draw(dice).unwrap_or(code) };
+        Value::Tile(Tile::new(TileKind::Char, code))
+    }
+
+    fn integer(
+        &mut self,
+        item: &ReadItem,
+        global: GlobalId,
+        range: Option<&'w Expr>,
+        old: Option<&Value>,
+    ) -> Result<i64> {
+        let plan = self.workshop.plan;
+        if !self.block.ranged {
+            return Ok(if let Some(Value::Int(old)) = old { *old } else { 0 });
+        }
+        let setting = plan.settings.integers.get(&global);
+        let allowed = self.allowed(range, setting, &plan.model.globals[global].name, item.span)?;
+        if let Some(Value::Int(old)) = old {
+            return Ok(allowed.nearest(*old).unwrap_or(*old));
+        }
+        let drawn = match plan.sizes.get(&global) {
+            Some(size) => self.size(*size, &allowed),
+            None => self.quantity(&allowed),
+        };
+        Ok(self.foresee(global, drawn, &allowed))
+    }
+
+    /// The values that both a range and the user's setting allow; never none.
+    fn allowed(
+        &mut self,
+        range: Option<&'w Expr>,
+        setting: Option<&Numbers>,
+        name: &str,
+        span: Span,
+    ) -> Result<Numbers> {
+        let declared =
+            range.map_or(Ok(Numbers::range(i64::MIN, i64::MAX)), |range| numbers(&mut self.evaluator, range))?;
+        if declared.is_empty() {
+            return Err(failure::empty_range(name, span));
+        }
+        let allowed = setting.map_or(declared.clone(), |setting| setting.and(&declared));
+        if allowed.is_empty() { Err(failure::setting_refused(name, span, &declared)) } else { Ok(allowed) }
+    }
+
+    fn size(&mut self, size: Size, allowed: &Numbers) -> i64 {
+        let (least, most) = bounds(allowed);
+        let least = least.unwrap_or(1).max(0).min(most.unwrap_or(i64::MAX));
+        let drawn = self.workshop.size(size, least, most);
+        allowed.nearest(drawn).unwrap_or(drawn)
+    }
+
+    /// An integer that is no size. Small ones matter most on a small board, and the ends of the range find other faults.
+    fn quantity(&mut self, allowed: &Numbers) -> i64 {
+        let side = match self.workshop.scale {
+            Scale::UpTo(side) => side as i64,
+            Scale::Largest => 1_000,
+        };
+        let dice = &mut self.workshop.dice;
+        let (least, most) = bounds(allowed);
+        let base = allowed.nearest(0).unwrap_or(0);
+        let usual = allowed.and(&Numbers::range(least.unwrap_or(base), most.unwrap_or(base.saturating_add(4 * side))));
+        let usual = if usual.is_empty() { Numbers::range(base, base) } else { usual };
+        let near = |reach: i64| usual.and(&Numbers::range(base.saturating_sub(reach), base.saturating_add(reach)));
+        let drawn = match dice.below(12) {
+            _ if usual.len() <= 6 => usual.draw(dice),
+            0..=3 => near(2).draw(dice),
+            4..=7 => near(2 * side).draw(dice),
+            8 => Some(usual.nth(dice.any_magnitude(usual.len() - 1))),
+            9 => Some(usual.nth(dice.among([0, u64::MAX, u64::MAX]))),
+            _ => usual.draw(dice),
+        };
+        drawn.unwrap_or(base)
+    }
+
+    /// Moves a drawn integer to meet the conditions that it is the last to decide, such as `H * W <= 200_000`, before
+    /// a grid of that size is made.
+    fn foresee(&mut self, global: GlobalId, drawn: i64, allowed: &Numbers) -> i64 {
+        let decided = |integers: &Vec<GlobalId>| {
+            integers.contains(&global) && integers.iter().all(|other| *other == global || self.known.contains(other))
+        };
+        let goals: Vec<_> =
+            self.block.goals.iter().filter(|goal| goal.integers.as_ref().is_some_and(decided)).collect();
+        let mut suits = |number: i64| {
+            self.evaluator.globals[global] = Value::Int(number);
+            allowed.contains(number)
+                && goals.iter().all(|goal| self.evaluator.outer_value(goal.condition) == Ok(Value::Bool(goal.wanted)))
+        };
+        let mut near = (0..=8).flat_map(|step| [drawn.saturating_sub(step), drawn.saturating_add(step)]);
+        if let Some(number) = near.find(|number| suits(*number)) {
+            return number;
+        }
+        let (mut good, mut bad) = (allowed.nearest(1).unwrap_or(drawn), drawn);
+        if !suits(good) {
+            return drawn;
+        }
+        while good.abs_diff(bad) > 1 {
+            let middle = good.midpoint(bad);
+            *(if suits(middle) { &mut good } else { &mut bad }) = middle;
+        }
+        good
+    }
+}
+
+/// The least and the greatest, where the range has such an end.
+fn bounds(allowed: &Numbers) -> (Option<i64>, Option<i64>) {
+    let (least, most) = allowed.ends().unzip();
+    (least.filter(|least| *least > -i64::MAX), most.filter(|most| *most < i64::MAX - 1))
+}
+
+/// The integers of a list or a set. A range is never spelt out.
+pub(super) fn numbers<'e>(evaluator: &mut Evaluator<'e>, range: &'e Expr) -> Result<Numbers> {
+    let ExprKind::Binary(op @ (Binary::Range | Binary::RangeInclusive), first, end) = &range.kind else {
+        let items = evaluator.outer_value(range)?;
+        return Ok(Numbers::of_ranges(items.items().map(|item| (saturated(&item), saturated(&item)))));
+    };
+    let (first, end) = (saturated(&evaluator.outer_value(first)?), saturated(&evaluator.outer_value(end)?));
+    Ok(Numbers::range(first, end.saturating_sub(i64::from(*op == Binary::Range))))
+}
+
+/// An int, with the infinities at the ends of 64 bits.
+pub(super) fn saturated(value: &Value) -> i64 {
+    match value {
+        Value::Int(number) => *number,
+        Value::Infinity => i64::MAX,
+        _ => i64::MIN,
+    }
+}
+
+/// A side of a grid, or a count of records or cases.
+pub(super) fn amount<'e>(evaluator: &mut Evaluator<'e>, expr: &'e Expr) -> Result<usize> {
+    match evaluator.outer_value(expr)? {
+        Value::Int(amount) => usize::try_from(amount).map_err(|_| failure::bad_size(expr.span)),
+        _ => Err(failure::bad_size(expr.span)),
+    }
+}
+
+/// At most `count` items: those in excess are dropped, from the place `cut` on.
+pub(super) fn shortened<T>(items: &[T], count: usize, cut: usize) -> impl Iterator<Item = &T> {
+    let count = count.min(items.len());
+    let cut = cut.min(count);
+    items[..cut].iter().chain(&items[cut + items.len() - count..])
+}

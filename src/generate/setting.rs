@@ -1,0 +1,99 @@
+//! Values that the user has fixed, as in `--set H=5`.
+
+use std::collections::BTreeMap;
+
+use super::numbers::Numbers;
+use super::plan::walk_items;
+use crate::input::{all_steps, global_of};
+use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm, ReadItem};
+use crate::value::{Point, Tile, Value};
+
+/// The names of a board's sides, for a grid whose size is not read.
+const SIDES: [&str; 2] = ["rows", "cols"];
+
+#[derive(Default)]
+pub(super) struct Settings {
+    pub(super) integers: BTreeMap<GlobalId, Numbers>,
+    /// Cells, tiles and words.
+    pub(super) values: BTreeMap<GlobalId, Value>,
+    pub(super) sides: [Option<Numbers>; 2],
+}
+
+impl Settings {
+    /// The error says what is wrong with the name or the value.
+    pub(super) fn set(&mut self, model: &Model, name: &str, text: &str) -> Result<(), String> {
+        let (mut items, mut names) = (Vec::new(), Vec::new());
+        for step in all_steps(&model.input) {
+            match &step.kind {
+                InputKind::Read(read) => walk_items(read, &mut |item| items.extend(global_of(item).zip(Some(item)))),
+                InputKind::Grid(None, GridForm::Measured { .. }) => names.extend(SIDES),
+                _ => {}
+            }
+        }
+        let measured = !names.is_empty();
+        items.retain(|(_, item)| !matches!(item.form, ReadForm::Records { .. }));
+        names.extend(items.iter().map(|(global, _)| model.globals[*global].name.as_str()));
+        if !names.contains(&name) {
+            let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+            return Err(match names.is_empty() {
+                true => "this spec reads no value that can be set".to_owned(),
+                false => format!("this spec reads no value `{name}`; you can set {}", names.join(", ")),
+            });
+        }
+        items.retain(|(global, _)| model.globals[*global].name == name);
+        if let Some(side) = SIDES.iter().position(|side| measured && items.is_empty() && *side == name) {
+            self.sides[side] = Some(integers(text)?);
+        }
+        items.into_iter().try_for_each(|(global, item)| self.set_item(model, global, item, text))
+    }
+
+    fn set_item(&mut self, model: &Model, global: GlobalId, item: &ReadItem, text: &str) -> Result<(), String> {
+        let tiles = || {
+            let tile = |char: char| match !char.is_whitespace() && model.symbols.covers(Tile::Char(char)) {
+                true => Ok(Value::Tile(Tile::Char(char))),
+                false => Err(format!("{char:?} is not a tile that this spec can read here")),
+            };
+            text.chars().map(tile).collect::<Result<Vec<Value>, String>>()
+        };
+        let value = match item.form {
+            ReadForm::Cell(_, first) => {
+                let number = |text: &str| text.trim().parse::<i64>().ok()?.checked_sub(first).filter(|at| *at >= 0);
+                let cell =
+                    text.split_once([',', ' ']).and_then(|(row, col)| Some(Point::flat(number(row)?, number(col)?)));
+                Value::Cell(cell.ok_or(format!("a cell is a row and a column from {first}, such as `2,3`"))?)
+            }
+            ReadForm::Tile(_) if text.chars().count() != 1 => return Err("a tile is one character".to_owned()),
+            ReadForm::Tile(_) => tiles()?.remove(0),
+            ReadForm::Word(_) if text.is_empty() => return Err("a word is at least one character".to_owned()),
+            ReadForm::Word(_) => Value::list(tiles()?),
+            _ => {
+                self.integers.insert(global, integers(text)?);
+                return Ok(());
+            }
+        };
+        self.values.insert(global, value);
+        Ok(())
+    }
+
+    pub(super) fn fixes(&self, global: GlobalId) -> bool {
+        self.values.contains_key(&global) || self.integers.get(&global).is_some_and(|numbers| numbers.len() == 1)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.integers.is_empty() && self.values.is_empty() && self.sides == [None, None]
+    }
+}
+
+/// `5`, `2..=8` or `2..9`.
+fn integers(text: &str) -> Result<Numbers, String> {
+    let number = |text: &str| text.trim().replace('_', "").parse::<i64>().ok();
+    let ends = match text.split_once("..") {
+        None => number(text).zip(number(text)),
+        Some((first, rest)) => number(first).zip(match rest.strip_prefix('=') {
+            Some(last) => number(last),
+            None => number(rest).and_then(|end| end.checked_sub(1)),
+        }),
+    };
+    let numbers = ends.map(|(first, last)| Numbers::range(first, last)).filter(|numbers| !numbers.is_empty());
+    numbers.ok_or_else(|| "the value must be an integer, or a range such as `2..=8`".to_owned())
+}

@@ -1,0 +1,143 @@
+//! Plainer tiles and smaller numbers, at the same size.
+
+use super::{Shrinker, halves};
+use crate::generate::draft::{GridId, parts, parts_mut};
+use crate::generate::palette::{Palette, code_at};
+use crate::model::GlobalId;
+use crate::value::{Board, Point, Value};
+
+impl Shrinker<'_, '_> {
+    /// Returns whether anything became simpler.
+    pub(super) fn simplify(&mut self) -> bool {
+        let before = self.weight;
+        for case in self.scopes() {
+            let block = self.block(case);
+            let grids: Vec<GridId> = self.best.scope(case).grids().map(|(id, _)| id).collect();
+            for id in grids.into_iter().filter(|id| id.is_some() || block.has_board) {
+                self.clear_cells(case, id);
+                self.lower_tiles(case, id);
+            }
+            for global in block.globals.iter().filter(|global| !self.workshop.plan.sizes.contains_key(global)) {
+                self.lower_value(case, *global, &mut Vec::new());
+            }
+        }
+        self.weight < before
+    }
+
+    fn grid(&self, case: Option<usize>, id: GridId) -> Option<&Board> {
+        self.best.scope(case).grid(id).map(|grid| &**grid)
+    }
+
+    /// The cells that could be plainer, in reading order.
+    fn marked(&self, case: Option<usize>, id: GridId) -> Vec<usize> {
+        let Some(grid) = self.grid(case, id) else { return Vec::new() };
+        let palette = self.workshop.plan.palette(grid.kind());
+        let is_marked = |code: i64| code != palette.plain && !(id.is_none() && palette.is_single(code));
+        grid.shape().indices().filter(|&index| is_marked(code_at(grid, index))).collect()
+    }
+
+    /// Tries other tiles in some cells. A repair may have changed the grid's size since they were listed.
+    fn repaint(&mut self, case: Option<usize>, id: GridId, cells: &[usize], code: impl Fn(&Palette) -> i64) -> bool {
+        if self.trial.is_over() {
+            return false;
+        }
+        let mut change = self.unchanged(case);
+        let Some(grid) = change.scope.grid_mut(id) else { return false };
+        let (palette, shape) = (self.workshop.plan.palette(grid.kind()), grid.shape());
+        let cells = cells.iter().filter(|index| shape.contains(shape.point(**index)));
+        cells.for_each(|&index| grid.set(index, palette.tile(code(palette))));
+        self.attempt(&change)
+    }
+
+    fn clear_cells(&mut self, case: Option<usize>, id: GridId) {
+        for length in halves(self.marked(case, id).len()) {
+            for cells in self.marked(case, id).chunks(length) {
+                self.repaint(case, id, cells, |palette| palette.plain);
+            }
+        }
+    }
+
+    /// First all the cells of one tile together, since the fault may need them equal, then each alone.
+    fn lower_tiles(&mut self, case: Option<usize>, id: GridId) {
+        let Some(grid) = self.grid(case, id).cloned() else { return };
+        let palette = self.workshop.plan.palette(grid.kind());
+        let mut marked = self.marked(case, id);
+        marked.sort_by_key(|&index| palette.oddity(code_at(&grid, index)));
+        let alike = marked.chunk_by(|a, b| code_at(&grid, *a) == code_at(&grid, *b));
+        for cells in alike.filter(|cells| cells.len() > 1).chain(marked.chunks(1)) {
+            for code in plainer(palette, code_at(&grid, cells[0])) {
+                if self.repaint(case, id, cells, |_| code) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// `path` leads through records and lists to the part to simplify.
+    fn lower_value(&mut self, case: Option<usize>, global: GlobalId, path: &mut Vec<usize>) {
+        let part = |shrinker: &Self, path: &[usize]| {
+            let whole = shrinker.best.scope(case).values.get(&global)?;
+            path.iter().try_fold(whole, |value, place| parts(value).get(*place)).cloned()
+        };
+        while let Some(value) = part(self, path).filter(|_| !self.trial.is_over()) {
+            let is_lowered = self.simpler(&value).into_iter().any(|simpler| {
+                let mut change = self.unchanged(case);
+                let whole = change.scope.values.get_mut(&global);
+                let part = whole
+                    .and_then(|whole| path.iter().try_fold(whole, |value, place| parts_mut(value)?.get_mut(*place)));
+                part.into_iter().for_each(|part| *part = simpler.clone());
+                self.attempt(&change)
+            });
+            if !is_lowered {
+                for place in 0..parts(&value).len() {
+                    path.push(place);
+                    self.lower_value(case, global, path);
+                    path.pop();
+                }
+                return;
+            }
+        }
+    }
+
+    fn simpler(&self, value: &Value) -> Vec<Value> {
+        match value {
+            Value::Int(number) => toward(*number, 0).map(Value::Int).collect(),
+            Value::Cell(cell) => {
+                let higher = toward(cell.row, 0).map(|row| Point { row, ..*cell });
+                higher.chain(toward(cell.col, 0).map(|col| Point { col, ..*cell })).map(Value::Cell).collect()
+            }
+            Value::Tile(tile) => {
+                let palette = self.workshop.plan.palette(tile.kind());
+                plainer(palette, tile.code()).into_iter().map(|code| Value::Tile(palette.tile(code))).collect()
+            }
+            // A word, which no count goes with.
+            Value::List(tiles) if matches!(tiles.first(), Some(Value::Tile(_))) => {
+                let cuts = halves(tiles.len() - 1)
+                    .flat_map(|length| (0..tiles.len()).step_by(length).map(move |first| (first, length)));
+                let kept = |first: usize, length: usize| {
+                    tiles.iter().take(first).chain(tiles.iter().skip(first + length)).cloned()
+                };
+                cuts.take(200).map(|(first, length)| Value::list(kept(first, length))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// `goal`, then numbers ever nearer to `number`.
+fn toward(number: i64, goal: i64) -> impl Iterator<Item = i64> {
+    let steps = halves(number.abs_diff(goal).min(i64::MAX as u64) as usize).map(|step| step as i64);
+    steps.map(move |step| if number > goal { number - step } else { number + step })
+}
+
+/// Plainer tiles than `code`, the plainest first.
+fn plainer(palette: &Palette, code: i64) -> Vec<i64> {
+    let (group, _) = palette.oddity(code);
+    let earlier = palette.groups[..group].iter().filter_map(|group| group.nearest(0));
+    let own = palette
+        .groups
+        .get(group)
+        .into_iter()
+        .flat_map(|group| toward(code, group.nearest(0).unwrap_or(code)).filter(|lower| group.contains(*lower)));
+    earlier.chain(own).collect()
+}

@@ -1,0 +1,160 @@
+//! Shrinks a failing input. Each candidate is an edit of the best so far, fitted, repaired and validated, so the trial
+//! only ever sees valid inputs.
+
+mod contents;
+mod sizes;
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::Scale;
+use super::draft::{Draft, Scope, parts};
+use super::fit::{Cut, shortened};
+use super::palette::code_at;
+use super::plan::{Block, Plan};
+use super::workshop::Workshop;
+use crate::value::Value;
+
+/// A candidate that needs more repair than this is no longer much like the input that failed.
+const REPAIR_STEPS: usize = 8;
+
+/// What an input is shrunk for.
+pub trait Trial {
+    /// Whether this valid input shows the fault too.
+    fn fails(&mut self, input: &str) -> bool;
+
+    /// Whether to settle for the best so far.
+    fn is_over(&self) -> bool;
+}
+
+/// What shrinking lessens, the weightiest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Weight {
+    cases: usize,
+    bulk: usize,
+    /// The cells that are not empty.
+    marks: usize,
+    /// How far tiles and numbers are from the plainest.
+    oddity: u128,
+}
+
+struct Shrinker<'s, 'w> {
+    workshop: Workshop<'w>,
+    trial: &'s mut dyn Trial,
+    best: Draft,
+    weight: Weight,
+    /// `None` while the best is the input given.
+    text: Option<String>,
+    tried: FxHashSet<u64>,
+}
+
+/// A new version of one scope of the best draft: of a case, or of the shared scope.
+#[derive(Clone)]
+struct Change {
+    case: Option<usize>,
+    scope: Scope,
+    cut: Cut,
+}
+
+/// `None` if nothing smaller fails.
+pub(super) fn shrink(plan: &Plan, input: &str, seed: u64, trial: &mut dyn Trial) -> Option<String> {
+    let best = Draft::read(plan, input).ok()?;
+    let workshop = Workshop::new(plan, seed, Scale::UpTo(3));
+    let mut shrinker =
+        Shrinker { workshop, trial, weight: weigh(plan, &best), best, text: None, tried: FxHashSet::default() };
+    while !shrinker.trial.is_over() {
+        while shrinker.drop_cases() || shrinker.cut_lines() {}
+        if !(shrinker.simplify() || shrinker.shake()) {
+            break;
+        }
+    }
+    shrinker.text
+}
+
+impl<'w> Shrinker<'_, 'w> {
+    /// `None` for the shared scope, then each case.
+    fn scopes(&self) -> impl Iterator<Item = Option<usize>> + use<> {
+        [None].into_iter().chain((0..self.best.cases.len()).map(Some))
+    }
+
+    fn block(&self, case: Option<usize>) -> &'w Block<'w> {
+        let plan = self.workshop.plan;
+        case.and(plan.cases.as_ref()).map_or(&plan.shared, |cases| &cases.block)
+    }
+
+    fn unchanged(&self, case: Option<usize>) -> Change {
+        Change { case, scope: self.best.scope(case).clone(), cut: Cut::default() }
+    }
+
+    /// Makes the changed draft the best, if it is smaller and still fails.
+    fn attempt(&mut self, change: &Change) -> bool {
+        !self.trial.is_over() && self.changed(change, true).is_some_and(|draft| self.offer(draft))
+    }
+
+    fn changed(&mut self, change: &Change, repaired: bool) -> Option<Draft> {
+        let mut draft = self.best.clone();
+        let mend = |workshop: &mut Workshop<'w>, block: &Block<'w>, outer: &Scope, scope: &Scope| {
+            let scope = workshop.fit(block, outer, scope, change.cut).ok()?;
+            if repaired { workshop.repair(block, outer, scope, REPAIR_STEPS).ok() } else { Some(scope) }
+        };
+        let (block, nothing) = (self.block(change.case), Scope::default());
+        let outer = if change.case.is_some() { &self.best.shared } else { &nothing };
+        *draft.scope_mut(change.case) = mend(&mut self.workshop, block, outer, &change.scope)?;
+        if let (None, Some(cases)) = (change.case, &self.workshop.plan.cases) {
+            let count = self.workshop.case_count(cases, &draft.shared).ok()?.unwrap_or(usize::MAX);
+            let kept = shortened(&self.best.cases, count, change.cut.item);
+            draft.cases =
+                kept.map(|case| mend(&mut self.workshop, &cases.block, &draft.shared, case)).collect::<Option<_>>()?;
+        }
+        Some(draft)
+    }
+
+    fn offer(&mut self, draft: Draft) -> bool {
+        let weight = weigh(self.workshop.plan, &draft);
+        if weight >= self.weight || self.trial.is_over() {
+            return false;
+        }
+        let text = self.workshop.text(&draft);
+        let is_new = self.tried.insert(FxBuildHasher.hash_one(&text));
+        let is_better = is_new && self.workshop.validate(&draft, &text).is_ok() && self.trial.fails(&text);
+        if is_better {
+            (self.best, self.weight, self.text) = (draft, weight, Some(text));
+        }
+        is_better
+    }
+}
+
+fn weigh(plan: &Plan, draft: &Draft) -> Weight {
+    let mut weight = Weight { cases: draft.cases.len(), ..Weight::default() };
+    for scope in draft.scopes() {
+        weight.bulk += scope.bulk();
+        scope.values.values().for_each(|value| weight.oddity += oddity(plan, value));
+        for (_, grid) in scope.grids() {
+            let plain = plan.palette(grid.kind()).plain;
+            weight.marks += grid.shape().indices().filter(|&index| code_at(grid, index) != plain).count();
+            weight.oddity +=
+                grid.census().map(|(tile, count)| oddity(plan, &Value::Tile(tile)) * count as u128).sum::<u128>();
+        }
+    }
+    weight
+}
+
+fn oddity(plan: &Plan, value: &Value) -> u128 {
+    match value {
+        Value::Int(number) => number.unsigned_abs().into(),
+        Value::Cell(cell) => u128::from(cell.row.unsigned_abs()) + u128::from(cell.col.unsigned_abs()),
+        Value::Tile(tile) => {
+            let (group, distance) = plan.palette(tile.kind()).oddity(tile.code());
+            ((group as u128) << 64) + u128::from(distance)
+        }
+        _ => parts(value).iter().map(|part| oddity(plan, part)).sum(),
+    }
+}
+
+/// `whole`, half of it, a quarter and so on down to 1, with 2 among them because sizes often must keep their parity.
+fn halves(whole: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors((whole > 0).then_some(whole), |part| {
+        (*part > 1).then_some(if *part == 3 { 2 } else { part / 2 })
+    })
+}

@@ -1,0 +1,165 @@
+//! Makes one valid input: draws each block, repairs it, and starts afresh when the repair gets nowhere.
+
+use super::dice::Dice;
+use super::draft::{Draft, Scope};
+use super::fit::Cut;
+use super::plan::{Block, Cases, Plan, Size};
+use super::write::write;
+use super::{Scale, failure, texture};
+use crate::Engine;
+use crate::budget::Budget;
+use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::eval::Evaluator;
+use crate::value::Board;
+
+/// Cells looked over, or the like, in fresh starts that came to nothing, before giving up.
+const PATIENCE: u64 = 12_000_000;
+/// Fresh starts made however much each costs, and however little.
+const ATTEMPTS: std::ops::Range<u64> = 24..2_000;
+/// Fresh starts of one case, before what the cases share is drawn again.
+const ATTEMPTS_PER_CASE: u64 = 60;
+/// Up to here the plain evaluator is quick enough, and it counts its work alike in every build.
+const SMALL_BOARD: usize = 2_500;
+
+pub(super) struct Workshop<'w> {
+    pub(super) plan: &'w Plan<'w>,
+    pub(super) dice: Dice,
+    pub(super) scale: Scale,
+    /// The work done so far. It stands in for time, which would make a seed's input depend on the machine.
+    pub(super) effort: u64,
+    wasted: u64,
+}
+
+impl<'w> Workshop<'w> {
+    pub(super) fn new(plan: &'w Plan<'w>, seed: u64, scale: Scale) -> Workshop<'w> {
+        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0 }
+    }
+
+    pub(super) fn input(&mut self) -> Result<String> {
+        self.persist(ATTEMPTS.end, |workshop| {
+            let plan = workshop.plan;
+            let mut draft = Draft { shared: workshop.fresh(&plan.shared, &Scope::default())?, cases: Vec::new() };
+            if let Some(cases) = &plan.cases {
+                let count = workshop.case_count(cases, &draft.shared)?;
+                for _ in 0..count.unwrap_or_else(|| workshop.size(Size::Cases, 1, None) as usize) {
+                    let case =
+                        workshop.persist(ATTEMPTS_PER_CASE, |workshop| workshop.fresh(&cases.block, &draft.shared));
+                    draft.cases.push(case?);
+                    failure::check_cells(draft.cases.len().saturating_mul(draft.cases[0].bulk().max(1)))?;
+                }
+            }
+            let text = workshop.text(&draft);
+            workshop
+                .validate(&draft, &text)
+                .map_err(|error| if is_fatal(&error) { error } else { failure::refused(error) })?;
+            Ok(text)
+        })
+    }
+
+    pub(super) fn text(&mut self, draft: &Draft) -> String {
+        let closing = self.plan.cases.as_ref().and_then(|cases| cases.closing.as_ref());
+        // With dice of its own, so that one draft has one text.
+        let mut closer = Workshop::new(self.plan, 0, Scale::UpTo(1));
+        let closing = closing.and_then(|block| closer.fresh(block, &draft.shared).ok());
+        write(self.plan, draft, closing.as_ref())
+    }
+
+    pub(super) fn validate(&self, draft: &Draft, text: &str) -> Result<()> {
+        let engine = engine_for(draft.scopes().map(Scope::cells).max().unwrap_or(0));
+        let ration = draft.scopes().map(|scope| ration(scope.bulk() + draft.shared.bulk())).sum::<u64>() * 2;
+        self.plan.spec.validate(text, &self.plan.options.clone().engine(engine).ration(ration))
+    }
+
+    /// A new board of the same shape.
+    pub(super) fn refilled(&mut self, board: &Board) -> Board {
+        texture::fill(board.shape(), self.plan.palette(board.kind()), &self.plan.model.symbols, &mut self.dice)
+    }
+
+    /// `None` if the input does not say.
+    pub(super) fn case_count(&self, cases: &Cases<'w>, shared: &Scope) -> Result<Option<usize>> {
+        let Some(count) = cases.count else { return Ok(None) };
+        let budget = self.budget([shared]);
+        super::fit::amount(&mut self.evaluator(&budget, [shared]), count).map(Some)
+    }
+
+    fn fresh(&mut self, block: &Block<'w>, outer: &Scope) -> Result<Scope> {
+        let scope = self.fit(block, outer, &Scope::default(), Cut::default())?;
+        let steps = (600_000 / (scope.bulk() + outer.bulk() + 1)).clamp(12, 150);
+        self.repair(block, outer, scope, steps)
+    }
+
+    /// Tries again and again, with ever larger sizes in case the small ones allow no input.
+    fn persist<T>(&mut self, most: u64, attempt: impl Fn(&mut Workshop<'w>) -> Result<T>) -> Result<T> {
+        let (scale, mut failures) = (self.scale, Vec::new());
+        for tried in 0..most {
+            if let Scale::UpTo(side) = scale {
+                self.scale = Scale::UpTo(side + self.dice.up_to(tried / 4));
+            }
+            let before = (self.effort, self.wasted);
+            let outcome = attempt(self);
+            self.scale = scale;
+            match outcome {
+                Err(error) if !is_fatal(&error) => failures.push(error),
+                outcome => return outcome,
+            }
+            self.wasted = before.1 + self.effort - before.0;
+            if self.wasted > PATIENCE && tried >= if most == ATTEMPTS.end { ATTEMPTS.start } else { 0 } {
+                break;
+            }
+        }
+        Err(failure::commonest(failures))
+    }
+
+    pub(super) fn budget<const N: usize>(&self, scopes: [&Scope; N]) -> Budget {
+        self.plan.options.clone().ration(ration(scopes.map(Scope::bulk).iter().sum())).budget()
+    }
+
+    /// An evaluator that sees the values of `scopes`.
+    pub(super) fn evaluator<'e, const N: usize>(&self, budget: &'e Budget, scopes: [&Scope; N]) -> Evaluator<'e>
+    where
+        'w: 'e,
+    {
+        let mut evaluator = self.plan.spec.evaluator(budget, engine_for(scopes.map(Scope::cells).iter().sum()));
+        scopes.iter().for_each(|scope| scope.load(&mut evaluator));
+        evaluator
+    }
+
+    /// A size of at least `least`, to suit the scale.
+    pub(super) fn size(&mut self, size: Size, least: i64, most: Option<i64>) -> i64 {
+        let side = match (self.scale, most) {
+            (Scale::Largest, Some(most)) => return most,
+            (Scale::Largest, None) => {
+                return least.max(if size == Size::Side || size == Size::Records { 100 } else { 10 });
+            }
+            (Scale::UpTo(side), _) => side as i64,
+        };
+        let usual = match size {
+            Size::Side => side,
+            Size::Layers => (side / 3).max(2),
+            Size::Records => side,
+            Size::Cases => 4,
+        };
+        let top = usual.max(least.saturating_add(usual / 3)).min(most.unwrap_or(i64::MAX));
+        // Mostly near the top, where there is room for something to happen; now and then a sliver.
+        match self.dice.below(10) {
+            0 => least.max(top.min(1)),
+            1..=3 => self.dice.between(least, top),
+            _ if size == Size::Cases => self.dice.between(least.max(top.min(1)), top),
+            _ => self.dice.between(least.max(top - top / 3), top),
+        }
+    }
+}
+
+/// Whether trying something else is no answer to the error: the user has had enough, or the machine has.
+pub(super) fn is_fatal(error: &Diagnostic) -> bool {
+    error.cause() == Cause::Limit && error.code() != "work-limit"
+}
+
+pub(super) fn engine_for(cells: usize) -> Engine {
+    if cells <= SMALL_BOARD { Engine::Reference } else { Engine::Generic }
+}
+
+/// The work allowed for the `expect`s of one case.
+fn ration(bulk: usize) -> u64 {
+    2_000_000 + 1_000 * bulk as u64
+}
