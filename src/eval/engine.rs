@@ -36,6 +36,13 @@ pub(crate) struct Search {
     pub(crate) wanted: Wanted,
 }
 
+impl Search {
+    /// The value of `within`, unless there is none or it is `infinity`.
+    pub(crate) fn bound(&self) -> Option<i64> {
+        self.within.filter(|&within| within != i64::MAX)
+    }
+}
+
 /// Which path the caller needs beside the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {

@@ -1,18 +1,40 @@
 //! The reference evaluator: it follows the model literally, and so defines what expressions, moves and scripts mean.
 
+mod assign;
+mod collections;
 mod engine;
+mod expr;
+mod generator;
+mod journal;
+mod locate;
+mod moves;
+mod operators;
+mod outline;
+mod play;
+mod print;
+mod repeats;
 mod route;
+mod scan;
+mod script;
+mod search;
+mod starts;
 mod state;
+mod statement;
+mod trail;
 
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::model::{Expr, Model, MoveId, Seek, VarId};
+use crate::diagnostic::{Result, Span};
+use crate::model::{Expr, Model, Type};
 use crate::value::{Board, Value};
 
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
+pub(crate) use moves::{Outcome, Successor};
+pub(crate) use operators::{Site, binary, unary};
+pub(crate) use print::shown;
 pub(crate) use route::{Leg, Route};
+pub(crate) use script::Answer;
 pub(crate) use state::{Choice, Path, Starts, State, Step};
 
 pub(crate) struct Evaluator<'a> {
@@ -24,119 +46,97 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) locals: Vec<Value>,
     /// The board as read.
     pub(crate) board: Arc<Board>,
+    /// `None` while it is at work.
     engine: Option<Box<dyn Engine<'a> + 'a>>,
+    outline: outline::Outline<'a>,
+    /// Which of `Model::lets` an `expect` has already computed for this case.
+    computed: Vec<bool>,
+    /// The start states, once they have been needed. They are dropped whenever more input may have been read.
+    declared: Option<Starts>,
+    regions: scan::Regions,
+    /// What `spent` reads.
+    spent: i64,
+    /// The move under way, if any.
+    motion: Option<moves::Motion>,
+    journal: journal::Journal,
+    script: script::Script,
 }
 
-/// What one case printed, and its solution if that was wanted and there is one.
-pub(crate) struct Answer {
-    pub(crate) output: String,
-    pub(crate) route: Option<Route>,
-}
-
-/// What came of trying a step.
-pub(crate) enum Outcome {
-    /// The next state, and the move's cost, which is finite but may be negative.
-    Legal(State, i64),
-    /// The span of the `require` or `go` that failed.
-    Illegal(Span),
-}
-
-pub(crate) struct Successor {
-    pub(crate) step: Step,
-    pub(crate) state: State,
-    /// Finite, but may be negative.
-    pub(crate) cost: i64,
-}
+/// What stands in a variable that has no value yet, or whose value has been taken away.
+const VACANT: Value = Value::Int(0);
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(model: &'a Model, budget: &'a Budget, engine: Box<dyn Engine<'a> + 'a>) -> Evaluator<'a> {
-        todo!()
+        Evaluator {
+            model,
+            budget,
+            globals: vec![VACANT; model.globals.len()],
+            locals: vec![VACANT; model.locals.len()],
+            board: Arc::default(),
+            engine: Some(engine),
+            outline: outline::Outline::new(model),
+            computed: vec![false; model.lets.len()],
+            declared: None,
+            regions: scan::Regions::default(),
+            spent: 0,
+            motion: None,
+            journal: journal::Journal::default(),
+            script: script::Script::default(),
+        }
     }
 
     pub(crate) fn engine_name(&self) -> String {
-        todo!()
-    }
-
-    /// Computes the `let`s and runs the script, for the case that has been read.
-    pub(crate) fn answer(&mut self, route_wanted: bool) -> Result<Answer> {
-        todo!()
-    }
-
-    /// Each step as `--moves` prints it.
-    pub(crate) fn written_moves(&self, route: &Route) -> Result<Vec<String>> {
-        todo!()
-    }
-
-    /// Like `apply`, but in place. The inner error is the span of the `require` or `go` that failed, and `state` and
-    /// the locals are then as that statement saw them.
-    pub(crate) fn advance(&mut self, step: &Step, state: &mut State, spent: i64) -> Result<Result<i64, Span>> {
-        todo!()
+        self.engine.as_ref().map(|engine| engine.name()).unwrap_or_default()
     }
 
     /// Evaluates an expression of the input or of a top-level `let`: on the board as read, queries from the start states.
     pub(crate) fn outer_value(&mut self, expr: &'a Expr) -> Result<Value> {
-        todo!()
+        self.declared = None;
+        let value = self.top_level_value(expr);
+        // The start states share the board, which the caller may be about to write.
+        self.declared = None;
+        value
     }
 
     /// Computes `Model::lets[place]` into its global.
     pub(crate) fn compute_let(&mut self, place: usize) -> Result<()> {
-        todo!()
+        let binding = &self.model.lets[place];
+        self.globals[binding.global] = self.outer_value(&binding.value)?;
+        self.computed[place] = true;
+        Ok(())
     }
 
-    /// Evaluates an expression that holds no query and no `spent`. It need not be part of the model.
-    pub(crate) fn value(&mut self, expr: &Expr, state: &State) -> Result<Value> {
-        todo!()
+    fn top_level_value(&mut self, expr: &'a Expr) -> Result<Value> {
+        self.outline.admit(expr);
+        let state = self.stateless();
+        self.value(expr, &state)
     }
 
-    pub(crate) fn holds(&mut self, condition: &Expr, state: &State) -> Result<bool> {
-        todo!()
+    /// The board as read, with no value for any variable: it stands for all the start states at once.
+    fn stateless(&self) -> State {
+        State { vars: Vec::new(), board: Arc::clone(&self.board) }
     }
 
-    /// The start states that `state` declares, on the board as read.
-    pub(crate) fn starts(&mut self) -> Result<Starts> {
-        todo!()
+    /// Counts one turn of the loop at `span`.
+    #[inline]
+    fn tick(&self, span: Span) -> Result<()> {
+        self.budget.tick(1).map_err(|limit| limit.at(span, "this was still running"))
     }
 
-    /// Tries one step, `after` included. `spent` is what deadlines see.
-    pub(crate) fn apply(&mut self, step: &Step, state: &State, spent: i64) -> Result<Outcome> {
-        todo!()
+    #[inline]
+    fn site<'s>(&self, expr: &'s Expr, board: &'s Board) -> Site<'s>
+    where
+        'a: 's,
+    {
+        Site { model: self.model, budget: self.budget, board, ty: &expr.ty, span: expr.span }
     }
 
-    /// Every legal step of `moves`, in the order written, with repeated arguments collapsed.
-    pub(crate) fn successors(&mut self, moves: &[MoveId], state: &State, spent: i64) -> Result<Vec<Successor>> {
-        todo!()
-    }
-
-    /// The place, among distinct and equally near states, of the one with the least keys; an error if a tie remains.
-    pub(crate) fn break_tie(&mut self, seek: &Seek, span: Span, states: &[State]) -> Result<usize> {
-        todo!()
-    }
-
-    /// Adds to an error met in `state` the state itself, its cell on the grid, and the moves that led there.
-    pub(crate) fn locate(&self, error: Diagnostic, state: &State, steps: Option<&[Step]>) -> Diagnostic {
-        todo!()
-    }
-
-    /// The error for a legal step whose cost is negative where that is not allowed.
-    pub(crate) fn negative_cost(&self, step: &Step, cost: i64) -> Diagnostic {
-        todo!()
-    }
-
-    /// The error for a path's cost, or a count of paths, that does not fit 64 bits. `what` names which.
-    pub(crate) fn overflow(&self, span: Span, what: &str) -> Diagnostic {
-        todo!()
-    }
-
-    /// Adds to a limit error the search that ran into it and what made its states many: the number of distinct values
-    /// that each variable took, `None` standing for the board.
-    pub(crate) fn blame(&self, limit: Diagnostic, span: Span, variety: &[(Option<VarId>, u64)]) -> Diagnostic {
-        todo!()
-    }
-}
-
-impl Starts {
-    /// Each start in order, repeats included.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = State> + '_ {
-        std::iter::from_fn(|| todo!())
+    /// The site of a statement, which has no type.
+    #[inline]
+    fn untyped_site<'s>(&self, span: Span, board: &'s Board) -> Site<'s>
+    where
+        'a: 's,
+    {
+        Site { model: self.model, budget: self.budget, board, ty: &Type::Int, span }
     }
 }

@@ -1,0 +1,194 @@
+//! Generators and parameter lists: the choices that `for` and `if` clauses allow.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::collections::{self, Range, SetBuilder};
+use super::operators::add;
+use super::{Evaluator, Site, State};
+use crate::diagnostic::Result;
+use crate::model::{Clause, Expr, Fold, LocalId};
+use crate::value::Value;
+
+/// From this many items on, compiling a generator may repay itself.
+const MANY_ITEMS: usize = 2000;
+
+/// What a `for` runs over. A range is never listed.
+pub(super) enum Sequence {
+    Range(Range),
+    Items(Value),
+}
+
+impl Sequence {
+    fn most(&self) -> usize {
+        match self {
+            Sequence::Range(range) => range.most(),
+            Sequence::Items(items) => items.count(),
+        }
+    }
+
+    /// Visits each item until `visit` gives something.
+    #[inline]
+    pub(super) fn until<T>(self, mut visit: impl FnMut(Value) -> Result<Option<T>>) -> Result<Option<T>> {
+        let mut step = |item| visit(item).transpose();
+        match self {
+            Sequence::Range(mut range) => range.find_map(&mut step),
+            Sequence::Items(items) => items.items().find_map(&mut step),
+        }
+        .transpose()
+    }
+
+    /// Only the first of equal items.
+    fn distinct(self, site: &Site) -> Result<Sequence> {
+        let Sequence::Items(Value::List(items)) = &self else { return Ok(self) };
+        if items.len() <= 16 && (1..items.len()).all(|place| !items[..place].contains(&items[place])) {
+            return Ok(self);
+        }
+        site.reserve_values(2 * items.len())?;
+        let mut seen = FxHashSet::default();
+        Ok(Sequence::Items(Value::list(items.iter().filter(|item| seen.insert(*item)).cloned())))
+    }
+}
+
+/// Whether equal items of a list are each a choice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duplicates {
+    Kept,
+    Collapsed,
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn sequence(&mut self, items: &Expr, state: &State) -> Result<Sequence> {
+        match self.range(items, state)? {
+            Some(range) => Ok(Sequence::Range(range)),
+            None => self.value(items, state).map(Sequence::Items),
+        }
+    }
+
+    /// Binds each choice that `clauses` allow, in order, and visits it, until `visit` gives something. A visit that
+    /// gives nothing must leave the state and the bindings as it found them.
+    pub(super) fn choose<S: Borrow<State>, T>(
+        &mut self,
+        clauses: &[Clause],
+        duplicates: Duplicates,
+        state: &mut S,
+        visit: &mut impl FnMut(&mut Self, &mut S) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let now: &State = (*state).borrow();
+        match clauses {
+            [] => visit(self, state),
+            [Clause::If(condition), rest @ ..] => match self.holds(condition, now)? {
+                true => self.choose(rest, duplicates, state, visit),
+                false => Ok(None),
+            },
+            [Clause::For(local, items), rest @ ..] => {
+                let mut sequence = self.sequence(items, now)?;
+                if duplicates == Duplicates::Collapsed {
+                    sequence = sequence.distinct(&self.site(items, &now.board))?;
+                }
+                sequence.until(|item| {
+                    self.bind(*local, item, items)?;
+                    self.choose(rest, duplicates, state, visit)
+                })
+            }
+        }
+    }
+
+    /// Begins a turn of a `for` over `items`.
+    #[inline]
+    pub(super) fn bind(&mut self, local: LocalId, item: Value, items: &Expr) -> Result<()> {
+        self.locals[local] = item;
+        self.tick(items.span)
+    }
+
+    pub(super) fn fold(
+        &mut self,
+        expr: &Expr,
+        fold: Fold,
+        clauses: &[Clause],
+        item: &Expr,
+        mut state: &State,
+    ) -> Result<Value> {
+        let [Clause::For(local, items), rest @ ..] = clauses else { unreachable!("a generator starts with `for`") };
+        let sequence = self.sequence(items, state)?;
+        if sequence.most() > MANY_ITEMS
+            && let Some(value) = self.offer_fold(expr, state)?
+        {
+            return Ok(value);
+        }
+        let site = self.site(expr, &state.board);
+        let mut total = Total::new(fold);
+        let mut visit = |this: &mut Self, state: &mut &State| total.take(this.value(item, state)?, &site);
+        let early = sequence.until(|first| {
+            self.bind(*local, first, items)?;
+            self.choose(rest, Duplicates::Kept, &mut state, &mut visit)
+        })?;
+        early.map_or_else(|| total.finish(&site), Ok)
+    }
+
+    fn offer_fold(&mut self, fold: &Expr, state: &State) -> Result<Option<Value>> {
+        match self.outline.offered(fold, self.is_settled(state)) {
+            Some(fold) if self.engine.is_some() => self.with_engine(|engine, this| engine.fold(this, fold, state)),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// What a generator has made of its items so far.
+enum Total {
+    List(Vec<Value>),
+    Set(SetBuilder),
+    /// `any` waits for a true item, and `all` for a false one.
+    Awaiting(bool),
+    Sum(Value),
+    Extreme {
+        least: bool,
+        best: Option<Value>,
+    },
+    Count(i64),
+}
+
+impl Total {
+    fn new(fold: Fold) -> Total {
+        match fold {
+            Fold::List => Total::List(Vec::new()),
+            Fold::Set => Total::Set(SetBuilder::default()),
+            Fold::Any | Fold::All => Total::Awaiting(fold == Fold::Any),
+            Fold::Sum => Total::Sum(Value::Int(0)),
+            Fold::Min | Fold::Max => Total::Extreme { least: fold == Fold::Min, best: None },
+            Fold::Count => Total::Count(0),
+        }
+    }
+
+    /// Gives the result if this item settles it.
+    #[inline]
+    fn take(&mut self, item: Value, site: &Site) -> Result<Option<Value>> {
+        match self {
+            Total::List(items) => collections::push(items, item, site)?,
+            Total::Set(set) => set.add(item, site)?,
+            Total::Awaiting(awaited) => return Ok((item == Value::Bool(*awaited)).then_some(item)),
+            Total::Sum(sum) => *sum = add(sum, &item, site)?,
+            Total::Extreme { least, best } => {
+                if best.as_ref().is_none_or(|best| if *least { item < *best } else { item > *best }) {
+                    *best = Some(item);
+                }
+            }
+            Total::Count(count) => *count += 1,
+        }
+        Ok(None)
+    }
+
+    fn finish(self, site: &Site) -> Result<Value> {
+        Ok(match self {
+            Total::List(items) => Value::List(Arc::new(items)),
+            Total::Set(set) => Value::Set(Arc::new(set.finish(site)?)),
+            Total::Awaiting(awaited) => Value::Bool(!awaited),
+            Total::Sum(value) | Total::Extreme { best: Some(value), .. } => value,
+            Total::Extreme { least, best: None } => collections::extreme_of_nothing(least, site)?,
+            Total::Count(count) => Value::Int(count),
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! What a move has changed, so that `play` can try it on the only copy of the state and take it back.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::State;
+use super::collections::as_set;
+use crate::model::{Binary, VarId};
+use crate::value::{Tile, Value};
+
+#[derive(Default)]
+pub(super) struct Journal {
+    /// A closed journal records nothing.
+    open: bool,
+    /// The first old value of each variable that was replaced whole. Its later changes need no record.
+    replaced: Vec<(VarId, Value)>,
+    edits: Vec<(VarId, Edit)>,
+    writes: Vec<Write>,
+}
+
+/// A change of one cell.
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub(super) index: usize,
+    pub(super) old: Tile,
+    pub(super) new: Tile,
+}
+
+/// A change made in place.
+enum Edit {
+    Added(Value),
+    Removed(Value),
+    /// With the list's old length.
+    Lengthened(usize),
+    /// With the places from the outside in, and the old item.
+    Item(SmallVec<[usize; 2]>, Value),
+}
+
+impl Journal {
+    pub(super) fn open(&mut self) {
+        self.open = true;
+    }
+
+    #[inline]
+    fn follows(&self, var: VarId) -> bool {
+        self.open && self.replaced.iter().all(|(replaced, _)| *replaced != var)
+    }
+
+    #[inline]
+    pub(super) fn replaced(&mut self, var: VarId, old: Value) {
+        if self.follows(var) {
+            self.replaced.push((var, old));
+        }
+    }
+
+    pub(super) fn item_replaced(&mut self, var: VarId, places: SmallVec<[usize; 2]>, old: Value) {
+        if self.follows(var) {
+            self.edits.push((var, Edit::Item(places, old)));
+        }
+    }
+
+    /// Records what `op` is about to do to the list or set `old`.
+    pub(super) fn before_growth(&mut self, var: VarId, old: &Value, op: Binary, operand: &Value) {
+        if !self.follows(var) {
+            return;
+        }
+        let mut note = |item: Value| match (op, as_set(old).contains(&item)) {
+            (Binary::Insert | Binary::Union, false) => self.edits.push((var, Edit::Added(item))),
+            (Binary::Remove | Binary::Difference, true) => self.edits.push((var, Edit::Removed(item))),
+            _ => {}
+        };
+        match op {
+            Binary::Insert | Binary::Remove => note(operand.clone()),
+            Binary::Concat => self.edits.push((var, Edit::Lengthened(old.count()))),
+            _ if operand.count() <= 64 => operand.items().for_each(note),
+            _ => self.replaced.push((var, old.clone())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn written(&mut self, write: Write) {
+        if self.open {
+            self.writes.push(write);
+        }
+    }
+
+    pub(super) fn writes(&self) -> &[Write] {
+        &self.writes
+    }
+
+    /// Lets the changes stand, and closes the journal.
+    pub(super) fn keep(&mut self) {
+        self.open = false;
+        self.replaced.clear();
+        self.edits.clear();
+        self.writes.clear();
+    }
+
+    /// Takes the changes back, and closes the journal.
+    pub(super) fn undo(&mut self, state: &mut State) {
+        self.open = false;
+        for (var, old) in self.replaced.drain(..) {
+            state.vars[var] = old;
+        }
+        while let Some((var, edit)) = self.edits.pop() {
+            edit.undo(&mut state.vars[var]);
+        }
+        while let Some(write) = self.writes.pop() {
+            Arc::make_mut(&mut state.board).set(write.index, write.old);
+        }
+    }
+}
+
+impl Edit {
+    fn undo(self, value: &mut Value) {
+        match (self, value) {
+            (Edit::Added(item), Value::Set(set)) => Arc::make_mut(set).remove(&item),
+            (Edit::Removed(item), Value::Set(set)) => Arc::make_mut(set).insert(item),
+            (Edit::Lengthened(length), Value::List(items)) => Arc::make_mut(items).truncate(length),
+            (Edit::Item(places, old), list) => {
+                *places.iter().fold(list, |list, &place| match list {
+                    Value::List(items) => &mut Arc::make_mut(items)[place],
+                    other => unreachable!("it was a list when it was changed: {other:?}"),
+                }) = old;
+            }
+            (_, other) => unreachable!("a variable keeps its type: {other:?}"),
+        }
+    }
+}

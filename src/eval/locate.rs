@@ -1,0 +1,151 @@
+//! The circumstances of a run-time error: the state, its cell on the grid, the moves that led there, and for a limit,
+//! what made the states many.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::print::counted;
+use super::{Evaluator, State, Step, shown};
+use crate::diagnostic::{Cause, Diagnostic, Span};
+use crate::model::{Seek, VarId};
+use crate::value::{Board, Point, Tile, Value};
+
+/// How the note that shows a state begins.
+const STATE: &str = "state";
+/// The moves shown from each end of a long path.
+const MOVES_SHOWN: usize = 6;
+/// The most rows of a window, and roughly its most columns of text.
+const WINDOW: (usize, usize) = (9, 60);
+/// With fewer values than this, the states are not what took the time.
+const MANY_VALUES: u64 = 100;
+
+impl Evaluator<'_> {
+    /// Adds to an error met in `state` the state itself, its cell on the grid, and the moves that led there.
+    /// A limit, and an error that already shows a state, stay as they are.
+    pub(crate) fn locate(&self, error: Diagnostic, state: &State, steps: Option<&[Step]>) -> Diagnostic {
+        if error.cause() == Cause::Limit || error.notes().iter().any(|note| note.starts_with(STATE)) {
+            return error;
+        }
+        let error = error.with_note(self.described(STATE, state));
+        let script = &self.script;
+        let Some(steps) = steps.filter(|_| script.keeps_route || !script.has_moved) else { return error };
+        let earlier = script.route.iter().filter(|_| script.keeps_route).flat_map(|route| route.steps());
+        let steps: Vec<&Step> = earlier.chain(steps).collect();
+        let written = |steps: &[&Step]| steps.iter().map(|step| self.shown_move(step)).collect::<Vec<_>>().join(", ");
+        let count = counted(steps.len() as u64, "move");
+        error.with_note(match steps.len() {
+            0 => "no move came before".to_owned(),
+            length if length <= 2 * MOVES_SHOWN => format!("after {count}: {}", written(&steps)),
+            length => {
+                format!(
+                    "after {count}: {}, …, {}",
+                    written(&steps[..MOVES_SHOWN]),
+                    written(&steps[length - MOVES_SHOWN..])
+                )
+            }
+        })
+    }
+
+    /// Adds to a limit error the search that ran into it and what made its states many: the number of distinct values
+    /// that each variable took, `None` standing for the board.
+    pub(crate) fn blame(&self, mut limit: Diagnostic, span: Span, variety: &[(Option<VarId>, u64)]) -> Diagnostic {
+        if limit.cause() != Cause::Limit {
+            return limit;
+        }
+        let mut variety: Vec<_> = variety.iter().copied().filter(|(_, values)| *values > 1).collect();
+        variety.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
+        if variety.iter().fold(1u64, |states, (_, values)| states.saturating_mul(*values)) < MANY_VALUES {
+            return limit.at(span, "during this search");
+        }
+        // Whichever small loop happened to look at the clock is not to blame.
+        limit.0.labels.clear();
+        limit = limit.at(span, "this search did not finish");
+        let took = |&(var, values): &(Option<VarId>, u64)| match var {
+            Some(var) => format!("`{}` took {}", self.model.state[var].name, counted(values, "value")),
+            None => format!("the board took {}", counted(values, "form")),
+        };
+        if let Some(var) = variety[0].0 {
+            limit = limit.at(self.model.state[var].span, took(&variety[0]));
+        }
+        let help = match variety[0].0 {
+            Some(var) if Some(var) == self.model.here => "raise the limit, or try a smaller input".to_owned(),
+            Some(var) => format!(
+                "each value of `{}` makes new states: bound it with `require`, or keep less in it",
+                self.model.state[var].name
+            ),
+            None => "each different board is a new state: write to it only what later moves must know".to_owned(),
+        };
+        limit.with_note(variety.iter().map(took).collect::<Vec<_>>().join("; ")).with_help(help)
+    }
+
+    #[cold]
+    pub(super) fn unresolved_tie(&self, span: Span, seek: &Seek, keys: &[Value], states: [&State; 2]) -> Diagnostic {
+        let error = Diagnostic::spec("unresolved-tie", "`seek` cannot choose between two equally near states");
+        let keys: Vec<String> = keys.iter().map(|key| shown(self.model, key)).collect();
+        let error = match seek.ties.is_empty() {
+            true => error.at(span, "both meet this condition"),
+            false => error.at(span, format!("both have the keys {}", keys.join(", "))),
+        };
+        let [first, second] = states;
+        let differing = (0..first.vars.len()).filter(|&var| first.vars[var] != second.vars[var]);
+        let names: Vec<&str> = differing.map(|var| self.model.state[var].name.as_str()).collect();
+        let help = match (names.join(", "), seek.ties.is_empty()) {
+            (names, _) if names.is_empty() => "only their boards differ: add a key that reads the board".to_owned(),
+            (names, true) => format!("say which one wins, as in `ties by {names}`"),
+            (names, false) => format!("add a key that tells them apart, such as `{names}`"),
+        };
+        error.with_note(self.described("state 1", first)).with_note(self.described("state 2", second)).with_help(help)
+    }
+
+    /// The variables, and below them the board around `here`, or else around the first cell among them.
+    fn described(&self, title: &str, state: &State) -> String {
+        let named = self.model.state.iter().zip(&state.vars);
+        let values: Vec<_> = named.map(|(var, value)| format!("{} = {}", var.name, shown(self.model, value))).collect();
+        let mut note =
+            format!("{title}: {}", if values.is_empty() { "no variables".into() } else { values.join(", ") });
+        let mut candidates = self.model.here.and_then(|here| state.vars.get(here)).into_iter().chain(&state.vars);
+        let focus = candidates.find(|value| matches!(value, Value::Cell(_))).map(Value::point);
+        if state.board.shape().cells() > 0 {
+            note += &window(&state.board, focus);
+        }
+        note
+    }
+}
+
+/// The part of the board around `focus`, which is bracketed, with rows and columns numbered. Each line follows a `\n`.
+fn window(board: &Board, focus: Option<Point>) -> String {
+    let shape = board.shape();
+    let centre = focus.unwrap_or_default();
+    let around = |centre: i64, size: usize, most: usize| {
+        let first = centre.saturating_sub(most as i64 / 2).clamp(0, size.saturating_sub(most) as i64);
+        first..first + size.min(most) as i64
+    };
+    let layer = around(centre.layer, shape.layers, 1).start;
+    let rows = around(centre.row, shape.rows, WINDOW.0);
+    let text = |row: i64, col: i64| match board.get(Point::new(layer, row, col)) {
+        Some(Tile::Number(number)) => number.to_string(),
+        Some(Tile::Char(char)) if !char.is_control() => char.to_string(),
+        _ => char::REPLACEMENT_CHARACTER.to_string(),
+    };
+    let widths = |col: i64| rows.clone().map(move |row| text(row, col).width()).chain([col.to_string().len()]);
+    let width = around(centre.col, shape.cols, WINDOW.1 / 2).flat_map(widths).max().unwrap_or(1);
+    let cols = around(centre.col, shape.cols, (WINDOW.1 / (width + 1)).max(1));
+    let margin = (rows.end - 1).to_string().len() + 2;
+
+    let mut out = if shape.layers > 1 { format!("\n  layer {layer}") } else { String::new() };
+    for row in [None].into_iter().chain(rows.clone().map(Some)) {
+        let mut line = format!("\n{:>margin$} ", row.map(|row| row.to_string()).unwrap_or_default());
+        let is_focus = |col: i64| row.is_some_and(|row| focus == Some(Point::new(layer, row, col)));
+        for col in cols.start..=cols.end {
+            let gap = if is_focus(col) && col < cols.end { '[' } else { ' ' };
+            line.push(if col > cols.start && is_focus(col - 1) { ']' } else { gap });
+            if col < cols.end {
+                let text = row.map_or_else(|| col.to_string(), |row| text(row, col));
+                _ = write!(line, "{:1$}{text}", "", width.saturating_sub(text.width()));
+            }
+        }
+        out += line.trim_end();
+    }
+    out
+}

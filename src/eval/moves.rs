@@ -1,0 +1,192 @@
+//! Tries moves.
+
+use std::mem;
+
+use super::generator::Duplicates;
+use super::operators::add;
+use super::starts::stray_cell;
+use super::{Evaluator, State, Step, shown};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::model::{Clause, Expr, LocalId, Move, MoveId, Node, StmtKind, VarId};
+use crate::value::Value;
+
+/// What came of trying a step.
+pub(crate) enum Outcome {
+    /// The next state, and the move's cost, which is finite but may be negative.
+    Legal(State, i64),
+    /// The span of the `require` or `go` that failed.
+    Illegal(Span),
+}
+
+pub(crate) struct Successor {
+    pub(crate) step: Step,
+    pub(crate) state: State,
+    /// Finite, but may be negative.
+    pub(crate) cost: i64,
+}
+
+/// What the move under way has done, beside changing the state.
+#[derive(Default)]
+pub(super) struct Motion {
+    /// The sum of its costs, and the `cost` that brought it there.
+    cost: Option<(Value, Span)>,
+    /// The assignments that last put a cell off the grid into each variable.
+    strayed: Vec<(VarId, Span)>,
+}
+
+impl Evaluator<'_> {
+    /// Tries one step, `after` included. `spent` is what deadlines see. The arguments are taken on trust.
+    pub(crate) fn apply(&mut self, step: &Step, state: &State, spent: i64) -> Result<Outcome> {
+        let mut next = state.clone();
+        Ok(match self.advance(step, &mut next, spent)? {
+            Ok(cost) => Outcome::Legal(next, cost),
+            Err(span) => Outcome::Illegal(span),
+        })
+    }
+
+    /// Like `apply`, but in place. The inner error is the span of the `require` or `go` that failed, and `state` and
+    /// the locals are then as that statement saw them.
+    pub(crate) fn advance(&mut self, step: &Step, state: &mut State, spent: i64) -> Result<Result<i64, Span>> {
+        self.bind_arguments(step);
+        let outer_spent = mem::replace(&mut self.spent, spent);
+        self.motion = Some(Motion::default());
+        let outcome = self.perform(&self.model.moves[step.mv], state);
+        (self.spent, self.motion) = (outer_spent, None);
+        outcome.map_err(|error| match error.cause() {
+            Cause::Limit => error,
+            _ => error.with_note(format!("move: {}", self.shown_move(step))),
+        })
+    }
+
+    /// Every legal step of `moves`, in the order written, with repeated arguments collapsed.
+    pub(crate) fn successors(&mut self, moves: &[MoveId], mut state: &State, spent: i64) -> Result<Vec<Successor>> {
+        let mut found = Vec::new();
+        self.each_step(moves, &mut state, &mut |this, step, state| {
+            if let Outcome::Legal(state, cost) = this.apply(step, state, spent)? {
+                if found.len() == found.capacity() {
+                    this.budget.reserve(found.len() * size_of::<Successor>())?;
+                }
+                found.push(Successor { step: step.clone(), state, cost });
+            }
+            Ok(None::<()>)
+        })?;
+        Ok(found)
+    }
+
+    /// Visits each step that the parameters of `moves` allow, legal or not, until `visit` gives something.
+    pub(crate) fn each_step<S: std::borrow::Borrow<State>, T>(
+        &mut self,
+        moves: &[MoveId],
+        state: &mut S,
+        visit: &mut impl FnMut(&mut Self, &Step, &mut S) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        for &mv in moves {
+            let declared = &self.model.moves[mv];
+            let found = self.choose(&declared.parameters, Duplicates::Collapsed, state, &mut |this, state| {
+                let arguments = parameters(declared).map(|local| this.locals[local].clone()).collect();
+                let step = Step { mv, arguments };
+                let found = visit(this, &step, state)?;
+                // The body may have assigned a parameter that the next choice still needs.
+                this.bind_arguments(&step);
+                Ok(found)
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn bind_arguments(&mut self, step: &Step) {
+        for (local, argument) in parameters(&self.model.moves[step.mv]).zip(&step.arguments) {
+            self.locals[local].clone_from(argument);
+        }
+    }
+
+    fn perform(&mut self, declared: &Move, state: &mut State) -> Result<Result<i64, Span>> {
+        for block in [&declared.body, &self.model.after] {
+            if let Some(refusal) = self.run(block, state)? {
+                return Ok(Err(refusal));
+            }
+        }
+        let Motion { cost, strayed } = self.motion.as_ref().expect("a move is under way");
+        for &(var, span) in strayed {
+            if let Some(cell) = stray_cell(&state.vars[var], state.board.shape()) {
+                let (name, cell) = (&self.model.state[var].name, shown(self.model, &Value::Cell(cell)));
+                return Err(Diagnostic::spec("state-off-grid", format!("the move leaves `{name}` off the grid"))
+                    .at(span, format!("this gives it {cell}"))
+                    .with_help("to make such a move illegal, use `go`, or add `require inside(…)`"));
+            }
+        }
+        match cost {
+            None => Ok(Ok(1)),
+            Some((Value::Int(cost), _)) => Ok(Ok(*cost)),
+            Some((cost, span)) => {
+                Err(Diagnostic::spec("infinite-cost", format!("a move cannot cost {}", shown(self.model, cost)))
+                    .at(*span, "this cost is infinite")
+                    .with_help("to make such a move illegal, `require` that the cost is below `infinity`"))
+            }
+        }
+    }
+
+    /// Whether the move could go.
+    #[inline]
+    pub(super) fn go(&mut self, dir: &Expr, span: Span, state: &mut State) -> Result<bool> {
+        let here = self.model.here.expect("`go` is checked to have a `here`");
+        let (dir, from) = (self.value(dir, state)?, &state.vars[here]);
+        let site = self.untyped_site(span, &state.board);
+        let target = from.point().checked_add(dir.point()).ok_or_else(|| site.overflow_of(from, "+", &dir))?;
+        let open = site.is_open(target);
+        if open {
+            self.journal.replaced(here, mem::replace(&mut state.vars[here], Value::Cell(target)));
+        }
+        Ok(open)
+    }
+
+    pub(super) fn pay(&mut self, cost: &Expr, span: Span, state: &State) -> Result<()> {
+        let (cost, site) = (self.value(cost, state)?, self.untyped_site(span, &state.board));
+        let paid = &mut self.motion.as_mut().expect("`cost` is checked to be in a move").cost;
+        *paid = Some(match paid.take() {
+            Some((sum, first)) => (add(&sum, &cost, &site)?, if sum.is_infinite() { first } else { span }),
+            None => (cost, span),
+        });
+        Ok(())
+    }
+
+    /// Notes a cell off the grid on its way into a variable, so that only that variable is searched when the move ends.
+    #[inline]
+    pub(super) fn watch_cells(&mut self, var: VarId, value: &Value, span: Span, state: &State) {
+        if let Some(motion) = &mut self.motion
+            && self.outline.holds_cells[var]
+            && stray_cell(value, state.board.shape()).is_some()
+        {
+            motion.strayed.retain(|(other, _)| *other != var);
+            motion.strayed.push((var, span));
+        }
+    }
+
+    /// The error for a legal step whose cost is negative where that is not allowed.
+    pub(crate) fn negative_cost(&self, step: &Step, cost: i64) -> Diagnostic {
+        let declared = &self.model.moves[step.mv];
+        let mut error = Diagnostic::spec("negative-cost", format!("the move {} costs {cost}", self.shown_move(step)));
+        let mut costs = Vec::new();
+        for stmt in declared.body.iter().chain(&self.model.after) {
+            stmt.walk(&mut |node| match node {
+                Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Cost(_)) => costs.push(stmt.span),
+                _ => {}
+            });
+        }
+        for &span in &costs {
+            error = error.at(span, if costs.len() == 1 { "this is negative" } else { "this may add to it" });
+        }
+        error.with_help("only `max cost` allows a negative cost, without `within` and where no state can recur")
+    }
+}
+
+fn parameters(declared: &Move) -> impl Iterator<Item = LocalId> + '_ {
+    declared.parameters.iter().filter_map(|clause| match clause {
+        Clause::For(local, _) => Some(*local),
+        Clause::If(_) => None,
+    })
+}

@@ -1,0 +1,283 @@
+//! The operators, as functions of values alone.
+
+use std::sync::Arc;
+
+use super::{collections, print, shown};
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::model::{Binary, Model, Type, Unary};
+use crate::value::{Board, Point, Shape, Tile, Value};
+
+/// Where an operator is applied.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'s> {
+    pub(crate) model: &'s Model,
+    pub(crate) budget: &'s Budget,
+    /// The current board.
+    pub(crate) board: &'s Board,
+    /// The type of the result.
+    pub(crate) ty: &'s Type,
+    /// What an error points at.
+    pub(crate) span: Span,
+}
+
+#[inline]
+pub(crate) fn unary(op: Unary, value: Value, site: &Site) -> Result<Value> {
+    let turned = |row: Option<i64>, col: Option<i64>| match row.zip(col) {
+        Some((row, col)) => Ok(Value::Dir(Point::new(value.point().layer, row, col))),
+        None => Err(site.overflow(format!("{} turned", site.shown(&value)))),
+    };
+    Ok(match op {
+        Unary::Not => Value::Bool(value == Value::Bool(false)),
+        Unary::Negate => negate(&value, site)?,
+        Unary::Abs if value < Value::Int(0) => negate(&value, site)?,
+        Unary::Abs => value,
+        Unary::Layer => Value::Int(value.point().layer),
+        Unary::Row => Value::Int(value.point().row),
+        Unary::Col => Value::Int(value.point().col),
+        Unary::Left => turned(value.point().col.checked_neg(), Some(value.point().row))?,
+        Unary::Right => turned(Some(value.point().col), value.point().row.checked_neg())?,
+        Unary::Back => {
+            let back = value.point().checked_mul(-1);
+            Value::Dir(back.ok_or_else(|| site.overflow(format!("{} reversed", site.shown(&value))))?)
+        }
+        Unary::Axis => axis(value.point(), site)?,
+        Unary::TileAt => Value::Tile(site.tile_at(site.board, value.point())?),
+        Unary::Value => Value::Int(site.model.symbols.value(tile(&value))),
+        Unary::Dir => Value::Dir(arrow(tile(&value), site)?),
+        Unary::NumberTile => match site.finite(&value, "stand for a tile")? {
+            i64::MIN => return Err(site.overflow(format!("the tile {}", i64::MIN))),
+            number => Value::Tile(Tile::Number(number)),
+        },
+        Unary::Inside => Value::Bool(site.board.shape().contains(value.point())),
+        Unary::Open => Value::Bool(site.is_open(value.point())),
+        Unary::Wrap => Value::Cell(wrap(value.point(), site)?),
+        Unary::Count => Value::Int(value.count() as i64),
+        Unary::Sort => collections::sort(value, site)?,
+        Unary::Sum => collections::sum(&value, site)?,
+        Unary::Min | Unary::Max => collections::extreme(op == Unary::Min, &value, site)?,
+        Unary::Join => {
+            let mut text = String::new();
+            value.items().try_for_each(|item| print::append(&mut text, &item, site))?;
+            Value::Text(Arc::from(text))
+        }
+    })
+}
+
+/// The left operand is changed in place if nothing else shares it.
+#[inline]
+pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Value> {
+    let point = |point: Option<Point>, sign: &str| match (point, site.ty) {
+        (Some(point), Type::Cell) => Ok(Value::Cell(point)),
+        (Some(point), _) => Ok(Value::Dir(point)),
+        (None, _) => Err(site.overflow_of(&a, sign, &b)),
+    };
+    Ok(match op {
+        Binary::Add => add(&a, &b, site)?,
+        Binary::Subtract => subtract(&a, &b, site)?,
+        Binary::Multiply => {
+            let product = site.finite(&a, "be multiplied")?.checked_mul(site.finite(&b, "be multiplied")?);
+            Value::Int(product.ok_or_else(|| site.overflow_of(&a, "*", &b))?)
+        }
+        Binary::Divide | Binary::Remainder => divide(op == Binary::Divide, &a, &b, site)?,
+        Binary::Shift => point(a.point().checked_add(b.point()), "+")?,
+        Binary::Unshift => point(a.point().checked_sub(b.point()), "-")?,
+        Binary::Scale => point(a.point().checked_mul(site.finite(&b, "be multiplied")?), "*")?,
+        Binary::Equal => Value::Bool(site.compare(&a, &b, Value::eq)?),
+        Binary::NotEqual => Value::Bool(site.compare(&a, &b, Value::ne)?),
+        Binary::Less => Value::Bool(site.compare(&a, &b, Value::lt)?),
+        Binary::LessOrEqual => Value::Bool(site.compare(&a, &b, Value::le)?),
+        Binary::Greater => Value::Bool(site.compare(&a, &b, Value::gt)?),
+        Binary::GreaterOrEqual => Value::Bool(site.compare(&a, &b, Value::ge)?),
+        Binary::Min => a.min(b),
+        Binary::Max => a.max(b),
+        Binary::Range | Binary::RangeInclusive => collections::Range::new(op, &a, &b, site)?.list(site)?,
+        Binary::In => Value::Bool(collections::contains(&b, &a, site)?),
+        Binary::Index => collections::item(&a, &b, site)?,
+        Binary::Lookup => match &a {
+            Value::Costs(table) => table.get(b.point()),
+            Value::Grid(grid) => Value::Tile(site.tile_at(grid, b.point())?),
+            other => unreachable!("checked to be a table: {other:?}"),
+        },
+        Binary::Concat => collections::concat(a, &b, site)?,
+        Binary::Insert => collections::insert(a, b, site)?,
+        Binary::Remove => collections::remove(a, &b, site)?,
+        Binary::Union => collections::union(a, b, site)?,
+        Binary::Difference => collections::difference(a, &b, site)?,
+        Binary::Ray => collections::ray(a.point(), b.point(), site)?,
+    })
+}
+
+#[inline]
+pub(super) fn tile(value: &Value) -> Tile {
+    match value {
+        Value::Tile(tile) => *tile,
+        other => unreachable!("checked to be a tile: {other:?}"),
+    }
+}
+
+fn negate(value: &Value, site: &Site) -> Result<Value> {
+    Ok(match value {
+        Value::Int(int) => Value::Int(int.checked_neg().ok_or_else(|| site.overflow(format!("-({int})")))?),
+        Value::Infinity => Value::NegativeInfinity,
+        _ => Value::Infinity,
+    })
+}
+
+#[inline]
+pub(super) fn add(a: &Value, b: &Value, site: &Site) -> Result<Value> {
+    match (a, b) {
+        (Value::Int(x), Value::Int(y)) => x.checked_add(*y).map(Value::Int).ok_or_else(|| site.overflow_of(a, "+", b)),
+        (infinite, Value::Int(_)) | (Value::Int(_), infinite) => Ok(infinite.clone()),
+        _ if a == b => Ok(a.clone()),
+        _ => Err(site.opposite_infinities(a, "+", b)),
+    }
+}
+
+#[inline]
+fn subtract(a: &Value, b: &Value, site: &Site) -> Result<Value> {
+    match (a, b) {
+        (Value::Int(x), Value::Int(y)) => x.checked_sub(*y).map(Value::Int).ok_or_else(|| site.overflow_of(a, "-", b)),
+        (infinite, Value::Int(_)) => Ok(infinite.clone()),
+        _ if a != b => negate(b, site),
+        _ => Err(site.opposite_infinities(a, "-", b)),
+    }
+}
+
+/// The floored quotient, or else the remainder, which has the divisor's sign.
+fn divide(quotient: bool, a: &Value, b: &Value, site: &Site) -> Result<Value> {
+    let (x, y) = (site.finite(a, "take part in a division")?, site.finite(b, "take part in a division")?);
+    if y == 0 {
+        let sign = if quotient { "/" } else { "%" };
+        return Err(Diagnostic::spec("division-by-zero", "division by zero").at(site.span, format!("{x} {sign} 0")));
+    }
+    let remainder = x.wrapping_rem(y);
+    let rounded_up = remainder != 0 && (remainder < 0) != (y < 0);
+    Ok(Value::Int(match quotient {
+        true => x.checked_div(y).ok_or_else(|| site.overflow_of(a, "/", b))? - i64::from(rounded_up),
+        false if rounded_up => remainder + y,
+        false => remainder,
+    }))
+}
+
+fn axis(dir: Point, site: &Site) -> Result<Value> {
+    match (dir.row != 0, dir.col != 0) {
+        (false, true) => Ok(Value::HORIZONTAL),
+        (true, false) => Ok(Value::VERTICAL),
+        _ => Err(Diagnostic::spec("no-axis", format!("{} has no axis", site.shown(&Value::Dir(dir))))
+            .at(site.span, "neither horizontal nor vertical")
+            .with_help("`.axis` needs a direction that changes the row or the column, but not both")),
+    }
+}
+
+fn arrow(tile: Tile, site: &Site) -> Result<Point> {
+    match tile {
+        Tile::Char('^' | 'U') => Ok(Point::UP),
+        Tile::Char('v' | 'D') => Ok(Point::DOWN),
+        Tile::Char('<' | 'L') => Ok(Point::LEFT),
+        Tile::Char('>' | 'R') => Ok(Point::RIGHT),
+        _ => Err(Diagnostic::spec(
+            "no-direction",
+            format!("the tile {} is not an arrow", site.shown(&Value::Tile(tile))),
+        )
+        .at(site.span, "it has no direction")
+        .with_help("only ^ v < > and U D L R have a `.dir`; test the tile with `is` first")),
+    }
+}
+
+fn wrap(cell: Point, site: &Site) -> Result<Point> {
+    let shape = site.board.shape();
+    if shape.cells() == 0 {
+        return Err(site.off_grid(cell, shape));
+    }
+    let within = |place: i64, size: usize| place.rem_euclid(size as i64);
+    Ok(Point::new(within(cell.layer, shape.layers), within(cell.row, shape.rows), within(cell.col, shape.cols)))
+}
+
+impl Site<'_> {
+    #[inline]
+    pub(super) fn is_open(&self, cell: Point) -> bool {
+        self.board.get(cell).is_some_and(|tile| !self.model.symbols.blocking.contains(tile))
+    }
+
+    #[inline]
+    fn tile_at(&self, grid: &Board, cell: Point) -> Result<Tile> {
+        grid.get(cell).ok_or_else(|| self.off_grid(cell, grid.shape()))
+    }
+
+    #[inline]
+    fn compare(&self, a: &Value, b: &Value, test: impl Fn(&Value, &Value) -> bool) -> Result<bool> {
+        if matches!(a, Value::List(_) | Value::Set(_)) {
+            self.work(a.count().min(b.count()))?;
+        }
+        Ok(test(a, b))
+    }
+
+    /// The number in an int, which must be finite to `action`.
+    #[inline]
+    pub(super) fn finite(&self, value: &Value, action: &str) -> Result<i64> {
+        match value {
+            Value::Int(int) => Ok(*int),
+            infinite => Err(self.not_finite(infinite, action)),
+        }
+    }
+
+    /// Counts the work of touching `items` values.
+    #[inline]
+    pub(super) fn work(&self, items: usize) -> Result<()> {
+        self.budget.tick(items as u64 / 4).map_err(|limit| limit.at(self.span, "this was still running"))
+    }
+
+    /// Asks for room, before making something of that size.
+    pub(super) fn reserve(&self, bytes: usize) -> Result<()> {
+        let reserved = self.budget.reserve(bytes).and_then(|()| self.budget.tick(bytes as u64 / 64));
+        reserved.map_err(|limit| match bytes >> 20 {
+            0 => limit.at(self.span, "this was still running"),
+            mebibytes => limit.at(self.span, format!("this needs {mebibytes} MiB more")),
+        })
+    }
+
+    pub(super) fn reserve_values(&self, count: usize) -> Result<()> {
+        self.reserve(count.saturating_mul(size_of::<Value>()))
+    }
+
+    pub(super) fn shown(&self, value: &Value) -> String {
+        shown(self.model, value)
+    }
+
+    #[cold]
+    fn not_finite(&self, infinite: &Value, action: &str) -> Diagnostic {
+        let infinite = self.shown(infinite);
+        Diagnostic::spec("infinite-operand", format!("{infinite} cannot {action}"))
+            .at(self.span, format!("this meets {infinite}"))
+            .with_help("give it a finite value first, as in `(x else 0)`")
+    }
+
+    #[cold]
+    fn opposite_infinities(&self, a: &Value, sign: &str, b: &Value) -> Diagnostic {
+        Diagnostic::spec("infinite-operand", "opposite infinities cannot be added")
+            .at(self.span, format!("{} {sign} {}", self.shown(a), self.shown(b)))
+            .with_help("give one a finite value first, as in `(x else 0)`")
+    }
+
+    #[cold]
+    pub(super) fn overflow_of(&self, a: &Value, sign: &str, b: &Value) -> Diagnostic {
+        self.overflow(format!("{} {sign} {}", self.shown(a), self.shown(b)))
+    }
+
+    #[cold]
+    fn overflow(&self, operation: String) -> Diagnostic {
+        Diagnostic::spec("overflow", "the result does not fit in 64 bits").at(self.span, operation).with_help(format!(
+            "an int lies between {} and {}",
+            i64::MIN,
+            i64::MAX
+        ))
+    }
+
+    #[cold]
+    pub(super) fn off_grid(&self, cell: Point, shape: Shape) -> Diagnostic {
+        Diagnostic::spec("off-grid", format!("{} is off the grid", self.shown(&Value::Cell(cell))))
+            .at(self.span, print::extent(shape))
+            .with_help("test the cell first, with `inside(c)` or `c is …`")
+    }
+}

@@ -1,0 +1,164 @@
+//! What the evaluator needs to know about a model as a whole.
+
+use std::ptr;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Ask, Expr, ExprKind, Fold, InputKind, InputStep, Model, Node, Place, Stmt, StmtKind, Type};
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// The queries, `seek`s and generators that an engine may be given, by address. The walk over expressions also
+    /// serves short-lived ones, so this is where it regains a reference that the engine may keep.
+    delegated: FxHashMap<*const Expr, &'a Expr>,
+    admitted: FxHashSet<*const Expr>,
+    /// For each variable, whether its type can hold a cell.
+    pub(super) holds_cells: Vec<bool>,
+    /// For each `let`.
+    pub(super) lets: Vec<Role>,
+    /// The script has a `trail`.
+    pub(super) trails: bool,
+    /// The script has a `seek` or a `play`.
+    pub(super) travels: bool,
+    /// The script may change the state.
+    pub(super) changes_state: bool,
+    /// The script has a query with best paths.
+    pub(super) has_best_paths: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The answer is made from it.
+    Answering,
+    Other,
+    /// Only an `expect` that holds a query needs it, and solving does not check those.
+    Validating,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(model: &'a Model) -> Outline<'a> {
+        let holds_cells = model.state.iter().map(|variable| can_hold_cell(&variable.ty, model)).collect();
+        let mut outline = Outline { holds_cells, lets: roles(model), ..Outline::default() };
+        walk_block(&model.answer, &mut |node| match node {
+            Node::Expr(expr) => {
+                outline.delegate(expr);
+                outline.trails |= matches!(expr.kind, ExprKind::Trail(_));
+                outline.travels |= matches!(expr.kind, ExprKind::Seek(_));
+                outline.has_best_paths |= matches!(&expr.kind, ExprKind::Query(query) if has_best_paths(&query.ask));
+            }
+            Node::Stmt(stmt) => match stmt.kind {
+                StmtKind::Play(_) => outline.travels = true,
+                StmtKind::Write(..) | StmtKind::Assign(Place::Var(_), _) | StmtKind::AssignItem(Place::Var(_), ..) => {
+                    outline.changes_state = true;
+                }
+                _ => {}
+            },
+        });
+        outline.changes_state |= outline.travels;
+        outline
+    }
+
+    /// Makes the queries and generators in `root` known.
+    pub(super) fn admit(&mut self, root: &'a Expr) {
+        if self.admitted.insert(root) {
+            root.walk(&mut |expr| self.delegate(expr));
+        }
+    }
+
+    fn delegate(&mut self, expr: &'a Expr) {
+        let scripted = |part: &Expr| matches!(part.kind, ExprKind::Query(_) | ExprKind::Trail(_) | ExprKind::Spent);
+        let delegated = match expr.kind {
+            ExprKind::Query(_) | ExprKind::Seek(_) => true,
+            ExprKind::Fold(fold, ..) => !matches!(fold, Fold::List | Fold::Set) && !expr.any(&scripted),
+            _ => false,
+        };
+        if delegated {
+            self.delegated.insert(expr, expr);
+        }
+    }
+
+    /// A query or a `seek` of the script, or of an expression that has been admitted.
+    #[inline]
+    pub(super) fn in_model(&self, search: &Expr) -> &'a Expr {
+        self.delegated[&ptr::from_ref(search)]
+    }
+
+    /// The generator, if an engine may be offered it. Without a single state, it must read no variable.
+    pub(super) fn offered(&self, fold: &Expr, settled: bool) -> Option<&'a Expr> {
+        let fold = *self.delegated.get(&ptr::from_ref(fold))?;
+        (settled || !fold.any(&|part| matches!(part.kind, ExprKind::Var(_)))).then_some(fold)
+    }
+}
+
+pub(super) fn has_best_paths(ask: &Ask) -> bool {
+    matches!(ask, Ask::AnyPath | Ask::MinCost | Ask::MaxCost | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_))
+}
+
+pub(super) fn walk_block<'a>(block: &'a [Stmt], visit: &mut impl FnMut(Node<'a>)) {
+    block.iter().for_each(|stmt| stmt.walk(visit));
+}
+
+fn can_hold_cell(ty: &Type, model: &Model) -> bool {
+    match ty {
+        Type::Cell => true,
+        Type::List(item) | Type::Set(item) => can_hold_cell(item, model),
+        Type::Record(record) => model.records[*record as usize].fields.iter().any(|(_, ty)| can_hold_cell(ty, model)),
+        _ => false,
+    }
+}
+
+fn roles(model: &Model) -> Vec<Role> {
+    let mut answering = Reads(vec![false; model.globals.len()]);
+    walk_block(&model.answer, &mut |node| answering.note(node));
+    answering.close(model);
+
+    let mut validating = vec![false; model.lets.len()];
+    mark_validating(&model.input, &mut validating);
+    let mut needed = Reads(answering.0.clone());
+    walk_block(&model.after, &mut |node| needed.note(node));
+    model.moves.iter().for_each(|declared| declared.walk(&mut |node| needed.note(node)));
+    model.state.iter().for_each(|variable| needed.note_all(variable.start.expr()));
+    model.lets.iter().zip(validating).for_each(|(binding, validating)| needed.0[binding.global] |= !validating);
+    needed.close(model);
+
+    let role = |global: usize| match (answering.0[global], needed.0[global]) {
+        (true, _) => Role::Answering,
+        (false, true) => Role::Other,
+        (false, false) => Role::Validating,
+    };
+    model.lets.iter().map(|binding| role(binding.global)).collect()
+}
+
+fn mark_validating(steps: &[InputStep], lets: &mut [bool]) {
+    for step in steps {
+        match &step.kind {
+            InputKind::Expect(expect) if expect.searches => expect.lets.iter().for_each(|&place| lets[place] = true),
+            InputKind::Cases(_, steps) => mark_validating(steps, lets),
+            _ => {}
+        }
+    }
+}
+
+/// For each global, whether it is read.
+struct Reads(Vec<bool>);
+
+impl Reads {
+    fn note(&mut self, node: Node) {
+        if let Node::Expr(Expr { kind: ExprKind::Global(global), .. }) = node {
+            self.0[*global] = true;
+        }
+    }
+
+    fn note_all(&mut self, expr: &Expr) {
+        expr.walk(&mut |part| self.note(Node::Expr(part)));
+    }
+
+    /// Adds what the `let`s that are read read in turn.
+    fn close(&mut self, model: &Model) {
+        for binding in model.lets.iter().rev() {
+            if self.0[binding.global] {
+                self.note_all(&binding.value);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! `play`: the first legal move, again and again, made in place.
+
+use super::outline::walk_block;
+use super::print::counted;
+use super::repeats::Repeats;
+use super::search::Bound;
+use super::{Evaluator, Path, State, Step};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::model::{Expr, ExprKind, Node, Play};
+
+impl Evaluator<'_> {
+    pub(super) fn play(&mut self, play: &Play, span: Span, state: &mut State) -> Result<()> {
+        if !self.is_settled(state) {
+            self.sole_start(span, "`play` needs a single state to set out from")?;
+        }
+        for (var, value) in state.vars.iter().enumerate() {
+            self.check_start(var, value, state.board.shape(), span)?;
+        }
+        let limit = match self.bound(play.within.as_ref(), state)? {
+            Some(Bound::Finite(limit)) => Some(limit),
+            Some(Bound::Infinite) | None => None,
+        };
+        if let Some(trail) = &mut self.script.trail
+            && play.until.as_ref().is_some_and(|until| until.any(&|part| matches!(part.kind, ExprKind::Trail(_))))
+        {
+            trail.keep_board(&state.board);
+        }
+        self.script.has_moved = true;
+        let spent = self.spent;
+        // A route needs only its first board, and holding any other would make the first write copy it.
+        let board_needed = self.outline.trails || self.script.route.is_none();
+        let board = if board_needed { &state.board } else { &self.board };
+        let mut path = (self.outline.trails || self.script.keeps_route)
+            .then(|| Path { start: State { vars: state.vars.clone(), board: board.clone() }, steps: Vec::new() });
+        let played = self.play_on(play, limit, span, state, path.as_mut().map(|path| &mut path.steps));
+        if let Some(path) = path {
+            self.took(span, path, spent, state);
+        }
+        played
+    }
+
+    fn play_on(
+        &mut self,
+        play: &Play,
+        limit: Option<i64>,
+        span: Span,
+        state: &mut State,
+        mut steps: Option<&mut Vec<Step>>,
+    ) -> Result<()> {
+        let mut repeats = match limit.is_none() && self.is_timed(play) {
+            true => Repeats::exhaustive(state),
+            false => Repeats::periodic(state),
+        };
+        let spent_before = self.spent;
+        loop {
+            if let Some(until) = &play.until
+                && self.holds(until, state)?
+            {
+                return Ok(());
+            }
+            let Some((step, cost)) = self.take_first_move(play, state)? else { return Ok(()) };
+            let paid = self.spent - spent_before;
+            if cost < 0 || limit.is_some_and(|limit| paid.checked_add(cost).is_none_or(|total| total > limit)) {
+                self.journal.undo(state);
+                return if cost < 0 { Err(self.negative_cost(&step, cost)) } else { Ok(()) };
+            }
+            let period = repeats.period(state, self.journal.writes(), limit.is_some() && cost > 0);
+            self.journal.keep();
+            self.spend(cost, span)?;
+            if let Some(steps) = &mut steps {
+                if steps.len() == steps.capacity() {
+                    self.untyped_site(span, &state.board).reserve(size_of_val(&steps[..]))?;
+                }
+                steps.push(step);
+            }
+            if let Some(period) = period {
+                return Err(endless(span, period, limit.is_some()));
+            }
+            self.budget.visit(1).map_err(|limit| limit.at(span, "this was still playing"))?;
+        }
+    }
+
+    /// Makes the first legal move, and leaves the journal open on it.
+    fn take_first_move(&mut self, play: &Play, state: &mut State) -> Result<Option<(Step, i64)>> {
+        self.each_step(&play.moves, state, &mut |this, step, state| {
+            this.journal.open();
+            let outcome = this.advance(step, state, this.spent);
+            match &outcome {
+                Ok(Ok(_)) => {}
+                // A limit may strike half way through an assignment, and shows no state.
+                Err(error) if error.cause() == Cause::Limit => this.journal.keep(),
+                Ok(Err(_)) | Err(_) => this.journal.undo(state),
+            }
+            Ok(outcome?.ok().map(|cost| (step.clone(), cost)))
+        })
+    }
+
+    /// Whether what happens next may depend on what has been spent, as well as on the state.
+    fn is_timed(&self, play: &Play) -> bool {
+        let timed = |part: &Expr| matches!(part.kind, ExprKind::Spent | ExprKind::Query(_));
+        let mut found = play.until.as_ref().is_some_and(|until| until.any(&timed));
+        let mut visit = |node: Node| found |= matches!(node, Node::Expr(part) if timed(part));
+        play.moves.iter().for_each(|&mv| self.model.moves[mv].walk(&mut visit));
+        walk_block(&self.model.after, &mut visit);
+        found
+    }
+}
+
+fn endless(span: Span, period: u64, bounded: bool) -> Diagnostic {
+    let help = match bounded {
+        true => "those moves cost nothing, so `within` cannot end them; give one a cost, or add `until`",
+        false => "end it with `until`, or allow repeats with a finite `within`",
+    };
+    Diagnostic::spec("repeated-state", "`play` comes back to a state that it has been in")
+        .at(span, format!("the state below recurs after {}", counted(period, "move")))
+        .with_help(help)
+}

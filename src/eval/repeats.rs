@@ -1,0 +1,127 @@
+//! Notices that a `play` has come back to a state, without copying or hashing the board at each move.
+
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::State;
+use super::journal::Write;
+use crate::value::{Tile, Value};
+
+pub(super) enum Repeats {
+    Periodic(Periodic),
+    Exhaustive(Exhaustive),
+}
+
+/// Brent's method. Where the state decides the next move, a play that repeats a state repeats it for ever, so it is
+/// enough to compare with one earlier state that is renewed at doubling intervals.
+pub(super) struct Periodic {
+    vars: Vec<Value>,
+    changes: Changes,
+    /// The moves since that state.
+    since: u64,
+    interval: u64,
+    /// Cost has been paid since, under a bound, so coming back to it is allowed.
+    excused: bool,
+}
+
+/// Every state met, for a play that a deadline may lead out of a loop.
+pub(super) struct Exhaustive {
+    /// By the variables and the board's digest: the number of moves, and of writes, before the state.
+    seen: FxHashMap<(Vec<Value>, u64), SmallVec<[(u64, usize); 1]>>,
+    digest: u64,
+    writes: Vec<Write>,
+    moves: u64,
+}
+
+/// The cells that differ from an earlier board, with the tiles that they held there.
+#[derive(Default)]
+struct Changes(FxHashMap<usize, Tile>);
+
+impl Repeats {
+    pub(super) fn periodic(start: &State) -> Repeats {
+        let vars = start.vars.clone();
+        Repeats::Periodic(Periodic { vars, changes: Changes::default(), since: 0, interval: 1, excused: false })
+    }
+
+    pub(super) fn exhaustive(start: &State) -> Repeats {
+        let mut repeats = Exhaustive { seen: FxHashMap::default(), digest: 0, writes: Vec::new(), moves: 0 };
+        repeats.enter(start);
+        Repeats::Exhaustive(repeats)
+    }
+
+    /// Takes note of a move that made `writes` and led to `state`. If that is a repeat, gives the moves in between.
+    /// An `excused` move allows a return to any state before it.
+    #[inline]
+    pub(super) fn period(&mut self, state: &State, writes: &[Write], excused: bool) -> Option<u64> {
+        match self {
+            Repeats::Periodic(repeats) => repeats.period(state, writes, excused),
+            Repeats::Exhaustive(repeats) => repeats.period(state, writes),
+        }
+    }
+}
+
+impl Periodic {
+    fn period(&mut self, state: &State, writes: &[Write], excused: bool) -> Option<u64> {
+        self.since += 1;
+        self.excused |= excused;
+        if !self.excused {
+            self.changes.note(writes);
+            if self.changes.0.is_empty() && same_values(&self.vars, &state.vars) {
+                return Some(self.since);
+            }
+        }
+        if self.since == self.interval {
+            self.vars.clone_from(&state.vars);
+            self.changes.0.clear();
+            (self.since, self.interval, self.excused) = (0, 2 * self.interval, false);
+        }
+        None
+    }
+}
+
+/// Looks at lists and sets last, since they may be long.
+fn same_values(a: &[Value], b: &[Value]) -> bool {
+    a.iter().zip(b).all(|(a, b)| matches!(a, Value::List(_) | Value::Set(_)) || a == b) && a == b
+}
+
+impl Exhaustive {
+    fn period(&mut self, state: &State, writes: &[Write]) -> Option<u64> {
+        // Mixed twice, because one round of this hash is linear and its sums would collide.
+        let digest = |index: usize, tile: Tile| FxBuildHasher.hash_one(FxBuildHasher.hash_one((index, tile.code())));
+        for write in writes {
+            self.digest ^= digest(write.index, write.old) ^ digest(write.index, write.new);
+        }
+        self.writes.extend(writes);
+        self.moves += 1;
+        self.enter(state)
+    }
+
+    fn enter(&mut self, state: &State) -> Option<u64> {
+        let earlier = self.seen.entry((state.vars.clone(), self.digest)).or_default();
+        for &(moves, writes) in earlier.iter() {
+            let mut changes = Changes::default();
+            changes.note(&self.writes[writes..]);
+            if changes.0.is_empty() {
+                return Some(self.moves - moves);
+            }
+        }
+        earlier.push((self.moves, self.writes.len()));
+        None
+    }
+}
+
+impl Changes {
+    #[inline]
+    fn note(&mut self, writes: &[Write]) {
+        for write in writes {
+            match self.0.entry(write.index) {
+                Entry::Occupied(earlier) if *earlier.get() == write.new => _ = earlier.remove(),
+                Entry::Occupied(_) => {}
+                Entry::Vacant(unchanged) => _ = unchanged.insert(write.old),
+            }
+        }
+    }
+}

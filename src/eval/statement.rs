@@ -1,0 +1,71 @@
+//! Runs the statements of moves and scripts.
+
+use super::{Evaluator, State, print};
+use crate::diagnostic::{Result, Span};
+use crate::model::{Expr, ExprKind, Stmt, StmtKind};
+
+impl Evaluator<'_> {
+    /// Gives the span of the `require`, `go` or `stop` that cut the block short, if one did.
+    pub(super) fn run(&mut self, block: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+        for stmt in block {
+            if let Some(cut) = self.statement(stmt, state)? {
+                return Ok(Some(cut));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn statement(&mut self, stmt: &Stmt, state: &mut State) -> Result<Option<Span>> {
+        match &stmt.kind {
+            StmtKind::Require(condition) => return Ok((!self.holds(condition, state)?).then_some(stmt.span)),
+            StmtKind::StopIf(condition) => return Ok(self.holds(condition, state)?.then_some(stmt.span)),
+            StmtKind::Go(dir) => return Ok((!self.go(dir, stmt.span, state)?).then_some(stmt.span)),
+            StmtKind::Cost(cost) => self.pay(cost, stmt.span, state)?,
+            StmtKind::Assign(place, value) => self.assign(*place, value, stmt.span, state)?,
+            StmtKind::AssignItem(place, indices, item) => self.assign_item(*place, indices, item, stmt.span, state)?,
+            StmtKind::Write(cell, tile) => self.write(cell, tile, stmt.span, state)?,
+            StmtKind::If(condition, then, otherwise) => {
+                let chosen = if self.condition(condition, state)? { then } else { otherwise };
+                return self.run(chosen, state);
+            }
+            StmtKind::While(condition, body) => {
+                while self.condition(condition, state)? {
+                    self.tick(condition.span)?;
+                    if let Some(cut) = self.run(body, state)? {
+                        return Ok(Some(cut));
+                    }
+                }
+            }
+            StmtKind::For(local, items, body) => {
+                return self.sequence(items, state)?.until(|item| {
+                    self.bind(*local, item, items)?;
+                    self.run(body, state)
+                });
+            }
+            StmtKind::Print(items) => self.print(items, state)?,
+            StmtKind::Seek(seek) => _ = self.seek(seek, state)?,
+            StmtKind::Play(play) => self.play(play, stmt.span, state)?,
+        }
+        Ok(None)
+    }
+
+    /// The condition of an `if` or a `while`, which may be a `seek`.
+    #[inline]
+    fn condition(&mut self, condition: &Expr, state: &mut State) -> Result<bool> {
+        match condition.kind {
+            ExprKind::Seek(_) => self.seek(condition, state),
+            _ => self.holds(condition, state),
+        }
+    }
+
+    fn print(&mut self, items: &[Expr], state: &State) -> Result<()> {
+        for (place, item) in items.iter().enumerate() {
+            let (value, site) = (self.value(item, state)?, self.site(item, &state.board));
+            self.script.output.push_str(if place == 0 { "" } else { " " });
+            print::append(&mut self.script.output, &value, &site)?;
+        }
+        self.script.output.push('\n');
+        Ok(())
+    }
+}
