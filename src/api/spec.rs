@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::check::{self, Checked};
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 
@@ -28,7 +29,7 @@ impl Spec {
     /// # Errors
     /// Every error found, along with the warnings, in the order of the text.
     pub fn compile(text: &str) -> Result<Spec, Vec<Diagnostic>> {
-        let (model, diagnostics): (Option<Model>, Vec<Diagnostic>) = todo!("check::compile({text})");
+        let Checked { model, diagnostics, .. } = check::compile(text);
         let Some(model) = model else { return Err(diagnostics) };
         let examples = model.examples.iter().map(|example| Example {
             input: example.input.clone(),

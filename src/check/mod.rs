@@ -1,1 +1,86 @@
 //! Syntax tree to checked model: names, types and the rules of the language.
+//!
+//! One pass over the tree resolves names, inlines functions, types expressions and builds the model. A pass that meets
+//! a `{}` or `[]` of unknown type is thrown away and run again with what it learnt (see `holes`).
+
+mod assign;
+mod builtins;
+mod calls;
+mod checker;
+mod clauses;
+mod compare;
+mod declare;
+mod expr;
+mod holes;
+mod index;
+mod inline;
+mod input;
+mod items;
+mod mismatch;
+mod names;
+mod operators;
+mod order;
+mod pattern;
+mod postfix;
+mod query;
+mod stmt;
+mod symbols;
+mod types;
+mod unknown;
+mod warnings;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+use crate::syntax::{self, ast};
+
+pub(crate) use builtins::{BUILTINS, Builtin, PROPERTIES};
+pub(crate) use index::{Definition, Index, Kind, Target, Use};
+
+use checker::Checker;
+use holes::Holes;
+
+pub(crate) struct Checked {
+    /// `None` when there is an error.
+    pub(crate) model: Option<Model>,
+    /// In the order of the text. There are warnings only when there is no error.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) index: Index,
+}
+
+/// Parses and checks a spec. The diagnostics are those of both steps.
+pub(crate) fn compile(text: &str) -> Checked {
+    let (spec, mut diagnostics) = syntax::parse(text);
+    let mut checked = check(text, &spec);
+    diagnostics.append(&mut checked.diagnostics);
+    sort(&mut diagnostics);
+    Checked { diagnostics, ..checked }
+}
+
+/// Checks a parsed spec. One with syntax errors gives no model, and those errors are not repeated.
+pub(crate) fn check(text: &str, spec: &ast::Spec) -> Checked {
+    let mut holes = Holes::default();
+    loop {
+        let mut checker = Checker::new(text, spec, holes);
+        checker.spec();
+        if checker.too_large || !checker.holes.prepare_another_pass() {
+            return finish(checker);
+        }
+        holes = checker.holes;
+    }
+}
+
+fn finish(mut checker: Checker) -> Checked {
+    let sound = !checker.spec.damaged && !checker.diagnostics.iter().any(Diagnostic::is_error);
+    if sound {
+        checker.warn_of_unused();
+    } else {
+        checker.diagnostics.retain(Diagnostic::is_error);
+    }
+    let index = checker.index();
+    sort(&mut checker.diagnostics);
+    Checked { model: sound.then_some(checker.model), diagnostics: checker.diagnostics, index }
+}
+
+fn sort(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.labels().first().map(|label| label.span.start));
+}

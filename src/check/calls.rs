@@ -1,0 +1,212 @@
+//! Calls, and the built-in functions.
+
+use super::builtins::{self, BUILTINS, Builtin};
+use super::checker::Checker;
+use super::expr::Purpose;
+use super::index::Kind;
+use super::mismatch::Advice;
+use super::names::ticked;
+use super::operators::unary;
+use super::pattern::is_range;
+use super::types::{Ty, Typed};
+use super::unknown::Role;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Binary, Clause, ExprKind, Fold, Measure, Pattern, Scan, Unary};
+use crate::syntax::ast::{self, Name};
+use crate::value::Value;
+
+impl<'a> Checker<'a> {
+    /// A call looks for a function alone, so a variable named `count` leaves `count(xs)` working.
+    pub(super) fn call(&mut self, name: &'a Name, args: &'a [ast::Expr], purpose: Purpose, span: Span) -> Typed {
+        let own = self.lookup_outer(&name.text);
+        if let Some(entry) = own.filter(|&entry| self.names.entries[entry].kind == Kind::Function) {
+            self.use_entry(entry, name.span);
+            return self.inline(self.names.entries[entry].id, args, purpose, span);
+        }
+        let builtin = builtins::find(BUILTINS, &name.text);
+        match (builtin, self.lookup(&name.text)) {
+            _ if self.names.doubtful.contains(&*name.text) => {}
+            (Some(builtin), _) if builtin.is_function() => {
+                self.use_builtin(BUILTINS, name);
+                return self.builtin_call(builtin, args, span);
+            }
+            (None, None) => self.unknown_name(name, Role::Function),
+            (_, entry) => {
+                let kind = entry.map_or("a built-in value", |entry| self.names.entries[entry].kind.noun());
+                let diagnostic =
+                    Diagnostic::spec("not-a-function", format!("`{}` is {kind}, not a function", name.text));
+                self.report(diagnostic.at(span, "called here").with_help(match args {
+                    [] => format!("write it without parentheses: `{}`", name.text),
+                    _ => {
+                        "a list or a grid is indexed with `[…]`, and a cell is tested for a symbol with `is`".to_owned()
+                    }
+                }));
+            }
+        }
+        self.skim(args);
+        Typed::unknown(span)
+    }
+
+    /// Checks the arguments of a call that has failed, where a pattern may or may not be right.
+    pub(super) fn skim(&mut self, args: &'a [ast::Expr]) {
+        for arg in args {
+            if self.is_pattern(arg) {
+                self.pattern(arg, "`|`");
+            } else {
+                self.expr(arg);
+            }
+        }
+    }
+
+    fn builtin_call(&mut self, builtin: &Builtin, args: &'a [ast::Expr], span: Span) -> Typed {
+        let user = &format!("`{}`", builtin.name);
+        match (builtin.name, args) {
+            ("abs", [int]) => self.simple(Unary::Abs, int, Ty::Int, Ty::Int, user, span),
+            ("inside", [cell]) => self.simple(Unary::Inside, cell, Ty::Cell, Ty::Bool, user, span),
+            ("open", [cell]) => self.simple(Unary::Open, cell, Ty::Cell, Ty::Bool, user, span),
+            ("wrap", [cell]) => self.simple(Unary::Wrap, cell, Ty::Cell, Ty::Cell, user, span),
+            ("ray", [cell, dir]) => {
+                self.need_board(span);
+                let (cell, dir) = (self.expect(cell, &Ty::Cell, user), self.expect(dir, &Ty::Dir, user));
+                Typed::new(ExprKind::Binary(Binary::Ray, Box::new(cell), Box::new(dir)), Ty::Cell.list(), span)
+            }
+            ("cell", [_, _] | [_, _, _]) => self.point(args, Ty::Cell, user, span),
+            ("dir", [_, _] | [_, _, _]) => self.point(args, Ty::Dir, user, span),
+            ("cells", []) => {
+                self.need_board(span);
+                Typed::new(ExprKind::Measure(Measure::Cells), Ty::Cell.set(), span)
+            }
+            (name @ ("find" | "cells" | "tiles"), [pattern]) => {
+                let scan = match name {
+                    "find" => Scan::Find,
+                    "cells" => Scan::Cells,
+                    _ => Scan::Tiles,
+                };
+                let pattern = self.pattern(pattern, user);
+                self.scan(scan, pattern, span)
+            }
+            ("count", [arg]) => self.count(arg, span),
+            ("any", [arg]) => self.aggregate(Fold::Any, arg, user, span),
+            ("all", [arg]) => self.aggregate(Fold::All, arg, user, span),
+            ("sum", [arg]) => self.aggregate(Fold::Sum, arg, user, span),
+            ("min", [arg]) => self.aggregate(Fold::Min, arg, user, span),
+            ("max", [arg]) => self.aggregate(Fold::Max, arg, user, span),
+            ("min", [_, _, ..]) => self.extreme(Binary::Min, Unary::Min, args, user, span),
+            ("max", [_, _, ..]) => self.extreme(Binary::Max, Unary::Max, args, user, span),
+            (name @ ("sort" | "join"), [arg]) => {
+                let items = self.expr(arg);
+                let item = self.items_of(&items, user);
+                if name == "sort" {
+                    self.need_comparable(&item, items.span, user);
+                    return unary(Unary::Sort, items, item.list(), span);
+                }
+                if !item.is_printable() {
+                    self.need_printable(&items);
+                }
+                unary(Unary::Join, items, Ty::Text, span)
+            }
+            _ => {
+                let message = format!("{user} cannot take {}", arguments(args.len()));
+                self.report(
+                    Diagnostic::spec("argument-count", message)
+                        .at(span, "called here")
+                        .with_help(format!("write {}", ticked(builtin.signature))),
+                );
+                self.skim(args);
+                Typed::unknown(span)
+            }
+        }
+    }
+
+    fn simple(&mut self, op: Unary, arg: &'a ast::Expr, takes: Ty, gives: Ty, user: &str, span: Span) -> Typed {
+        if takes == Ty::Cell {
+            self.need_board(span);
+        }
+        Typed::new(ExprKind::Unary(op, Box::new(self.expect(arg, &takes, user))), gives, span)
+    }
+
+    fn point(&mut self, args: &'a [ast::Expr], ty: Ty, user: &str, span: Span) -> Typed {
+        let parts = std::array::from_fn(|place| match (place + args.len()).checked_sub(3) {
+            Some(arg) => self.expect(&args[arg], &Ty::Int, user),
+            None => Typed::new(ExprKind::Const(Value::Int(0)), Ty::Int, span).lower(),
+        });
+        Typed::new(ExprKind::Point(Box::new(parts)), ty, span)
+    }
+
+    fn extreme(&mut self, of_two: Binary, of_many: Unary, args: &'a [ast::Expr], user: &str, span: Span) -> Typed {
+        let (values, ty) = self.alike(args, &format!("the arguments of {user}"));
+        self.need_comparable(&ty, args[0].span, user);
+        match <[_; 2]>::try_from(values) {
+            Ok([a, b]) => Typed::new(ExprKind::Binary(of_two, Box::new(a), Box::new(b)), ty, span),
+            Err(values) => unary(of_many, Typed::new(ExprKind::List(values), ty.clone().list(), span), ty, span),
+        }
+    }
+
+    fn count(&mut self, arg: &'a ast::Expr, span: Span) -> Typed {
+        if let ast::ExprKind::Generator(generator) = &arg.kind {
+            let (clauses, element) = self.generator(generator, arg.span);
+            if element.ty == Ty::Bool {
+                self.report(
+                    Diagnostic::spec(
+                        "count-of-bools",
+                        "this would count every item, whether the condition holds or not",
+                    )
+                    .at(element.span, "a bool")
+                    .with_help("put the condition last: `count(x for x in XS if C)`"),
+                );
+            }
+            return Typed::new(ExprKind::Fold(Fold::Count, clauses, element.boxed()), Ty::Int, span);
+        }
+        if self.is_pattern(arg) {
+            let pattern = self.pattern(arg, "`count`");
+            return self.scan(Scan::Count, pattern, span);
+        }
+        let value = self.expr_for(arg, Purpose::Tile);
+        if value.ty == Ty::Tile || (is_range(&value.kind) && value.ty.item() == Some(&Ty::Tile)) {
+            let mut pattern = Pattern::default();
+            self.add_value(&mut pattern, value, "`count`");
+            return self.scan(Scan::Count, pattern, span);
+        }
+        match value.ty {
+            Ty::List(_) | Ty::Set(_) | Ty::Hole(_) => _ = self.items_of(&value, "`count`"),
+            _ => _ = self.refuse(&value, "`count`", "a list, a set or a symbol", self.conversion(&value, &Ty::Tile)),
+        }
+        unary(Unary::Count, value, Ty::Int, span)
+    }
+
+    /// `any`, `all`, `sum`, `min` or `max` of a generator, a list or a set.
+    fn aggregate(&mut self, fold: Fold, arg: &'a ast::Expr, user: &str, span: Span) -> Typed {
+        let (direct, needed) = match fold {
+            Fold::Any | Fold::All => (None, Some(Ty::Bool)),
+            Fold::Sum => (Some(Unary::Sum), Some(Ty::Int)),
+            Fold::Min => (Some(Unary::Min), None),
+            _ => (Some(Unary::Max), None),
+        };
+        if let ast::ExprKind::Generator(generator) = &arg.kind {
+            let (clauses, element) = self.generator(generator, arg.span);
+            let ty = needed.unwrap_or_else(|| element.ty.clone());
+            self.need_comparable(&ty, element.span, user);
+            let element = self.conform(element, &ty, user);
+            return Typed::new(ExprKind::Fold(fold, clauses, Box::new(element)), ty, span);
+        }
+        let items = self.expr(arg);
+        let item = self.items_of(&items, user);
+        let ty = needed.unwrap_or_else(|| item.clone());
+        self.need_comparable(&ty, items.span, user);
+        if !self.holes.unify(&item, &ty, span) {
+            let (name, text) = (user.trim_matches('`'), self.quote(items.span, "XS"));
+            let advice = Advice::say(format!("say what to take of each item: `{name}(… for x in {text})`"));
+            self.refuse(&items, user, &ty.noun(&self.model.enums, true), advice);
+        }
+        if let Some(op) = direct {
+            return unary(op, items, ty, span);
+        }
+        let local = self.new_local("item", &ty, items.span);
+        let element = Typed::new(ExprKind::Local(local), ty.clone(), items.span).boxed();
+        Typed::new(ExprKind::Fold(fold, vec![Clause::For(local, items.lower())], element), ty, span)
+    }
+}
+
+pub(super) fn arguments(count: usize) -> String {
+    format!("{count} argument{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,244 @@
+//! The state of one pass, and how it reports.
+
+use std::mem::replace;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::holes::{Holes, Instance};
+use super::names::{EntryId, Names};
+use super::order::{Need, Part};
+use super::types::Ty;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{EnumType, Expr, GlobalId, Model, MoveId, Symbols, VarId};
+use crate::syntax::ast;
+
+/// How deep an expression may be with its functions written out, and with the `let`s that it is the first to use.
+const MAX_DEPTH: usize = 400;
+/// How many expressions inlining may make in all.
+const MAX_INLINED: usize = 100_000;
+/// Later diagnostics are dropped.
+const MAX_DIAGNOSTICS: usize = 100;
+
+pub(super) struct Checker<'a> {
+    pub(super) text: &'a str,
+    pub(super) spec: &'a ast::Spec,
+    pub(super) model: Model,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) holes: Holes,
+    pub(super) names: Names<'a>,
+    pub(super) lets: Vec<Let<'a>>,
+    pub(super) functions: Vec<Function<'a>>,
+    /// The statement that reads the board.
+    pub(super) board: Option<Span>,
+    /// Some tiles are numbers, so an int may stand for its tile.
+    pub(super) numbers: bool,
+    /// Each record type's fields.
+    pub(super) fields: Vec<Vec<EntryId>>,
+    pub(super) context: Context,
+    /// The calls being inlined, outermost first.
+    pub(super) calls: Vec<Call>,
+    /// What the part being checked needs so far.
+    pub(super) needs: Vec<Need>,
+    pub(super) graph: FxHashMap<Part, Vec<Need>>,
+    /// The `spent` that opens the deadline being checked.
+    pub(super) deadline: Option<Span>,
+    /// The queries that cannot use a deadline: their names, places and moves.
+    pub(super) timeless: Vec<(&'static str, Span, Vec<MoveId>)>,
+    /// Names whose type was blamed, with the message: a wrong declaration would otherwise be blamed at every use.
+    pub(super) blamed: FxHashSet<(EntryId, String)>,
+    pub(super) used_moves: Vec<bool>,
+    pub(super) too_large: bool,
+    depth: usize,
+    inlined: usize,
+}
+
+/// A top-level `let`.
+pub(super) struct Let<'a> {
+    pub(super) entry: EntryId,
+    pub(super) global: GlobalId,
+    pub(super) written: &'a ast::Expr,
+    pub(super) started: bool,
+    pub(super) value: Option<Expr>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Function<'a> {
+    pub(super) entry: EntryId,
+    pub(super) params: &'a [ast::Name],
+    pub(super) body: &'a ast::Expr,
+    pub(super) span: Span,
+}
+
+pub(super) struct Call {
+    pub(super) callee: EntryId,
+    pub(super) span: Span,
+    pub(super) instance: Instance,
+    /// A type error has been reported inside it.
+    pub(super) failed: bool,
+}
+
+/// Where an expression is evaluated, which decides what it may use.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Context {
+    /// A size, a range, a count or a `stop if` of the input.
+    Input,
+    Expect,
+    Let,
+    /// The initialiser of this variable.
+    Start(VarId),
+    Move,
+    /// Once for each state of a search; the text names the place.
+    PerState(&'static str),
+    Script,
+    /// The body of a function that nothing calls.
+    Uncalled,
+}
+
+impl Context {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Context::Input => "the input's layout",
+            Context::Expect => "an `expect`",
+            Context::Let => "a top-level `let`",
+            Context::Start(_) => "`state`",
+            Context::Move => "a move",
+            Context::PerState(place) => place,
+            Context::Script => "a script",
+            Context::Uncalled => "a function",
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn new(text: &'a str, spec: &'a ast::Spec, holes: Holes) -> Checker<'a> {
+        let axis = EnumType { name: "axis".into(), variants: vec!["horizontal".into(), "vertical".into()] };
+        let model = Model {
+            title: spec.title.as_ref().map(|title| title.value.clone()).unwrap_or_default(),
+            input: Vec::new(),
+            symbols: Symbols::default(),
+            enums: vec![axis],
+            records: Vec::new(),
+            globals: Vec::new(),
+            lets: Vec::new(),
+            locals: Vec::new(),
+            state: Vec::new(),
+            here: None,
+            moves: Vec::new(),
+            after: Vec::new(),
+            answer: Vec::new(),
+            examples: Vec::new(),
+        };
+        Checker {
+            text,
+            spec,
+            model,
+            diagnostics: Vec::new(),
+            holes,
+            names: Names::default(),
+            lets: Vec::new(),
+            functions: Vec::new(),
+            board: None,
+            numbers: false,
+            fields: Vec::new(),
+            context: Context::Let,
+            calls: Vec::new(),
+            needs: Vec::new(),
+            graph: FxHashMap::default(),
+            deadline: None,
+            timeless: Vec::new(),
+            blamed: FxHashSet::default(),
+            used_moves: Vec::new(),
+            too_large: false,
+            depth: 0,
+            inlined: 0,
+        }
+    }
+
+    /// Reports a diagnostic once, however many inlined copies of its place there are.
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) {
+        let place = |diagnostic: &Diagnostic| diagnostic.labels().first().map(|label| label.span);
+        let repeats = |other: &Diagnostic| other.code() == diagnostic.code() && place(other) == place(&diagnostic);
+        let first_error = || diagnostic.is_error() && !self.diagnostics.iter().any(Diagnostic::is_error);
+        if (!self.is_flooded() || first_error()) && !self.diagnostics.iter().any(repeats) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports a fault that may lie with the call, when it is found in an inlined function.
+    pub(super) fn report_with_call(&mut self, diagnostic: Diagnostic) {
+        let diagnostic = match self.calls.first().filter(|_| self.context != Context::Uncalled) {
+            Some(call) => diagnostic.at(call.span, format!("reached through `{}` here", self.name_of(call.callee))),
+            None => diagnostic,
+        };
+        self.report(diagnostic);
+    }
+
+    pub(super) fn is_flooded(&self) -> bool {
+        self.diagnostics.len() >= MAX_DIAGNOSTICS
+    }
+
+    pub(super) fn report_too_large(&mut self, span: Span, message: String, help: &str) {
+        if !replace(&mut self.too_large, true) {
+            let span = self.calls.first().map_or(span, |call| call.span);
+            self.report(Diagnostic::spec("too-complex", message).at(span, "the limit is passed here").with_help(help));
+        }
+    }
+
+    /// Runs `check` one level deeper, unless a limit is reached.
+    pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.inlined += usize::from(!self.calls.is_empty());
+        if self.depth >= MAX_DEPTH || self.inlined > MAX_INLINED {
+            self.refuse_nesting(span);
+        }
+        if self.too_large {
+            return None;
+        }
+        self.depth += 1;
+        let checked = check(self);
+        self.depth -= 1;
+        Some(checked)
+    }
+
+    #[cold]
+    fn refuse_nesting(&mut self, span: Span) {
+        if self.depth >= MAX_DEPTH {
+            let message = format!("with the functions and `let`s that it uses, this is over {MAX_DEPTH} levels deep");
+            self.report_too_large(span, message, "name parts of it with `let`, each above the ones that use it");
+        } else {
+            let message = format!("with its functions written out, the spec has over {MAX_INLINED} expressions");
+            self.report_too_large(
+                span,
+                message,
+                "each call is a copy of the function: call it once and pass the result",
+            );
+        }
+    }
+
+    pub(super) fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context;
+        self.context = context;
+        let checked = check(self);
+        self.context = outer;
+        checked
+    }
+
+    pub(super) fn instance(&self) -> Instance {
+        self.calls.last().map_or(0, |call| call.instance)
+    }
+
+    pub(super) fn source(&self, span: Span) -> &'a str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// The text at `span` for use in a hint, or `fallback` when it is too long to read there.
+    pub(super) fn quote(&self, span: Span, fallback: &'a str) -> &'a str {
+        Some(self.source(span)).filter(|text| text.len() <= 40 && !text.contains('\n')).unwrap_or(fallback)
+    }
+
+    /// Such as `a list of cells`.
+    pub(super) fn describe(&self, ty: &Ty) -> String {
+        let noun = self.holes.resolve(ty).noun(&self.model.enums, false);
+        let article = if noun.starts_with(|first| "aeiouAEIO".contains(first)) { "an" } else { "a" };
+        format!("{article} {noun}")
+    }
+}

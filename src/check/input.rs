@@ -1,0 +1,257 @@
+//! The `input` item.
+
+use super::checker::{Checker, Context};
+use super::expr::plain_text;
+use super::index::Kind;
+use super::mismatch::Advice;
+use super::order::Part;
+use super::types::{Ty, Typed};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Expect, Expr, GridForm, GridSize, InputKind, InputStep, ReadForm, ReadItem};
+use crate::syntax::ast::{self, ItemKind, ReadKind, StmtKind};
+use crate::value::TileKind;
+
+impl<'a> Checker<'a> {
+    /// `places` has each `let`'s place in the model.
+    pub(super) fn input(&mut self, places: &[usize]) {
+        self.needs.clear();
+        let mut blocks = self.spec.items.iter().filter_map(|item| match &item.kind {
+            ItemKind::Input(block) => Some(block),
+            _ => None,
+        });
+        if let Some(block) = blocks.next() {
+            self.model.input = self.input_steps(block, None, places);
+        }
+    }
+
+    /// `enclosing` is the `cases` statement that the block belongs to, if any.
+    fn input_steps(&mut self, block: &'a ast::Block, enclosing: Option<Span>, places: &[usize]) -> Vec<InputStep> {
+        let mut steps = Vec::new();
+        let mut finished_cases = None;
+        for stmt in &block.stmts {
+            if !self.allow_stmt(stmt) || !self.allow_around_cases(stmt, enclosing, finished_cases) {
+                continue;
+            }
+            let kind = match &stmt.kind {
+                StmtKind::Read(items) => {
+                    self.read(items, stmt.span, &mut steps);
+                    continue;
+                }
+                StmtKind::Grid(grid) => {
+                    self.refuse_second_board(stmt.span);
+                    InputKind::Grid(None, self.grid(grid))
+                }
+                StmtKind::Ignore(text) => InputKind::Ignore(self.nonblank(text, "`ignore`")),
+                StmtKind::Expect { condition, why } => InputKind::Expect(self.expectation(condition, why, places)),
+                StmtKind::Cases { count, body } => {
+                    let header = self.first_line(stmt.span);
+                    finished_cases = Some(header);
+                    let count = count.as_ref().map(|count| self.layout_int(count, "`cases`"));
+                    InputKind::Cases(count, self.input_steps(body, Some(header), places))
+                }
+                StmtKind::StopIf(condition) => {
+                    let condition = self.condition(condition, "`stop if`");
+                    self.settle_needs(stmt.span);
+                    InputKind::StopIf(condition)
+                }
+                _ => continue,
+            };
+            steps.push(InputStep { kind, span: stmt.span });
+        }
+        steps
+    }
+
+    fn allow_around_cases(&mut self, stmt: &ast::Stmt, enclosing: Option<Span>, finished: Option<Span>) -> bool {
+        let is_text = |item: &ast::Read| matches!(item.kind, ReadKind::Text(_));
+        let (message, cases, help) = match (&stmt.kind, enclosing, finished) {
+            (StmtKind::Cases { .. }, Some(cases), _) | (StmtKind::Cases { .. }, _, Some(cases)) => (
+                "the input can have only one `cases`",
+                Some(cases),
+                "a repeated part of a case is `read xs = N of (…)`",
+            ),
+            (StmtKind::StopIf(_), None, _) => (
+                "`stop if` ends the cases, so it must stand in `cases`",
+                None,
+                "write `cases { read …; stop if …; … }`",
+            ),
+            (StmtKind::Ignore(_) | StmtKind::Error(_), ..) | (_, _, None) => return true,
+            (StmtKind::Read(items), ..) if items.iter().all(is_text) => return true,
+            (_, _, cases) => {
+                ("only fixed text can be read after `cases`", cases, "move this into `cases`, or above it")
+            }
+        };
+        let diagnostic =
+            Diagnostic::spec("misplaced-statement", message).at(self.first_line(stmt.span), "not allowed here");
+        self.report(cases.into_iter().fold(diagnostic, |it, cases| it.at(cases, "the cases are here")).with_help(help));
+        false
+    }
+
+    fn refuse_second_board(&mut self, span: Span) {
+        if let Some(first) = self.board.filter(|first| *first != span) {
+            self.report(
+                Diagnostic::spec("duplicate-board", "a case has only one board")
+                    .at(span, "a second board")
+                    .at(first, "the first")
+                    .with_help("give a further grid a name: `read target = grid …`"),
+            );
+        }
+    }
+
+    fn nonblank(&mut self, text: &ast::Text, user: &str) -> String {
+        if text.value.trim().is_empty() {
+            let diagnostic = Diagnostic::spec("blank-text", format!("{user} needs a text that is not blank"));
+            self.report(
+                diagnostic
+                    .at(text.span, "nothing to look for")
+                    .with_help("white space between items is skipped anyway"),
+            );
+        }
+        text.value.clone()
+    }
+
+    fn expectation(&mut self, condition: &'a ast::Expr, why: &ast::Text, places: &[usize]) -> Expect {
+        let condition = self.within(Context::Expect, |checker| checker.condition(condition, "`expect`"));
+        let parts = self.settle_needs(condition.span);
+        let place = |part: &Part| if let Part::Let(id) = part { Some(places[*id]) } else { None };
+        let mut lets: Vec<_> = parts.iter().filter_map(place).collect();
+        lets.sort_unstable();
+        Expect {
+            condition,
+            why: plain_text(&why.value, why.span).lower(),
+            lets,
+            searches: parts.contains(&Part::Search),
+        }
+    }
+
+    /// A size, a count or a range, which can use only what was read before it.
+    fn layout(&mut self, expr: &'a ast::Expr) -> Typed {
+        let value = self.expr(expr);
+        self.settle_needs(expr.span);
+        value
+    }
+
+    fn layout_int(&mut self, expr: &'a ast::Expr, user: &str) -> Expr {
+        let value = self.layout(expr);
+        self.conform(value, &Ty::Int, user)
+    }
+
+    fn allowed_ints(&mut self, range: Typed, user: &str) -> Expr {
+        let item = self.items_of(&range, user);
+        if !self.holes.unify(&item, &Ty::Int, range.span) {
+            let advice = Advice::say("this reads an integer; `read t as tile` reads a character");
+            self.refuse(&range, user, "a range of ints", advice);
+        }
+        range.lower()
+    }
+
+    /// A further grid is a step of its own, so one `read` may give several steps.
+    fn read(&mut self, items: &'a [ast::Read], span: Span, steps: &mut Vec<InputStep>) {
+        let is_grid = |item: &ast::Read| matches!(item.kind, ReadKind::Grid { .. });
+        for run in items.chunk_by(|a, b| !is_grid(a) && !is_grid(b)) {
+            let kind = match &run[0].kind {
+                ReadKind::Grid { grid, .. } => InputKind::Grid(Some(self.global_of(&run[0])), self.grid(grid)),
+                _ => InputKind::Read(run.iter().map(|item| self.read_item(item)).collect()),
+            };
+            steps.push(InputStep { kind, span });
+        }
+    }
+
+    fn global_of(&self, item: &ast::Read) -> usize {
+        self.names.reads.get(&item.span).map_or(0, |&entry| self.names.entries[entry].id)
+    }
+
+    fn read_item(&mut self, item: &'a ast::Read) -> ReadItem {
+        let (global, entry) = (self.global_of(item), self.names.reads.get(&item.span).copied());
+        let form = match &item.kind {
+            ReadKind::Text(text) => ReadForm::Text(self.nonblank(text, "`read`")),
+            ReadKind::Int { range, .. } => {
+                let range = range.as_ref().map(|range| self.layout(range));
+                ReadForm::Int(global, range.map(|range| self.allowed_ints(range, "`read … in`")))
+            }
+            ReadKind::Cell { from, .. } => {
+                if let Some((_, span)) = from.filter(|(first, _)| !matches!(first, 0 | 1)) {
+                    let diagnostic = Diagnostic::spec("cell-origin", "rows and columns are counted from 0 or from 1");
+                    self.report(
+                        diagnostic.at(span, "neither").with_help("read two ints, and build the cell with `cell(r, c)`"),
+                    );
+                }
+                ReadForm::Cell(global, from.map_or(0, |(first, _)| first))
+            }
+            ReadKind::Tile(_) => ReadForm::Tile(global),
+            ReadKind::Word(_) => ReadForm::Word(global),
+            ReadKind::Records { count, fields, .. } => {
+                let count = self.layout_int(count, "the number of records");
+                let fields =
+                    self.scoped(item.span, |checker| fields.iter().map(|field| checker.read_item(field)).collect());
+                let record = match entry.and_then(|entry| self.names.entries[entry].ty.item()) {
+                    Some(&Ty::Record(record)) => record,
+                    _ => 0,
+                };
+                ReadForm::Records { global, record, count, fields }
+            }
+            ReadKind::Grid { grid, .. } => {
+                self.bad_grid(grid.span, "a record cannot hold a grid", "read each grid by itself, or a row `as word`");
+                ReadForm::Word(global)
+            }
+        };
+        if let Some(field) = entry.filter(|&entry| self.names.entries[entry].kind == Kind::Field) {
+            self.bring_into_scope(field);
+        }
+        ReadItem { form, span: item.span }
+    }
+
+    fn grid(&mut self, grid: &'a ast::Grid) -> GridForm {
+        let sizes: Vec<_> = grid.sizes.iter().map(|size| self.layout(size)).collect();
+        let ranges = sizes.iter().filter(|size| size.ty.item().is_some()).count();
+        let known = sizes.iter().all(|size| size.ty != Ty::Unknown);
+        if ranges == 0 && !sizes.is_empty() {
+            return self.sized_grid(grid, sizes, known);
+        }
+        if let Some(span) = grid.numbers.or(grid.filled.as_ref().map(|tile| tile.span)) {
+            self.bad_grid(
+                span,
+                "this kind of grid needs an exact size",
+                "read the size first: `read H, W`, then `grid H by W …`",
+            );
+        } else if sizes.len() == 3 {
+            self.bad_grid(grid.span, "a grid with layers needs an exact size", "read the size first: `read L, H, W`");
+        } else if let Some(size) = sizes.iter().find(|size| known && size.ty.item().is_none()) {
+            let exact = self.quote(size.span, "N");
+            let help = format!("a range of one size is `{exact}..={exact}`");
+            self.bad_grid(size.span, "either both sizes of a grid are ranges, or neither is", &help);
+        }
+        let limits: Vec<_> = sizes
+            .into_iter()
+            .filter(|size| size.ty.item().is_some())
+            .map(|size| self.allowed_ints(size, "a grid's size"))
+            .collect();
+        GridForm::Measured { limits: <[Expr; 2]>::try_from(limits).ok().map(Box::new), ragged: grid.ragged.is_some() }
+    }
+
+    fn sized_grid(&mut self, grid: &'a ast::Grid, sizes: Vec<Typed>, known: bool) -> GridForm {
+        if let Some(span) = grid.ragged.filter(|_| known) {
+            let help = "write `grid ragged`, or give ranges: `grid 1..=50 by 1..=50 ragged`";
+            self.bad_grid(span, "a ragged grid takes its size from the text", help);
+        } else if let (Some(span), Some(_)) = (grid.numbers, &grid.filled) {
+            self.bad_grid(
+                span,
+                "a filled grid is not read",
+                "leave out `of numbers`: `filled 0` makes a grid of numbers",
+            );
+        }
+        let mut sizes: Vec<_> = sizes.into_iter().map(|size| self.conform(size, &Ty::Int, "a grid's size")).collect();
+        let mut last = || sizes.pop().unwrap_or_else(|| Typed::unknown(grid.span).lower());
+        let (cols, rows) = (last(), last());
+        let size = GridSize { layers: sizes.pop(), rows, cols };
+        let Some(tile) = &grid.filled else {
+            return GridForm::Sized(size, if grid.numbers.is_some() { TileKind::Number } else { TileKind::Char });
+        };
+        let tile = self.tile(tile, "`filled`");
+        self.settle_needs(tile.span);
+        GridForm::Filled(size, tile)
+    }
+
+    fn bad_grid(&mut self, span: Span, message: &str, help: &str) {
+        self.report(Diagnostic::spec("grid-form", message).at(span, "not allowed here").with_help(help));
+    }
+}

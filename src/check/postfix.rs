@@ -1,0 +1,143 @@
+//! `base[index]` and `base.property`.
+
+use super::builtins::PROPERTIES;
+use super::checker::Checker;
+use super::mismatch::Advice;
+use super::operators::unary;
+use super::types::{Ty, Typed};
+use super::unknown::{did_you_mean, listed, nearest};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Binary, ExprKind, Unary};
+use crate::syntax::ast::{self, Name};
+
+impl<'a> Checker<'a> {
+    pub(super) fn indexed(&mut self, base: &'a ast::Expr, index: &'a ast::Expr, span: Span) -> Typed {
+        if let ast::ExprKind::Name(name) = &base.kind
+            && self.is_builtin(name, "grid")
+        {
+            let cell = self.board_cell(name, index);
+            return Typed::new(ExprKind::Unary(Unary::TileAt, Box::new(cell)), Ty::Tile, span);
+        }
+        let base = self.expr(base);
+        self.entry_at(base, index, span)
+    }
+
+    /// The `c` of `grid[c]`.
+    pub(super) fn board_cell(&mut self, grid: &Name, index: &'a ast::Expr) -> crate::model::Expr {
+        self.use_builtin(super::BUILTINS, grid);
+        self.need_board(grid.span);
+        let cell = self.expr(index);
+        if cell.ty == Ty::Int {
+            let advice = Advice::say("name the cell by its row and column: `grid[cell(r, c)]`");
+            return self.refuse(&cell, "`grid[…]`", "a cell", advice).lower();
+        }
+        self.conform(cell, &Ty::Cell, "`grid[…]`")
+    }
+
+    pub(super) fn entry_at(&mut self, base: Typed, index: &'a ast::Expr, span: Span) -> Typed {
+        let (op, key, user, ty) = match &base.ty {
+            Ty::Costs => (Binary::Lookup, Ty::Cell, "a table's index", Ty::Int),
+            Ty::Grid => (Binary::Lookup, Ty::Cell, "a grid's index", Ty::Tile),
+            Ty::List(item) | Ty::Set(item) => (Binary::Index, Ty::Int, "an index", (**item).clone()),
+            Ty::Hole(_) => (Binary::Index, Ty::Unknown, "", self.items_of(&base, "")),
+            // `grid[r][c]` has been reported at its `r`.
+            _ if matches!(&base.kind, ExprKind::Unary(Unary::TileAt, cell) if cell.ty != crate::model::Type::Cell) => {
+                (Binary::Index, Ty::Unknown, "", Ty::Unknown)
+            }
+            _ => (Binary::Index, Ty::Unknown, "", self.refuse(&base, "`[…]`", "a list, a set or a table", None).ty),
+        };
+        let (origin, index) = (base.origin, self.expect(index, &key, user));
+        Typed { kind: ExprKind::Binary(op, base.boxed(), Box::new(index)), ty, span, origin }
+    }
+
+    pub(super) fn property(&mut self, base: &'a ast::Expr, name: &'a Name, span: Span) -> Typed {
+        if let ast::ExprKind::Name(owner) = &base.kind
+            && self.lookup(&owner.text).is_none()
+            && self.names.enums.contains_key(&*owner.text)
+        {
+            self.report(
+                Diagnostic::spec("not-a-value", format!("`{}` is an enum, not a value", owner.text))
+                    .at(owner.span, "this is not needed")
+                    .with_help(format!("a variant is written alone: `{}`", name.text))
+                    .with_fix(span, &name.text),
+            );
+            return Typed::unknown(span);
+        }
+        let base = self.expr(base);
+        if let Ty::Record(record) = base.ty {
+            let fields = &self.fields[record as usize];
+            let Some(place) = fields.iter().position(|&field| self.name_of(field) == name.text) else {
+                return self.unknown_property(&base, name);
+            };
+            let field = fields[place];
+            self.use_entry(field, name.span);
+            let ty = self.names.entries[field].ty.clone();
+            return Typed { kind: ExprKind::Field(base.boxed(), place), ty, span, origin: Some(field) };
+        }
+        self.use_builtin(PROPERTIES, name);
+        if let Ty::Hole(_) = base.ty {
+            let likely = if property_of(&Ty::Cell, &name.text).is_some() { Ty::Cell } else { Ty::Dir };
+            return self.undecided(&base.ty, &likely, span);
+        }
+        let Some((op, ty)) = property_of(&base.ty, &name.text) else { return self.unknown_property(&base, name) };
+        if base.ty == Ty::Cell && matches!(op, Unary::Value | Unary::Dir) {
+            self.need_board(span);
+            return unary(op, unary(Unary::TileAt, base, Ty::Tile, span), ty, span);
+        }
+        unary(op, base, ty, span)
+    }
+
+    fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
+        let known: Vec<_> = match base.ty {
+            Ty::Record(record) => self.fields[record as usize].iter().map(|&field| self.name_of(field)).collect(),
+            _ => PROPERTIES
+                .iter()
+                .map(|known| known.name)
+                .filter(|known| property_of(&base.ty, known).is_some())
+                .collect(),
+        };
+        let (owner, text) = (self.describe(&base.ty), self.quote(base.span, "xs"));
+        let message = format!("{owner} has no `.{}`", name.text);
+        let has =
+            || format!("{owner} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
+        if !matches!(base.ty, Ty::Record(_)) && PROPERTIES.iter().any(|known| known.name == name.text) {
+            let advice = match (&base.ty, &*name.text) {
+                (Ty::Cell, side @ ("left" | "right")) => {
+                    Advice::say(format!("the cell beside it is `{text} + {side}`"))
+                }
+                (Ty::Tile, "row" | "col" | "layer") => self.conversion(base, &Ty::Cell),
+                _ if known.is_empty() => None,
+                _ => Advice::say(has()),
+            };
+            return self.mismatch(message, &[base], advice);
+        }
+        if base.ty != Ty::Unknown {
+            let diagnostic =
+                Diagnostic::spec("unknown-property", message).at(name.span, "unknown property").at(base.span, &owner);
+            self.report(match (nearest(&name.text, &known), nearest(&name.text, &["count"])) {
+                (Some(meant), _) => did_you_mean(diagnostic, name, meant),
+                (_, Some(_)) if base.ty.item().is_some() => diagnostic
+                    .with_help(format!("the number of its items is `count({text})`"))
+                    .with_fix(base.span.to(name.span), format!("count({})", self.source(base.span))),
+                _ if known.is_empty() => diagnostic,
+                _ => diagnostic.with_help(has()),
+            });
+        }
+        Typed::unknown(base.span.to(name.span))
+    }
+}
+
+fn property_of(ty: &Ty, name: &str) -> Option<(Unary, Ty)> {
+    Some(match (ty, name) {
+        (Ty::Cell | Ty::Dir, "row") => (Unary::Row, Ty::Int),
+        (Ty::Cell | Ty::Dir, "col") => (Unary::Col, Ty::Int),
+        (Ty::Cell | Ty::Dir, "layer") => (Unary::Layer, Ty::Int),
+        (Ty::Cell | Ty::Tile, "value") => (Unary::Value, Ty::Int),
+        (Ty::Cell | Ty::Tile, "dir") => (Unary::Dir, Ty::Dir),
+        (Ty::Dir, "left") => (Unary::Left, Ty::Dir),
+        (Ty::Dir, "right") => (Unary::Right, Ty::Dir),
+        (Ty::Dir, "back") => (Unary::Back, Ty::Dir),
+        (Ty::Dir, "axis") => (Unary::Axis, Ty::AXIS),
+        _ => return None,
+    })
+}

@@ -1,0 +1,160 @@
+//! Names that mean nothing where they stand, and what was probably meant.
+
+use super::builtins::BUILTINS;
+use super::checker::Checker;
+use super::index::Kind;
+use super::names::Entry;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::ast::Name;
+
+/// One diagnostic labels this many uses of an unknown name.
+const MAX_LABELS: usize = 4;
+
+/// What other languages, and problem statements, call our names.
+const HABITS: &[(&str, &str)] = &[
+    ("len", "count"),
+    ("length", "count"),
+    ("size", "count"),
+    ("sorted", "sort"),
+    ("inf", "infinity"),
+    ("INF", "infinity"),
+    ("north", "up"),
+    ("south", "down"),
+    ("west", "left"),
+    ("east", "right"),
+    ("height", "rows"),
+    ("width", "cols"),
+    ("columns", "cols"),
+    ("board", "grid"),
+    ("directions", "orthogonal"),
+    ("column", "col"),
+    ("x", "col"),
+    ("y", "row"),
+    ("z", "layer"),
+    ("r", "row"),
+    ("c", "col"),
+    ("opposite", "back"),
+    ("reverse", "back"),
+    ("direction", "dir"),
+];
+
+/// What the name would have to be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Value,
+    /// The target of an assignment.
+    Target,
+    Function,
+    Move,
+    /// After `from`.
+    Variable,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn unknown_name(&mut self, name: &'a Name, role: Role) {
+        if self.names.doubtful.contains(&*name.text) {
+            return;
+        }
+        if let Some(&place) = self.names.unknown.get(&*name.text) {
+            let earlier = &mut self.diagnostics[place];
+            if earlier.labels().len() < MAX_LABELS && earlier.labels().iter().all(|label| label.span != name.span) {
+                *earlier = earlier.clone().at(name.span, "also used here");
+            }
+            return;
+        }
+        let place = self.diagnostics.len();
+        let diagnostic = match role {
+            Role::Move => Diagnostic::spec("unknown-move", format!("there is no move `{}`", name.text)),
+            Role::Function => Diagnostic::spec("unknown-name", format!("there is no function `{}`", name.text)),
+            Role::Variable => Diagnostic::spec("unknown-name", format!("there is no state variable `{}`", name.text)),
+            Role::Value | Role::Target => Diagnostic::spec("unknown-name", format!("unknown name `{}`", name.text)),
+        };
+        self.report(if self.is_flooded() { diagnostic.at(name.span, "") } else { self.advise(diagnostic, name, role) });
+        if place < self.diagnostics.len() {
+            self.names.unknown.insert(&name.text, place);
+        }
+    }
+
+    fn advise(&self, diagnostic: Diagnostic, name: &Name, role: Role) -> Diagnostic {
+        let text = &*name.text;
+        let elsewhere = self.names.entries.iter().rev().find(|entry| entry.name.text == text);
+        if let Some(Entry { name: declared, kind, .. }) = elsewhere {
+            let help = match (role, kind) {
+                (Role::Move, _) => "`using` takes the names of moves".to_owned(),
+                (Role::Variable, _) => "`from` gives other first values to variables of `state`".to_owned(),
+                (_, Kind::Move) => "only `using` can name a move".to_owned(),
+                (_, Kind::Enum) => "an enum's variants are written alone, and `[a, b]` lists them".to_owned(),
+                (_, Kind::Field) => format!("take it from a record, as in `records[0].{text}`"),
+                _ if !self.calls.is_empty() => format!("a function sees no outer locals: pass `{text}` as an argument"),
+                _ => "a local name is visible only in its own block or generator".to_owned(),
+            };
+            let label = format!("this `{text}` is {}", kind.noun());
+            return diagnostic.at(name.span, "not known here").at(declared.span, label).with_help(help);
+        }
+        let diagnostic = diagnostic.at(name.span, "not declared");
+        let candidates = self.candidates(role);
+        match (nearest(text, &candidates), role) {
+            _ if text == "here" => diagnostic.with_help("declare it, as in `state { here = top_left }`"),
+            (Some(meant), _) => did_you_mean(diagnostic, name, meant),
+            (None, Role::Target) => diagnostic.with_help(format!("declare it with `let {text} = …`, or in `state`")),
+            (None, Role::Function) if text == "range" => diagnostic.with_help("a range is written `0..n` or `1..=n`"),
+            (None, Role::Move | Role::Variable) if !candidates.is_empty() => {
+                diagnostic.with_help(format!("the spec has {}", listed(&candidates)))
+            }
+            (None, _) => diagnostic,
+        }
+    }
+
+    /// The names that could stand here, likeliest first.
+    fn candidates(&self, role: Role) -> Vec<&'a str> {
+        let suits = |kind| match role {
+            Role::Move => kind == Kind::Move,
+            Role::Function => kind == Kind::Function,
+            Role::Variable => kind == Kind::Variable,
+            Role::Target => matches!(kind, Kind::Variable | Kind::Local | Kind::Parameter | Kind::Item),
+            Role::Value => !matches!(kind, Kind::Move | Kind::Function | Kind::Enum | Kind::Field),
+        };
+        let locals = self.names.locals.iter().rev().map(|&entry| &self.names.entries[entry]);
+        let locals = locals.filter(|entry| suits(entry.kind) || (role == Role::Value && entry.kind == Kind::Field));
+        let outer = self.names.entries.iter().filter(|entry| entry.scope.is_none() && suits(entry.kind));
+        let builtins = BUILTINS.iter().filter(|builtin| match role {
+            Role::Value => !builtin.is_function(),
+            Role::Function => builtin.is_function(),
+            Role::Target => builtin.name == "grid",
+            Role::Move | Role::Variable => false,
+        });
+        let words = if role == Role::Value { &["true", "false"][..] } else { &[] };
+        let own = locals.chain(outer).map(|entry| &*entry.name.text);
+        own.chain(builtins.map(|builtin| builtin.name)).chain(words.iter().copied()).collect()
+    }
+}
+
+/// The candidate that `name` is most likely a slip for; of equals, the first.
+pub(super) fn nearest<'c>(name: &str, candidates: &[&'c str]) -> Option<&'c str> {
+    let lower = name.to_lowercase();
+    let length = lower.chars().count();
+    // Comparing costs the product of the lengths, and nobody types a name this long.
+    let allowed = if length > 64 { 0 } else { ((length + 1) / 3).max(1) };
+    let comparable = candidates.iter().filter(|other| allowed > 0 && other.chars().count().abs_diff(length) <= allowed);
+    let distances = comparable.map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), *other));
+    let close = distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance);
+    let habit = HABITS.iter().find(|(theirs, ours)| *theirs == name && candidates.contains(ours));
+    match (close, habit) {
+        (Some((0 | 1, other)), _) | (Some((_, other)), None) => Some(other),
+        (_, habit) => habit.map(|(_, ours)| *ours),
+    }
+}
+
+pub(super) fn did_you_mean(diagnostic: Diagnostic, name: &Name, meant: &str) -> Diagnostic {
+    diagnostic.with_help(format!("did you mean `{meant}`?")).with_fix(name.span, meant)
+}
+
+/// Such as "`a`, `b` and `c`".
+pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+    let quoted: Vec<_> = names.iter().take(12).map(|name| format!("`{}`", name.as_ref())).collect();
+    match quoted.split_last() {
+        _ if quoted.len() < names.len() => format!("{} and more", quoted.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => quoted.concat(),
+    }
+}
