@@ -20,6 +20,8 @@ pub(crate) type Watcher = Arc<dyn Fn(u64) -> bool + Send + Sync>;
 pub(crate) struct Limits {
     pub(crate) timeout: Option<Duration>,
     pub(crate) max_memory: Option<usize>,
+    /// Stands in for `max_memory`. The host has to ask the system, so it is called only when it matters.
+    pub(crate) default_memory: Option<fn() -> usize>,
     /// The bytes that the process holds now. The library does no I/O, so the host supplies it.
     pub(crate) gauge: Option<fn() -> usize>,
     pub(crate) watcher: Option<Watcher>,
@@ -107,7 +109,7 @@ impl Budget {
 
     fn check_memory(&self, more: usize) -> Result<()> {
         // With no limit set, still refuse what no allocator could grant: that would abort the process.
-        let limit = self.limits.max_memory.unwrap_or(1 << 36);
+        let limit = self.limits.max_memory.or_else(|| self.limits.default_memory.map(|ask| ask())).unwrap_or(1 << 36);
         let held = self.limits.gauge.map_or(0, |gauge| gauge());
         if held.saturating_add(more) <= limit {
             return Ok(());

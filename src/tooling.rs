@@ -2,3 +2,9 @@
 
 pub use crate::generate::{Generator, Scale, Trial};
 pub use crate::input::{Decoded, decode};
+
+/// Limits the memory to what `limit` gives, unless `Options::max_memory` is set. Short runs never call it.
+pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) -> crate::Options {
+    options.limits.default_memory = Some(limit);
+    options
+}

@@ -1,1 +1,45 @@
-fn main() {}
+//! The `gridspec` binary: files, terminals and exit codes around the library. Each command has a file of its own.
+
+#![deny(unsafe_code)]
+
+mod arguments;
+mod batch;
+mod check;
+mod completions;
+mod exit;
+mod limits;
+mod list;
+mod memory;
+mod new;
+mod output;
+mod parallel;
+mod progress;
+mod report;
+mod run;
+mod shipped;
+mod source;
+mod test;
+mod validate;
+
+use std::process::ExitCode;
+
+use arguments::{Cli, Command};
+use exit::Outcome;
+use report::Reporter;
+
+fn main() -> ExitCode {
+    let outcome = Cli::read().and_then(|cli| dispatch(&cli.command, Reporter::new(cli.json)));
+    outcome.map_or_else(ExitCode::from, |()| ExitCode::SUCCESS)
+}
+
+fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
+    match command {
+        Command::Run(run) => run.execute(reporter),
+        Command::Check(check) => check.execute(reporter),
+        Command::Test(test) => test.execute(reporter),
+        Command::Validate(validate) => validate.execute(reporter),
+        Command::New(new) => new.execute(reporter),
+        Command::List(list) => list.execute(reporter),
+        Command::Completions(completions) => completions.execute(reporter),
+    }
+}

@@ -1,0 +1,64 @@
+//! The standard streams. `println!` and `eprintln!` panic on a closed pipe, so nothing else writes to them.
+
+use std::io::{self, IsTerminal, Write};
+
+use crate::exit::{Exit, Outcome};
+use crate::progress;
+use crate::report::{Problem, Reporter};
+
+/// Writes a result to standard output. Fails with `Exit::Done` once nobody reads it.
+pub(crate) fn print(reporter: Reporter, text: &str) -> Outcome {
+    let written = progress::hidden(|| {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+    });
+    written.map_err(|failure| failed(reporter, &failure))
+}
+
+/// Reports a failure to write to standard output, unless it is only a closed pipe.
+pub(crate) fn failed(reporter: Reporter, failure: &io::Error) -> Exit {
+    match failure.kind() {
+        io::ErrorKind::BrokenPipe => Exit::Done,
+        _ => reporter.fail(&Problem::file("write", "the standard output", failure)),
+    }
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub(crate) fn tell(text: &str) {
+    let _ = progress::hidden(|| io::stderr().write_all(text.as_bytes()));
+}
+
+/// Whether to colour what goes to `stream`, by the conventions of `NO_COLOR` and `CLICOLOR_FORCE`.
+pub(crate) fn has_colour(stream: &impl IsTerminal) -> bool {
+    let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let is_forced = ["CLICOLOR_FORCE", "FORCE_COLOR"].into_iter().filter_map(setting).any(|value| value != "0");
+    setting("NO_COLOR").is_none() && (is_forced || is_screen(stream))
+}
+
+/// Whether `stream` is a terminal that understands escape sequences.
+pub(crate) fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// A user's character as it is safe to show: one that would act on the terminal becomes a picture of itself.
+pub(crate) fn visible(char: char) -> char {
+    match char {
+        '\t' | '\n' => char,
+        '\0'..' ' => char::from_u32('␀' as u32 + char as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\u{7f}' => '␡',
+        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ => char,
+    }
+}
+
+pub(crate) fn visible_text(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+/// "1,234,567".
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

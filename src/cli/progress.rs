@@ -1,0 +1,53 @@
+//! The line that shows on a terminal that a long search is alive.
+//!
+//! The searching thread draws it between steps, and it changes no mode of the terminal. So it needs no thread of its
+//! own, and Ctrl-C needs no handler.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::{memory, output};
+
+/// Shorter runs show nothing.
+const DELAY: Duration = Duration::from_secs(1);
+const INTERVAL: Duration = Duration::from_millis(100);
+const ERASE_LINE: &str = "\r\x1b[K";
+
+/// When the line was drawn, if it is on the screen.
+static DRAWN: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// A watcher for `Options::watch`, whose clock starts now.
+pub(crate) fn watcher() -> impl Fn(u64) -> bool + Send + Sync + 'static {
+    let started = Instant::now();
+    move |states| {
+        if started.elapsed() >= DELAY {
+            draw(states, started.elapsed());
+        }
+        true
+    }
+}
+
+/// Erases the line, and keeps it away while `write` runs.
+pub(crate) fn hidden<T>(write: impl FnOnce() -> T) -> T {
+    let mut drawn = drawn();
+    if drawn.take().is_some() {
+        let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
+    }
+    write()
+}
+
+fn draw(states: u64, elapsed: Duration) {
+    let mut drawn = drawn();
+    if drawn.is_some_and(|when| when.elapsed() < INTERVAL) || !output::is_screen(&io::stderr()) {
+        return;
+    }
+    let (states, held) = (output::grouped(states), memory::held() >> 20);
+    let line = format!("{ERASE_LINE}{} s, {states} states, {held} MiB ", elapsed.as_secs());
+    let _ = io::stderr().write_all(line.as_bytes());
+    *drawn = Some(Instant::now());
+}
+
+fn drawn() -> MutexGuard<'static, Option<Instant>> {
+    DRAWN.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,108 @@
+//! `gridspec run`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use gridspec::{Case, Solution};
+use serde_json::json;
+
+use crate::exit::Outcome;
+use crate::limits::Solving;
+use crate::report::Reporter;
+use crate::source::{self, Loaded, Puzzle, Source};
+use crate::{batch, memory, output};
+
+/// Print the answer to an input
+#[derive(Args)]
+#[command(after_help = "Examples:
+  gridspec run snaky-walk input.txt
+  gridspec run maze.puzzle --moves < input.txt
+  gridspec run maze.puzzle tests/*.in --timeout 10")]
+pub(crate) struct Run {
+    /// A spec file, or the name of a shipped spec
+    spec: PathBuf,
+    /// Input files, solved in parallel and answered in order [default: standard input]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// After the answer, print the moves of the solution, one a line
+    #[arg(long)]
+    moves: bool,
+    /// Report the engine, the states, the time and the memory
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+struct Solved {
+    solution: Solution,
+    time: Duration,
+}
+
+impl Run {
+    pub(crate) fn execute(&self, reporter: Reporter) -> Outcome {
+        let puzzle = Puzzle::load(reporter, &self.spec)?;
+        let paths = source::input_paths(reporter, &self.inputs)?;
+        let solve = |input: &Loaded| {
+            let started = Instant::now();
+            let solution = puzzle.spec.solve(&input.source.text, &self.solving.options(reporter).moves(self.moves))?;
+            Ok(Solved { solution, time: started.elapsed() })
+        };
+        batch::for_each_input(reporter, &puzzle, &paths, &self.solving, solve, |input, solved| {
+            puzzle.warn(reporter, solved.solution.warnings(), input);
+            self.print(reporter, input, &solved)
+        })
+    }
+
+    fn print(&self, reporter: Reporter, input: &Source, solved: &Solved) -> Outcome {
+        let cases = solved.solution.cases();
+        if reporter.is_json() {
+            return output::print(
+                reporter,
+                &cases.iter().map(|case| self.json(case, input, solved)).collect::<String>(),
+            );
+        }
+        match self.moves {
+            true => output::print(reporter, &cases.iter().map(with_moves).collect::<String>())?,
+            false => output::print(reporter, solved.solution.output())?,
+        }
+        if self.stats {
+            let heading = if self.inputs.len() > 1 { format!("input   {}\n", input.name) } else { String::new() };
+            output::tell(&(output::visible_text(&heading) + &stats(solved)));
+        }
+        Ok(())
+    }
+
+    fn json(&self, case: &Case, input: &Source, solved: &Solved) -> String {
+        let mut object =
+            json!({ "output": case.output(), "engine": case.engine(), "states": case.states(), "file": input.name });
+        if self.moves {
+            object["moves"] = json!(case.moves());
+        }
+        if self.stats {
+            object["seconds"] = json!(solved.time.as_secs_f64());
+            object["memory"] = json!(memory::peak());
+        }
+        format!("{object}\n")
+    }
+}
+
+fn with_moves(case: &Case) -> String {
+    let moves = case.moves().unwrap_or_default().iter().flat_map(|written| [written, "\n"]);
+    std::iter::once(case.output()).chain(moves).collect()
+}
+
+fn stats(solved: &Solved) -> String {
+    let cases = solved.solution.cases();
+    let mut engines: Vec<&str> = cases.iter().map(Case::engine).collect();
+    engines.sort_unstable();
+    engines.dedup();
+    format!(
+        "engine  {}\nstates  {}\ntime    {:.2} ms\nmemory  {:.1} MiB\n",
+        engines.join(", "),
+        output::grouped(cases.iter().map(Case::states).sum()),
+        solved.time.as_secs_f64() * 1e3,
+        memory::peak() as f64 / f64::from(1 << 20),
+    )
+}

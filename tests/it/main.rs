@@ -1,0 +1,4 @@
+//! The integration tests, as one binary because each binary costs a link. A file for each feature.
+
+mod cli;
+mod support;
