@@ -1,4 +1,5 @@
 //! The integration tests, as one binary because each binary costs a link. A file for each feature.
 
 mod cli;
+mod examples;
 mod support;

@@ -1,5 +1,9 @@
 //! What the tests of several features share.
 
 mod binary;
+mod examples;
+mod snapshot;
 
 pub use binary::{Folder, Ran, gridspec};
+pub use examples::{entries, examples, repository};
+pub(crate) use snapshot::{checked, codes, spec_snapshots};
