@@ -108,7 +108,7 @@ impl Evaluator<'_> {
     fn unwritable(&self, tile: Tile, board: TileKind, span: Span) -> Diagnostic {
         let written = shown(self.model, &Value::Tile(tile));
         if tile.kind() == board {
-            return Diagnostic::spec("uncovered-write", format!("no symbol covers the tile {written}"))
+            return Diagnostic::spec("unknown-tile", format!("no symbol covers the tile {written}"))
                 .at(span, "written to the board here")
                 .with_help(format!("add a symbol for it, such as `marked {written}`"));
         }

@@ -2,4 +2,5 @@
 
 mod cli;
 mod examples;
+mod language;
 mod support;
