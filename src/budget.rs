@@ -101,10 +101,16 @@ impl Budget {
             return Ok(());
         }
         self.gauged.set(now);
+        self.consult()?;
+        self.check_memory(0)
+    }
+
+    /// Asks the watcher, now, whether to go on.
+    pub(crate) fn consult(&self) -> Result<()> {
         if self.limits.watcher.as_ref().is_some_and(|watcher| !watcher(self.states())) {
             return Err(Diagnostic::limit("interrupted", "stopped before the answer was known"));
         }
-        self.check_memory(0)
+        Ok(())
     }
 
     fn check_memory(&self, more: usize) -> Result<()> {

@@ -5,7 +5,7 @@ use clap::{Parser, Subcommand};
 
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
-use crate::{check, completions, list, new, output, run, test, validate};
+use crate::{check, completions, generate, list, new, output, run, stress, test, validate};
 
 const AFTER_HELP: &str = "\
 SPEC is a path, or the name of a shipped spec (see `gridspec list`).
@@ -35,6 +35,8 @@ pub(crate) enum Command {
     Check(check::Check),
     Test(test::Test),
     Validate(validate::Validate),
+    Gen(generate::Gen),
+    Stress(stress::Stress),
     New(new::New),
     List(list::List),
     Completions(completions::Completions),

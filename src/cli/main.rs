@@ -7,6 +7,7 @@ mod batch;
 mod check;
 mod completions;
 mod exit;
+mod generate;
 mod limits;
 mod list;
 mod memory;
@@ -18,6 +19,7 @@ mod report;
 mod run;
 mod shipped;
 mod source;
+mod stress;
 mod test;
 mod validate;
 
@@ -38,6 +40,8 @@ fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
         Command::Check(check) => check.execute(reporter),
         Command::Test(test) => test.execute(reporter),
         Command::Validate(validate) => validate.execute(reporter),
+        Command::Gen(generate) => generate.execute(reporter),
+        Command::Stress(stress) => stress.execute(reporter),
         Command::New(new) => new.execute(reporter),
         Command::List(list) => list.execute(reporter),
         Command::Completions(completions) => completions.execute(reporter),

@@ -47,7 +47,7 @@ impl New {
 }
 
 /// Writes a file that does not exist yet, and leaves no half of it behind.
-fn create(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn create(path: &Path, text: &str) -> io::Result<()> {
     File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| {
         let _ = fs::remove_file(path);
     })

@@ -22,7 +22,8 @@ pub(crate) fn watcher() -> impl Fn(u64) -> bool + Send + Sync + 'static {
     let started = Instant::now();
     move |states| {
         if started.elapsed() >= DELAY {
-            draw(states, started.elapsed());
+            let seconds = started.elapsed().as_secs();
+            show(|| format!("{seconds} s, {} states, {} MiB", output::grouped(states), memory::held() >> 20));
         }
         true
     }
@@ -37,13 +38,13 @@ pub(crate) fn hidden<T>(write: impl FnOnce() -> T) -> T {
     write()
 }
 
-fn draw(states: u64, elapsed: Duration) {
+/// Draws the line, unless it was drawn a moment ago or nobody would see it.
+pub(crate) fn show(status: impl FnOnce() -> String) {
     let mut drawn = drawn();
     if drawn.is_some_and(|when| when.elapsed() < INTERVAL) || !output::is_screen(&io::stderr()) {
         return;
     }
-    let (states, held) = (output::grouped(states), memory::held() >> 20);
-    let line = format!("{ERASE_LINE}{} s, {states} states, {held} MiB ", elapsed.as_secs());
+    let line = format!("{ERASE_LINE}{} ", status());
     let _ = io::stderr().write_all(line.as_bytes());
     *drawn = Some(Instant::now());
 }

@@ -144,6 +144,7 @@ impl<'w> Workshop<'w> {
         match self.dice.below(10) {
             0 => least.max(top.min(1)),
             1..=3 => self.dice.between(least, top),
+            4 => top,
             _ if size == Size::Cases => self.dice.between(least.max(top.min(1)), top),
             _ => self.dice.between(least.max(top - top / 3), top),
         }

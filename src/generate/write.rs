@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::draft::{Draft, Scope, parts};
-use super::plan::{Block, Plan};
+use super::plan::Plan;
 use crate::input::global_of;
-use crate::model::{GridForm, InputKind, ReadForm, ReadItem};
+use crate::model::{GridForm, InputKind, InputStep, ReadForm, ReadItem};
 use crate::value::{Board, Tile, TileKind, Value};
 
 /// Texts that stand between two items with no space on either side.
@@ -14,11 +14,11 @@ const JOINERS: [&str; 6] = [",", "-", "=", "x", ".", ".."];
 /// `closing` is the pass that ends the cases.
 pub(super) fn write(plan: &Plan, draft: &Draft, closing: Option<&Scope>) -> String {
     let mut writer = Writer { text: String::new(), spaced: false, open_ended: false };
-    writer.block(&plan.shared, &draft.shared);
-    if let Some(cases) = &plan.cases {
-        draft.cases.iter().for_each(|case| writer.block(&cases.block, case));
-        if let Some((block, scope)) = cases.closing.as_ref().zip(closing) {
-            writer.block(block, scope);
+    for step in plan.shared.steps {
+        writer.step(step, &draft.shared);
+        if let (InputKind::Cases(..), Some(cases)) = (&step.kind, &plan.cases) {
+            let passes = draft.cases.iter().map(|case| (&cases.block, case)).chain(cases.closing.as_ref().zip(closing));
+            passes.for_each(|(block, scope)| block.steps.iter().for_each(|step| writer.step(step, scope)));
         }
     }
     writer.text
@@ -33,16 +33,14 @@ struct Writer {
 }
 
 impl Writer {
-    fn block(&mut self, block: &Block, scope: &Scope) {
-        for step in block.steps {
-            match &step.kind {
-                InputKind::Read(items) => {
-                    items.iter().for_each(|item| self.item(item, global_of(item).and_then(|at| scope.values.get(&at))));
-                    self.end_line();
-                }
-                InputKind::Grid(id, form) => scope.grid(*id).into_iter().for_each(|grid| self.grid(form, grid)),
-                _ => {}
+    fn step(&mut self, step: &InputStep, scope: &Scope) {
+        match &step.kind {
+            InputKind::Read(items) => {
+                items.iter().for_each(|item| self.item(item, global_of(item).and_then(|at| scope.values.get(&at))));
+                self.end_line();
             }
+            InputKind::Grid(id, form) => scope.grid(*id).into_iter().for_each(|grid| self.grid(form, grid)),
+            _ => {}
         }
     }
 

@@ -113,7 +113,7 @@ impl Verdict {
 }
 
 /// The exit code is the verdict, so the tests go on when nobody reads the list.
-fn print(reporter: Reporter, text: &str) -> Outcome {
+pub(crate) fn print(reporter: Reporter, text: &str) -> Outcome {
     output::print(reporter, text).or_else(|exit| if exit == Exit::Done { Ok(()) } else { Err(exit) })
 }
 

@@ -49,6 +49,7 @@ struct Fitter<'f, 'w, 'e> {
 impl<'w> Workshop<'w> {
     pub(super) fn fit(&mut self, block: &Block<'w>, outer: &Scope, old: &Scope, cut: Cut) -> Result<Scope> {
         let budget = self.plan.options.budget();
+        budget.consult()?;
         let evaluator = self.evaluator(&budget, [outer, old]);
         let known = outer.values.keys().chain(old.values.keys()).copied().collect();
         let removed = outer.board.as_ref().map(|_| cut.lines.map(|line| (line, 0)));

@@ -1,0 +1,173 @@
+//! Says what the hunt found, or how much it tried.
+
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::family;
+use super::hunt::{Finding, Hunt, Tally};
+use super::judge::{Fault, Kind};
+use super::program::{Ending, Run};
+use crate::exit::{Exit, Outcome};
+use crate::output::{grouped, visible_text};
+use crate::report::Problem;
+use crate::source::Source;
+
+/// The lines and the characters of a line that are shown of an input, and of an output.
+const INPUT_SHOWN: (usize, usize) = (120, 240);
+const OUTPUT_SHOWN: (usize, usize) = (20, 120);
+
+/// Always fails: with a difference, or with the spec's own error.
+pub(super) fn found(hunt: &Hunt, finding: &Finding) -> Outcome {
+    let (judge, input) = (&hunt.judge, &finding.failure.input);
+    report_invalid(hunt);
+    let (exit, text, mut object) = match &finding.failure.fault {
+        Fault::Spec(error) => {
+            let exit = judge.puzzle.fail(
+                judge.reporter,
+                error,
+                &Source { name: "<generated>".to_owned(), text: input.clone() },
+            );
+            let text =
+                "The spec itself fails on this valid input. Mend its rules, or rule the input out with an `expect`.\n";
+            (exit, text.to_owned() + &section("Input", input, INPUT_SHOWN), json!({ "verdict": "spec-error" }))
+        }
+        Fault::Program { expected, run, kind } => {
+            let (output, errors) = (String::from_utf8_lossy(&run.output), String::from_utf8_lossy(&run.errors));
+            let object = json!({ "verdict": name(*kind), "expected": expected, "output": output, "errors": errors });
+            (Exit::Difference, difference(hunt, finding, expected, run), object)
+        }
+    };
+    object["input"] = json!(input);
+    print(hunt, object, &text).and(Err(exit))
+}
+
+fn difference(hunt: &Hunt, finding: &Finding, expected: &str, run: &Run) -> String {
+    let input = &finding.failure.input;
+    let (name, number) = (hunt.judge.program.name(), grouped(hunt.tally.compared));
+    let mut text = visible_text(&format!("{name} {} on input {number}", ending(run.ending, hunt.judge.timeout)));
+    if input.len() < finding.bytes_at_first {
+        text += &format!(
+            ", shrunk here from {} to {} bytes",
+            grouped(finding.bytes_at_first as u64),
+            grouped(input.len() as u64)
+        );
+    }
+    text += ".\n";
+    if !finding.is_steady {
+        text += "It did not fail that way when run again: look for uninitialised memory, or for chance in it.\n";
+    }
+    let output = String::from_utf8_lossy(&run.output);
+    text += &section("Input", input, INPUT_SHOWN);
+    // Long answers are shown from just before they part.
+    let agreed = expected.lines().zip(output.lines()).take_while(|(a, b)| a.trim_end() == b.trim_end()).count();
+    let skipped = if agreed < OUTPUT_SHOWN.0 { 0 } else { agreed - 2 };
+    for (title, answer) in [("Right answer", expected), ("Your answer", &output)] {
+        let title = if skipped == 0 { title.to_owned() } else { format!("{title}, from line {}", skipped + 1) };
+        text += &section(&title, &answer.split_inclusive('\n').skip(skipped).collect::<String>(), OUTPUT_SHOWN);
+    }
+    let errors = String::from_utf8_lossy(&run.errors);
+    let lines: Vec<&str> = errors.trim_end().lines().collect();
+    if !lines.is_empty() {
+        let last = &lines[lines.len().saturating_sub(OUTPUT_SHOWN.0)..];
+        text += &section("The end of your standard error", &last.join("\n"), OUTPUT_SHOWN);
+    }
+    text
+}
+
+pub(super) fn nothing_found(hunt: &Hunt) -> Outcome {
+    let (reporter, Tally { compared, skipped, repeated, .. }) = (hunt.judge.reporter, &hunt.tally);
+    if *compared == 0 && family::interruption().is_none() {
+        if let Some((text, error)) = &hunt.tally.first_invalid {
+            let input = Source { name: "<generated>".to_owned(), text: text.clone() };
+            return Err(hunt.judge.puzzle.fail(reporter, error, &input));
+        }
+        let (message, help) = match skipped {
+            0 => ("the time ran out before an input was made".to_owned(), "give a longer `--time`"),
+            _ => (
+                format!("the spec reached a limit on every input ({skipped})"),
+                "give a longer `--timeout`, or make the inputs smaller",
+            ),
+        };
+        return Err(reporter
+            .fail(&Problem { exit: Exit::Limit, ..Problem::error("nothing-compared", message).with_help(help) }));
+    }
+    report_invalid(hunt);
+    if hunt.inputs.own.is_some() && repeated > compared {
+        let message = format!("the generator repeated itself {}", counted(*repeated, "time"));
+        reporter.warn(
+            &Problem::error("generator-repeats", message)
+                .with_help("put {seed} in its command, and seed it with that argument"),
+        );
+    }
+    let answers = counted(hunt.tally.answers.len() as u64, "distinct answer");
+    let seconds = hunt.clock.started.elapsed().as_secs_f64();
+    let mut text = format!("No difference on {} with {answers}, in {seconds:.1} s.\n", counted(*compared, "input"));
+    if *skipped > 0 {
+        text += &format!("Skipped {} on which the spec itself reached a limit.\n", counted(*skipped, "input"));
+    }
+    print(hunt, json!({ "verdict": "no-difference" }), &text)
+}
+
+/// The exit code is the verdict, whether or not anybody reads this.
+fn print(hunt: &Hunt, mut object: serde_json::Value, text: &str) -> Outcome {
+    let reporter = hunt.judge.reporter;
+    object["seed"] = json!(hunt.inputs.seed);
+    object["compared"] = json!(hunt.tally.compared);
+    object["skipped"] = json!(hunt.tally.skipped);
+    crate::test::print(reporter, &if reporter.is_json() { format!("{object}\n") } else { text.to_owned() })
+}
+
+fn report_invalid(hunt: &Hunt) {
+    let Some((_, error)) = &hunt.tally.first_invalid else { return };
+    let message =
+        format!("skipped {} of the generator's; in the first, {error}", counted(hunt.tally.invalid, "invalid input"));
+    let help = "`gridspec validate` shows where an input is wrong";
+    hunt.judge.reporter.warn(&Problem::error("generator-invalid", message).with_help(help));
+}
+
+/// Not indented, so that it can be copied as it is.
+fn section(title: &str, body: &str, (most_lines, width): (usize, usize)) -> String {
+    if body.trim().is_empty() {
+        return format!("\n{title}: nothing\n");
+    }
+    let mut text = format!("\n{title}:\n");
+    let mut lines = body.lines();
+    for line in lines.by_ref().take(most_lines) {
+        let end = line.char_indices().nth(width).map_or(line.len(), |(end, _)| end);
+        text += &format!("{}{}\n", visible_text(&line[..end]), if end < line.len() { "…" } else { "" });
+    }
+    match lines.count() {
+        0 => text,
+        more => text + &format!("… and {}\n", counted(more as u64, "more line")),
+    }
+}
+
+/// What a program did that failed. One that ended well can only have been wrong.
+pub(super) fn ending(ending: Ending, limit: Duration) -> String {
+    match ending {
+        Ending::Exited(status) if status.success() => "gives a wrong answer".to_owned(),
+        Ending::Exited(status) => format!("crashes ({})", cause(status)),
+        Ending::OutOfTime => format!("hangs (no answer in {} s)", limit.as_secs_f64()),
+        Ending::TooMuchOutput => "prints far too much".to_owned(),
+        Ending::Interrupted => "was interrupted".to_owned(),
+    }
+}
+
+fn cause(status: ExitStatus) -> String {
+    status.code().map_or_else(|| status.to_string(), |code| format!("exit code {code}"))
+}
+
+fn name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::WrongAnswer => "wrong-answer",
+        Kind::Crash => "crash",
+        Kind::Hang => "hang",
+        Kind::Flood => "too-much-output",
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
