@@ -3,4 +3,5 @@
 mod cli;
 mod examples;
 mod language;
+mod random;
 mod support;

@@ -1,0 +1,326 @@
+//! Specs as users write them, each inviting one reduction, with slips that break one of its conditions.
+
+use super::puzzle::Puzzle;
+use super::writer::{Move, Name, Writer};
+
+/// In each field `;` separates alternatives, and `/n` ends a line.
+struct Family {
+    /// Each variable beside `here`: its name, sort, starts and the statements that a slip may change it with.
+    variables: &'static [[&'static str; 4]],
+    /// Each move's header and bodies. A `~` marks where a slip may go.
+    moves: &'static [[&'static str; 2]],
+    after: &'static str,
+    goals: &'static str,
+    /// Statements that break a condition, or look as if they did.
+    slips: &'static str,
+    bad_goals: &'static str,
+    palettes: &'static str,
+    size: (usize, usize),
+}
+
+const STEP: [&str; 2] =
+    ["step(d in orthogonal); step(d in orthogonal); step(d in compass)", "~go d~; ~go d~; ~go d/ncost 2~"];
+const REACH: &str = "here is goal; here == bottom_right";
+
+const FAMILIES: [Family; 14] = [
+    // Dominance: a counter that is spent.
+    Family {
+        variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
+        moves: &[[
+            "step(d in orthogonal)",
+            "~go d/nif here is coin { used += 1 }~require used <= K;
+             ~go d/nif here is coin {/nrequire used < K/nused += 1/n}~;
+             ~go d/nif here is digit { used += here.value }/nrequire K + 2 > used~cost here.value % 3",
+        ]],
+        after: "",
+        goals: "here is goal; here == bottom_right; here is goal and used < 2",
+        slips: "require used != 1; require here is not goal or used >= 1; cost 4 - min(used, 4); cost used; if used == 1 { go d };
+            if here is door { require used > 0 }; if used > 0 { cost 0 }; require spent < 7; if here is key { used = 0 };
+            if used == 2 and here is door { grid[here] = wall }; require used % 2 == 0 or here is floor | coin",
+        bad_goals: "here is goal and used == K; here is goal and used >= 1; used == 2; here is goal or used > 1; here.row == used",
+        palettes: "..***#+G; ..**12#+GGaA; .*+GA",
+        size: (5, 6),
+    },
+    // Dominance: jumps or fuel that are left.
+    Family {
+        variables: &[["fuel", "int", "= K; = K + 1; in 1..=2", "@ = K; @ = min(@ + 1, 3); @ = @ / 2; @ = 3 - min(@, 3)"]],
+        moves: &[
+            STEP,
+            [
+                "jump(d in knight); jump(d in diagonal); jump(d in [right * 2, down * 2, up * 2, left * 2])",
+                "require fuel > 0~go d/nfuel -= 1~; ~fuel -= 1/ngo d/nrequire fuel >= 0/ncost 0~; require 0 < fuel~go d/nfuel -= 1/ncost 3",
+            ],
+        ],
+        after: "; ; ; if here is coin { fuel = K }",
+        goals: "here is goal; here == bottom_right; here is goal and fuel > 0",
+        slips: "require fuel < 2; require fuel != 1; cost fuel + 1; if fuel == 0 { go d }; if here is door { require fuel == 0 };
+            if fuel > 1 { cost 9 }; require spent + fuel < 6; require spent < 3 + fuel",
+        bad_goals: "here is goal and fuel == 0; here is goal and fuel <= 1; fuel == 0; not (fuel > 0 or here is not goal)",
+        palettes: "...##+G; ....##*+GA",
+        size: (5, 6),
+    },
+    // Hubs.
+    Family {
+        variables: &[],
+        moves: &[
+            STEP,
+            [
+                "jump(twin in cells(grid[here])); jump(twin in cells(grid[here]) if twin != here); jump(twin in cells(portal));
+                 jump(twin in cells(portal) if here is portal); jump(twin in cells(key | portal) - here)",
+                "require here is portal~here = twin~; require here is portal and twin != here~here = twin/ncost 0~;
+                 require here is portal~cost here.row/nhere = twin/ncost here.col~; ~require here is portal | digit/nhere = twin/ncost 3",
+            ],
+        ],
+        after: "; ; ; ; require here is not door; cost here.value % 2",
+        goals: "here is goal; here == bottom_right; here is portal and here.row == rows - 1",
+        slips: "require here.row != 1; cost here.col % 2; go right; require spent < 3; if here is portal { grid[here] = floor }",
+        bad_goals: "here is portal; here is start",
+        palettes: "..##ppq+G; .#pq12+GaA; ##p+G",
+        size: (5, 6),
+    },
+    // Hubs whose targets depend on the source, or which carry a mode.
+    Family {
+        variables: &[["jumps", "int", "= 0", "@ = 0; @ = 1 - min(@, 1)"]],
+        moves: &[
+            STEP,
+            [
+                "jump(twin in cells(grid[here])); jump(twin in cells(portal) if twin.row >= here.row); jump(twin in cells(portal))",
+                "require here is portal and jumps < K~here = twin/njumps += 1; require here is portal~cost abs(twin.col - here.col)/nhere = twin;
+                 require here is portal/nrequire twin.col != here.col~here = twin; require here is portal/njumps = here.row % 2~here = twin;
+                 require here is portal/nrequire twin != here/nhere = twin/njumps = 1~; require here is portal/ncost 5 - here.row/ncost twin.row~here = twin",
+            ],
+        ],
+        after: "",
+        goals: "here is goal; here is goal and jumps == 1; here is portal and jumps == 1",
+        slips: "cost here.row * here.col; require jumps == 0 or here is not door",
+        bad_goals: "jumps == 2",
+        palettes: "..##ppq+G; .#p+GA",
+        size: (4, 5),
+    },
+    // Runs: a slide to the next wall.
+    Family {
+        variables: &[],
+        moves: &[[
+            "slide(d in orthogonal); slide(d in compass)",
+            "~while open(here + d) { go d }~; go d~while here is floor and open(here + d) { go d }~;
+             ~while here + d is floor | start | goal { here += d }~; while open(here + d) and here is not goal {/ngo d~}",
+        ]],
+        after: "",
+        goals: REACH,
+        slips: "cost 1; cost here.col; require here is not coin; if here is coin { grid[here] = wall }; require spent < 3; go d",
+        bad_goals: "here is coin; here in border",
+        palettes: "......#+G; ....#*+GG",
+        size: (7, 7),
+    },
+    // Runs: a rook or a queen, which may stop anywhere.
+    Family {
+        variables: &[["last", "dir", "= still", "@ = still; @ = -@"]],
+        moves: &[[
+            "glide(d in orthogonal, n in 1..=K + 1); glide(d in diagonal, n in 1..=max(rows, cols)); glide(d in compass, n in 2..=4)",
+            "~for i in 1..=n { go d }~; for i in 0..n {/ngo d~}; require d != last/nfor i in 1..=n { go d }/nlast = d~;
+             for i in 1..=n {/ngo d/ncost here.value % 4/n}~; require all(open(here + d * i) for i in 1..=n)/nhere += d * n~",
+        ]],
+        after: "",
+        goals: REACH,
+        slips: "cost n; cost n % 2; require n != 2; require here is not coin; require n < 3 or here is floor; cost here.row; go d",
+        bad_goals: "here is goal and last == up",
+        palettes: "......#+G; ....#*12+G",
+        size: (6, 7),
+    },
+    Family {
+        variables: &[],
+        moves: &[[
+            "shoot(d in orthogonal, to in ray(here, d)); shoot(d in compass, to in ray(here, d) if to is not coin);
+             shoot(d in [right, down, right * 2], to in ray(here, d))",
+            "~here = to~; here = to/ncost 2~; ~here = to/ncost to.value % 3",
+        ]],
+        after: "; ; ; require here is not key",
+        goals: REACH,
+        slips: "cost abs(to.col - here.col); require to != here + d; require to.row - here.row < 2; cost here.col; go d; require spent < 2",
+        bad_goals: "here is coin",
+        palettes: "......#+G; ....#*12+Ga",
+        size: (7, 7),
+    },
+    // Consumables.
+    Family {
+        variables: &[],
+        moves: &[[
+            "step(d in orthogonal)",
+            "~go d/nif here is coin { grid[here] = floor }~; ~if here is coin { grid[here] = wall }/ngo d~;
+             if here + d is box { grid[here + d] = floor/ncost 3 }~go d/nif here is coin | key { grid[here] = floor }~;
+             go d/nrequire here is not door or count(key) == 0~if here is key | coin { grid[here] = goal }",
+        ]],
+        after: "",
+        goals: "count(coin) == 0; count(coin) == 0 and here is goal; count(coin | key) <= 1; cells(coin) == cells(wall) - cells(wall)",
+        slips: "if here is goal { grid[here] = coin }; if here is start { grid[top_left] = coin }; if here is key { grid[here] = coin };
+            cost count(coin); require count(coin) != 1 or d != up; if here + d is coin { grid[here + d] = box }; require here - d is not coin;
+            if here is coin { grid[here] = grid[top_left] }; if here is key { for c in cells(door) { grid[c] = floor } }; require spent < 9",
+        bad_goals: "count(coin) == 1; count(floor) > 5; top_left is floor; here is coin; all(c is not coin for c in border)",
+        palettes: "....#+***G; .....#+**$$aAG; ...+****",
+        size: (4, 5),
+    },
+    // Landmarks: keys and doors.
+    Family {
+        variables: &[["held", "intset", "= {}", "@ -= 0; @ += 1; @ = {$int % 3}"]],
+        moves: &[[
+            "step(d in orthogonal)",
+            "~go d/nif here is door { require here.value % 10 in held }/nif here is key { held += here.value % 10 }~;
+             ~go d/nrequire here is not door or here.value % 10 in held/nif here is key { held += here.value % 10 }/ncost 1 + here.value % 2~",
+        ]],
+        after: "",
+        goals: "count(held) == count(tiles(key)); here is goal; count(held) >= 2 and here is start; 1 in held",
+        slips: "cost count(held); if here is coin { held -= 0 }; require d != up or 0 in held; if 1 in held { go d }; require spent < 8;
+            if here is door { held -= here.value % 10 }; require here + d is not door or 2 not in held; if d == left { held -= 1 };
+            if here - d is key { held += 2 }; if here is coin { cost 0 }",
+        bad_goals: "here.row == count(held); here is floor and 0 in held; count(held) == 1 and here in border",
+        palettes: "....#+abcABCG; ...#+aabAB*G; ......##+abBG",
+        size: (6, 7),
+    },
+    // Landmarks: cells to visit, kept in a set.
+    Family {
+        variables: &[["left_over", "spotset", "= cells(coin)", "@ = cells(coin); @ -= here + up; @ += top_left"]],
+        moves: &[STEP],
+        after: "left_over -= here; if here is coin { left_over -= here }; if here in left_over { left_over -= here/ncost 5 }",
+        goals: "count(left_over) == 0; count(left_over) == 0 and here is start; left_over == {}",
+        slips: "cost count(left_over); require here + d not in left_over or d != up; require here not in left_over or here == min(left_over)",
+        bad_goals: "count(left_over) == 1 and here is floor; here in left_over",
+        palettes: "....#+****; ......#+**G",
+        size: (5, 6),
+    },
+    // Collect-all: the snake that never comes down.
+    Family {
+        variables: &[["facing", "step", "= right; = right; in [left, right]", "@ = @.back; @ = right; @ = @.left"]],
+        moves: &[
+            ["A", "~go facing~; ~go facing/ncost 2; ~go facing/ncost 0; ~if open(here + facing) { go facing }; go facing * (K % 2 + 1)~"],
+            [
+                "B",
+                "~go up/nfacing = facing.back~; ~go up/nfacing = facing.back/ncost 3; ~go up~; go up + facing/nfacing = -facing~;
+                 ~here = wrap(here + up)/nfacing = facing.back; facing = facing.back~",
+            ],
+        ],
+        after: "if here is coin { grid[here] = floor }; if here is coin { grid[here] = floor }; if here is coin | key { grid[here] = floor };
+            if here is coin { grid[here] = wall }; if here is coin and facing == right { grid[here] = floor };
+            if here is coin { grid[here] = floor/ncost 2 }; if here + facing is coin { grid[here + facing] = floor }",
+        goals: "count(coin) == 0",
+        slips: "cost count(coin); require here is not coin; if here is coin { facing = facing.back }; require count(coin) != 1;
+            if here is key { grid[top_left] = coin }; require here + up is not coin; require spent < 6; cost here.value % 3",
+        bad_goals: "count(coin) == 1; count(coin) == 0 and here.row == 0; count(coin | key) == 0; count(coin) <= K; count(coin) == 0 or here is key",
+        palettes: "....*; ......*#; .......+**a; ..*",
+        size: (5, 5),
+    },
+    // Collect-all: any walk down and to the right.
+    Family {
+        variables: &[],
+        moves: &[[
+            "step(d in [down, right]); step(d in [down, right, down + right]); step(d in [down + left, down, down + right]); step(d in [down, right, still])",
+            "~go d/nif here is coin { grid[here] = floor }~; go d/ncost here.value % 4~if here is coin { grid[here] = floor };
+             if here is coin { grid[here] = floor }~go d",
+        ]],
+        after: "",
+        goals: "count(coin) == 0; count(coin) == 0 and here == bottom_right",
+        slips: "if here is portal { here = top_left }; cost -1; go d; require here - d is not floor; if here is portal { go up }",
+        bad_goals: "here == bottom_right; count(coin) < 2",
+        palettes: "....+**; ...12#+*p; .+***",
+        size: (5, 5),
+    },
+    // Dead pieces: boxes in a set.
+    Family {
+        variables: &[["boxes", "spotset", "= cells(box)", "@ -= here + up; @ = {wrap(b + right) for b in @}"]],
+        moves: &[[
+            "step(d in orthogonal)",
+            "~go d/nif here in boxes {/nlet beyond = here + d/nrequire open(beyond) and beyond not in boxes/nboxes = boxes - here + beyond~}~;
+             go d/nif here in boxes {/nrequire open(here + d)/nrequire here + d not in boxes/nboxes -= here/nboxes += here + d/ncost 1~} else { cost 0 };
+             go d/nif here in boxes {/nrequire open(here + d)/nboxes = boxes - here + (here + d)/n}~",
+        ]],
+        after: "",
+        goals: "all(b is goal for b in boxes); all(b is goal for b in boxes); boxes == cells(goal); count(boxes - cells(goal)) == 0",
+        slips: "if here - d * 2 in boxes and here - d not in boxes and open(here - d) { boxes = boxes - (here - d * 2) + (here - d) };
+            boxes -= cells(coin); if here is coin { boxes = {wrap(b + d) for b in boxes} }; if here is coin { grid[here] = goal };
+            if here + d is wall { grid[here + d] = floor }; require spent < 9",
+        bad_goals: "any(b is goal for b in boxes); all(b is goal for b in boxes) or here is coin; all(c in boxes for c in cells(goal));
+            all(b is not goal for b in boxes); count(b for b in boxes if b is goal) >= 1; all(b in border for b in boxes)",
+        palettes: "........#+$$GG; ......+$G*; .....G+$$*; .......#+$$G",
+        size: (4, 5),
+    },
+    // Dead pieces: one box in a variable.
+    Family {
+        variables: &[["crate", "spot", "= max(cells(box) + top_left)", "@ = wrap(@ + down); @ = bottom_right"]],
+        moves: &[["step(d in orthogonal)", "~go d/nif here == crate {/ncrate += d/nrequire open(crate)~}~"]],
+        after: "",
+        goals: "crate is goal; crate == bottom_right",
+        slips: "if crate == here - d * 2 { crate += d }; if crate is coin { crate = top_right }; cost crate.row",
+        bad_goals: "crate is goal or here is coin; here is goal; crate is not floor",
+        palettes: "......#+$GG*",
+        size: (5, 6),
+    },
+];
+
+pub fn any_family(mut writer: Writer) -> Puzzle {
+    let family = &FAMILIES[writer.rng.usize(..FAMILIES.len())];
+    writer.is_risky = false;
+    // At most one thing is amiss: a statement, the goal, the question, or a further variable.
+    let amiss = writer.pick("; ; ; ; slip; slip; slip; statement; goal; goal; question; question; script; variable");
+    writer.line("state {");
+    let start = match family.moves[0][0] {
+        "A" => "= bottom_left; = bottom_left; = find(start)",
+        _ => "= find(start); = find(start); = find(start); = top_left; in cells(start | key)",
+    };
+    writer.variable("here", "spot", start, "here = $spot");
+    for [name, sort, starts, updates] in family.variables {
+        writer.variable(name, sort, starts, updates);
+    }
+    if amiss == "variable" {
+        writer.random_variable();
+    }
+    writer.line("}");
+    let slipping = writer.rng.usize(..family.moves.len());
+    for (place, [headers, bodies]) in family.moves.iter().enumerate() {
+        write_move(&mut writer, family, headers, bodies, if place == slipping { amiss } else { "" });
+    }
+    let after = writer.pick(family.after);
+    if !after.is_empty() {
+        writer.line(&format!("after {{/n{after}/n}}"));
+    }
+    let goal = writer.pick(if amiss == "goal" { family.bad_goals } else { family.goals });
+    match amiss {
+        "question" => writer.questions(&[goal, goal]),
+        "script" => writer.script(),
+        _ => {
+            let query = writer.pick(
+                "min cost until @; min cost until @; min cost until @ within 6; min cost where @; any path until @",
+            );
+            writer.line(&format!("answer {}", query.replace('@', goal)));
+        }
+    }
+    let palette = writer.pick(family.palettes);
+    writer.finish(palette, family.size)
+}
+
+fn write_move(writer: &mut Writer, family: &Family, headers: &str, bodies: &str, amiss: &str) {
+    let (header, outer) = (writer.pick(headers), writer.scope.len());
+    if header.contains("(d in") {
+        writer.scope.push(Name { text: "d".to_owned(), sort: "dir" });
+    }
+    writer.line(&format!("move {header} {{"));
+    let parts: Vec<&str> = writer.pick(bodies).split('~').collect();
+    let gap = writer.rng.usize(1..parts.len());
+    let mut has_deadline = false;
+    for (place, part) in parts.iter().enumerate() {
+        match amiss {
+            _ if place != gap => {}
+            "slip" => {
+                let slip = writer.pick(family.slips);
+                let slip = if header.contains("(d in") { slip.to_owned() } else { slip.replace("go d", "go right") };
+                has_deadline = slip.contains("spent");
+                writer.line(&slip);
+            }
+            "statement" => has_deadline = writer.statement(1, false),
+            "variable" => (0..2).for_each(|_| writer.update(true)),
+            _ => {}
+        }
+        writer.line(part);
+    }
+    writer.line("}");
+    writer.scope.truncate(outer);
+    writer.moves.push(Move { name: header.split('(').next().unwrap().to_owned(), has_deadline });
+}
