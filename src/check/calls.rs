@@ -37,9 +37,8 @@ impl<'a> Checker<'a> {
                     Diagnostic::spec("not-a-function", format!("`{}` is {kind}, not a function", name.text));
                 self.report(diagnostic.at(span, "called here").with_help(match args {
                     [] => format!("write it without parentheses: `{}`", name.text),
-                    _ => {
-                        "a list or a grid is indexed with `[…]`, and a cell is tested for a symbol with `is`".to_owned()
-                    }
+                    _ if kind == Kind::Symbol.noun() => format!("test a cell with `c is {}`", name.text),
+                    _ => format!("an index goes in square brackets: `{}[…]`", name.text),
                 }));
             }
         }

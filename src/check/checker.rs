@@ -42,10 +42,14 @@ pub(super) struct Checker<'a> {
     pub(super) graph: FxHashMap<Part, Vec<Need>>,
     /// The `spent` that opens the deadline being checked.
     pub(super) deadline: Option<Span>,
+    /// Where the `until` or `where` being checked ends.
+    pub(super) clause_end: usize,
     /// The queries that cannot use a deadline: their names, places and moves.
     pub(super) timeless: Vec<(&'static str, Span, Vec<MoveId>)>,
-    /// Names whose type was blamed, with the message: a wrong declaration would otherwise be blamed at every use.
+    /// Names whose type was blamed, and what it clashed with. A wrong declaration is not blamed again at every use.
     pub(super) blamed: FxHashSet<(EntryId, String)>,
+    /// Where the lines start whose values were needed too early.
+    pub(super) late_lines: FxHashSet<usize>,
     pub(super) used_moves: Vec<bool>,
     pub(super) too_large: bool,
     depth: usize,
@@ -145,8 +149,10 @@ impl<'a> Checker<'a> {
             needs: Vec::new(),
             graph: FxHashMap::default(),
             deadline: None,
+            clause_end: 0,
             timeless: Vec::new(),
             blamed: FxHashSet::default(),
+            late_lines: FxHashSet::default(),
             used_moves: Vec::new(),
             too_large: false,
             depth: 0,
@@ -215,8 +221,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.context;
-        self.context = context;
+        let outer = replace(&mut self.context, context);
         let checked = check(self);
         self.context = outer;
         checked

@@ -2,9 +2,10 @@
 
 use super::checker::{Checker, Context};
 use super::index::Kind;
+use super::items::start;
 use super::mismatch::Advice;
 use super::order::Part;
-use super::types::Ty;
+use super::types::{Ty, Typed};
 use super::unknown::{Role, listed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expr, MoveId, Start, VarId};
@@ -86,11 +87,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn per_state(&mut self, condition: &'a ast::Expr, user: &'static str) -> Expr {
+        self.clause_end = condition.span.end;
         self.within(Context::PerState(user), |checker| checker.condition(condition, user))
     }
 
     /// A value that `user` takes from each state, and compares.
-    pub(super) fn observed(&mut self, expr: &'a ast::Expr, user: &'static str) -> super::types::Typed {
+    pub(super) fn observed(&mut self, expr: &'a ast::Expr, user: &'static str) -> Typed {
         let value = self.within(Context::PerState(user), |checker| checker.expr(expr));
         self.need_comparable(&value.ty, value.span, user);
         value
@@ -140,7 +142,7 @@ impl<'a> Checker<'a> {
                 );
                 self.mismatch(message, &[&value, &target], advice);
             }
-            from.push((self.names.entries[entry].id, super::items::start(init, value)));
+            from.push((self.names.entries[entry].id, start(init, value)));
         }
         from
     }

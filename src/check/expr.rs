@@ -6,7 +6,7 @@ use super::index::Kind;
 use super::mismatch::Advice;
 use super::types::{MAX_TYPE_DEPTH, Ty, Typed};
 use crate::diagnostic::Span;
-use crate::model::{Clause, Expr, ExprKind, Fold, Unary};
+use crate::model::{Clause, Expr, ExprKind, Fold, Type, Unary};
 use crate::syntax::ast::{self, BinaryOp, Step, TextPart};
 use crate::value::{Tile, Value};
 
@@ -194,7 +194,7 @@ pub(super) fn plain_text(text: &str, span: Span) -> Typed {
 /// Whether this is an int, or a printed choice of which one side is.
 fn may_be_int(kind: &ExprKind, ty: &Ty) -> bool {
     fn side(expr: &Expr) -> bool {
-        expr.ty == crate::model::Type::Int || may_be_int(&expr.kind, &Ty::Text)
+        expr.ty == Type::Int || may_be_int(&expr.kind, &Ty::Text)
     }
     match (kind, ty) {
         (ExprKind::Else(a, b) | ExprKind::If(_, a, b), Ty::Text) => side(a) || side(b),

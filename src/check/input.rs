@@ -39,7 +39,9 @@ impl<'a> Checker<'a> {
                 }
                 StmtKind::Grid(grid) => {
                     self.refuse_second_board(stmt.span);
-                    InputKind::Grid(None, self.grid(grid))
+                    let form = self.grid(grid);
+                    self.warn_of_symbol_kind(&form, stmt.span);
+                    InputKind::Grid(None, form)
                 }
                 StmtKind::Ignore(text) => InputKind::Ignore(self.nonblank(text, "`ignore`")),
                 StmtKind::Expect { condition, why } => InputKind::Expect(self.expectation(condition, why, places)),
@@ -172,7 +174,9 @@ impl<'a> Checker<'a> {
                 if let Some((_, span)) = from.filter(|(first, _)| !matches!(first, 0 | 1)) {
                     let diagnostic = Diagnostic::spec("cell-origin", "rows and columns are counted from 0 or from 1");
                     self.report(
-                        diagnostic.at(span, "neither").with_help("read two ints, and build the cell with `cell(r, c)`"),
+                        diagnostic
+                            .at(span, "this must be 0 or 1")
+                            .with_help("read two ints, and build the cell with `cell(r, c)`"),
                     );
                 }
                 ReadForm::Cell(global, from.map_or(0, |(first, _)| first))
@@ -252,6 +256,6 @@ impl<'a> Checker<'a> {
     }
 
     fn bad_grid(&mut self, span: Span, message: &str, help: &str) {
-        self.report(Diagnostic::spec("grid-form", message).at(span, "not allowed here").with_help(help));
+        self.report(Diagnostic::spec("grid-form", message).at(span, "this does not fit").with_help(help));
     }
 }

@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
                 ItemKind::Move { params, body, .. } => {
                     let id = moves.next().unwrap_or_default();
                     self.part(Part::Move(id), |checker| {
-                        checker.scoped(item.span, |checker| checker.rule(id, params, body))
+                        checker.within(Context::Move, |checker| checker.rule(id, params, body, item.span))
                     });
                 }
                 ItemKind::After(body) => {
@@ -130,11 +130,12 @@ impl<'a> Checker<'a> {
         (value, ty)
     }
 
-    fn rule(&mut self, id: MoveId, params: &'a [ast::Param], body: &'a ast::Block) {
-        self.context = Context::Move;
+    fn rule(&mut self, id: MoveId, params: &'a [ast::Param], body: &'a ast::Block, span: Span) {
         self.refuse_repeats(params.iter().map(|param| &param.name));
-        self.parameters(id, params);
-        self.model.moves[id].body = self.body(body, params.len());
+        self.model.moves[id].body = self.scoped(span, |checker| {
+            checker.parameters(id, params);
+            checker.body(body, params.len())
+        });
     }
 
     /// Each parameter counts as a level, because whatever tries the move nests a loop for it.

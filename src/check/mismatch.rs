@@ -6,7 +6,7 @@ use super::index::Kind;
 use super::names::EntryId;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expr, ExprKind};
+use crate::model::{Expr, ExprKind, Unary};
 use crate::syntax::ast;
 use crate::value::Value;
 
@@ -89,12 +89,17 @@ impl<'a> Checker<'a> {
         let result = Typed::unknown(values[0].span);
         let mut origins: Vec<_> = values.iter().filter_map(|value| value.origin).collect();
         origins.dedup();
-        let repeated = origins.iter().any(|&origin| self.blamed.contains(&(origin, message.clone())));
+        let complaint = |value: &Typed| match values.iter().find(|other| other.ty != value.ty) {
+            Some(other) => value.origin.zip(Some(self.describe(&other.ty))),
+            None => value.origin.zip(Some(message.clone())),
+        };
+        let complaints: Vec<_> = values.iter().filter_map(|value| complaint(value)).collect();
+        let repeated = complaints.iter().any(|complaint| self.blamed.contains(complaint));
         let follows = self.calls.first().is_some_and(|call| call.failed);
         if repeated || follows || values.iter().any(|value| *value.ty.core() == Ty::Unknown) {
             return result;
         }
-        self.blamed.extend(origins.iter().map(|&origin| (origin, message.clone())));
+        self.blamed.extend(complaints);
         self.calls.iter_mut().for_each(|call| call.failed = true);
 
         let mut diagnostic = Diagnostic::spec("type-mismatch", message);
@@ -141,7 +146,7 @@ impl<'a> Checker<'a> {
             "…" => Advice::say(format!("{help} `{replacement}`")),
             _ => Advice::edit(format!("{help} `{replacement}`"), value.span, replacement),
         };
-        let operand = if text.contains(' ') && !text.starts_with('(') { format!("({text})") } else { text.to_owned() };
+        let operand = self.operand(value.span);
         match (&value.kind, &value.ty, wanted) {
             (ExprKind::Const(Value::Text(inner)), _, Ty::Tile) if inner.chars().count() == 1 => {
                 let inner = text.trim_matches('"');
@@ -151,6 +156,9 @@ impl<'a> Checker<'a> {
                 edit("on a grid of characters, a digit's tile is", format!("'{text}'"))
             }
             (ExprKind::Const(_), Ty::Int, _) => None,
+            (ExprKind::Unary(Unary::TileAt, cell), _, Ty::Int) => {
+                edit("the number of its tile is", format!("{}.value", self.operand(cell.span)))
+            }
             (_, Ty::Cell | Ty::Tile, Ty::Int) => edit("the number of its tile is", format!("{operand}.value")),
             (_, Ty::Cell, Ty::Tile) => edit("the tile on it is", format!("grid[{text}]")),
             (_, Ty::Tile, Ty::Cell) => edit("the one cell that holds it is", format!("find({text})")),
@@ -173,6 +181,17 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The text at `span`, ready for a `.` or `[` to follow.
+    fn operand(&self, span: Span) -> String {
+        let text = self.quote(span, "…");
+        let mut depth = 0;
+        let is_loose = text.chars().any(|char| {
+            depth += i32::from("([{".contains(char)) - i32::from(")]}".contains(char));
+            depth == 0 && " +-*/%".contains(char)
+        });
+        if is_loose { format!("({text})") } else { text.to_owned() }
     }
 
     /// How to make one of two values match the other, trying the second first.

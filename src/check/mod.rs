@@ -25,6 +25,8 @@ mod postfix;
 mod query;
 mod stmt;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unknown;
 mod warnings;

@@ -47,12 +47,9 @@ impl<'a> Checker<'a> {
     fn stray_union(&mut self, at: Span, span: Span) -> Typed {
         // In a chain of them, only the last is reached.
         self.report(
-            Diagnostic::spec(
-                "misplaced-pattern",
-                "`|` only joins tiles after `is`, or in `count`, `find`, `cells` and `tiles`",
-            )
-            .at(at, "this is not in such a place")
-            .with_help("join conditions with `or`, and sets with `+`; test for several tiles with `c is a | b`"),
+            Diagnostic::spec("misplaced-pattern", "`|` joins only tiles")
+                .at(at, "not after `is`, nor in `count`, `find`, `cells` or `tiles`")
+                .with_help("join conditions with `or`, and sets with `+`; test for several tiles with `c is a | b`"),
         );
         Typed::unknown(span)
     }
@@ -163,6 +160,9 @@ impl<'a> Checker<'a> {
         };
         let text = self.quote(b.span, "x");
         let advice = match (op, &a.ty, &b.ty) {
+            (_, Ty::Cell | Ty::Tile, Ty::Int) if b.span.end == self.clause_end => {
+                Advice::say("a clause takes all that follows; to compute with a query, write `(min cost until …) + 1`")
+            }
             (_, Ty::Text, _) | (_, _, Ty::Text) => Advice::say("put values inside a text: `\"{n} steps\"`"),
             (BinaryOp::Add, Ty::List(item), ty) if **item == *ty => {
                 Advice::edit(format!("`+` joins two lists: `[{text}]`"), b.span, format!("[{}]", self.source(b.span)))

@@ -137,7 +137,6 @@ impl Checker<'_> {
     /// not. Reports one that has not been read by then.
     pub(super) fn settle_needs(&mut self, span: Span) -> FxHashSet<Part> {
         let mut parts = FxHashSet::default();
-        let mut reported = false;
         for direct in std::mem::take(&mut self.needs) {
             let mut pending = vec![direct];
             while let Some(need) = pending.pop() {
@@ -150,8 +149,7 @@ impl Checker<'_> {
                     Part::Board => self.board,
                     _ => None,
                 };
-                if let Some(read) = read.filter(|read| read.end > span.start && !reported) {
-                    reported = true;
+                if let Some(read) = read.filter(|read| read.end > span.start) {
                     self.report_unread(direct, need, read);
                 }
             }
@@ -160,6 +158,10 @@ impl Checker<'_> {
     }
 
     fn report_unread(&mut self, direct: Need, need: Need, read: Span) {
+        // Moving one line mends all the uses of what it reads.
+        if !self.late_lines.insert(self.source(Span::new(0, read.start)).rfind('\n').unwrap_or(0)) {
+            return;
+        }
         let message = format!("{} is needed before it has been read", self.part_name(need.part));
         let mut diagnostic = Diagnostic::spec("not-read-yet", message).at(direct.site(), "needed here");
         if need.span != direct.site() {

@@ -1,13 +1,13 @@
 //! `base[index]` and `base.property`.
 
-use super::builtins::PROPERTIES;
+use super::builtins::{BUILTINS, PROPERTIES};
 use super::checker::Checker;
 use super::mismatch::Advice;
 use super::operators::unary;
 use super::types::{Ty, Typed};
 use super::unknown::{did_you_mean, listed, nearest};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Binary, ExprKind, Unary};
+use crate::model::{Binary, Expr, ExprKind, Type, Unary};
 use crate::syntax::ast::{self, Name};
 
 impl<'a> Checker<'a> {
@@ -23,8 +23,8 @@ impl<'a> Checker<'a> {
     }
 
     /// The `c` of `grid[c]`.
-    pub(super) fn board_cell(&mut self, grid: &Name, index: &'a ast::Expr) -> crate::model::Expr {
-        self.use_builtin(super::BUILTINS, grid);
+    pub(super) fn board_cell(&mut self, grid: &Name, index: &'a ast::Expr) -> Expr {
+        self.use_builtin(BUILTINS, grid);
         self.need_board(grid.span);
         let cell = self.expr(index);
         if cell.ty == Ty::Int {
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
             Ty::List(item) | Ty::Set(item) => (Binary::Index, Ty::Int, "an index", (**item).clone()),
             Ty::Hole(_) => (Binary::Index, Ty::Unknown, "", self.items_of(&base, "")),
             // `grid[r][c]` has been reported at its `r`.
-            _ if matches!(&base.kind, ExprKind::Unary(Unary::TileAt, cell) if cell.ty != crate::model::Type::Cell) => {
+            _ if matches!(&base.kind, ExprKind::Unary(Unary::TileAt, cell) if cell.ty != Type::Cell) => {
                 (Binary::Index, Ty::Unknown, "", Ty::Unknown)
             }
             _ => (Binary::Index, Ty::Unknown, "", self.refuse(&base, "`[…]`", "a list, a set or a table", None).ty),

@@ -1,6 +1,7 @@
 //! Queries, `seek`, `play`, `trail` and `spent`, and where each may stand.
 
 use super::checker::{Checker, Context};
+use super::clauses::Clauses;
 use super::order::Part;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
@@ -40,7 +41,7 @@ impl<'a> Checker<'a> {
         if matches!(ask, Ask::MaxCost | Ask::CountPaths) {
             self.timeless.push((name, head, clauses.moves.clone()));
         }
-        let super::clauses::Clauses { until, ending, within, from, moves, modulus, .. } = clauses;
+        let Clauses { until, ending, within, from, moves, modulus, .. } = clauses;
         Typed::new(ExprKind::Query(Box::new(Query { ask, until, ending, within, from, moves, modulus })), ty, span)
     }
 
@@ -133,11 +134,8 @@ impl<'a> Checker<'a> {
         let unknown = self.names.doubtful.contains("here") || self.names.unknown.contains_key("here");
         if self.model.here.is_none() && !unknown {
             self.names.doubtful.insert("here");
-            self.report(
-                Diagnostic::spec("no-here", format!("{user} needs a state variable named `here`"))
-                    .at(span, "this works on `here`")
-                    .with_help("declare it, as in `state { here = top_left }`"),
-            );
+            let diagnostic = Diagnostic::spec("no-here", format!("{user} needs a state variable named `here`"));
+            self.report(self.advise_here(diagnostic.at(span, "this works on `here`")));
         }
     }
 }

@@ -57,7 +57,12 @@ impl<'a> Checker<'a> {
             );
             return TileSet::one(first);
         }
-        TileSet::range(first.kind(), first.code(), last.code().saturating_sub(i64::from(!range.inclusive)))
+        let tiles = TileSet::range(first.kind(), first.code(), last.code().saturating_sub(i64::from(!range.inclusive)));
+        if tiles.is_empty() {
+            let diagnostic = Diagnostic::spec("empty-range", "this range holds no tile").warning();
+            self.report(diagnostic.at(range.span, "it ends before it starts").with_help("put the lower end first"));
+        }
+        tiles
     }
 
     fn refuse_conflict(&mut self, symbol: &Symbol, earlier: &[Symbol]) {

@@ -77,7 +77,18 @@ impl<'a> Checker<'a> {
 
     fn advise(&self, diagnostic: Diagnostic, name: &Name, role: Role) -> Diagnostic {
         let text = &*name.text;
-        let elsewhere = self.names.entries.iter().rev().find(|entry| entry.name.text == text);
+        if text == "here" && role != Role::Move {
+            return self.advise_here(diagnostic.at(name.span, "not declared"));
+        }
+        let candidates = self.candidates(role);
+        let meant = nearest(text, &candidates);
+        let is_near = |entry: &Entry| {
+            meant.is_none()
+                || entry.scope.is_none()
+                || self.calls.first().is_some_and(|call| entry.scope.is_some_and(|scope| scope.to(call.span) == scope))
+        };
+        // A local of some other block says less than a similar name that is visible.
+        let elsewhere = self.names.entries.iter().rev().find(|entry| entry.name.text == text && is_near(entry));
         if let Some(Entry { name: declared, kind, .. }) = elsewhere {
             let help = match (role, kind) {
                 (Role::Move, _) => "`using` takes the names of moves".to_owned(),
@@ -92,16 +103,30 @@ impl<'a> Checker<'a> {
             return diagnostic.at(name.span, "not known here").at(declared.span, label).with_help(help);
         }
         let diagnostic = diagnostic.at(name.span, "not declared");
-        let candidates = self.candidates(role);
-        match (nearest(text, &candidates), role) {
-            _ if text == "here" => diagnostic.with_help("declare it, as in `state { here = top_left }`"),
-            (Some(meant), _) => did_you_mean(diagnostic, name, meant),
+        match (meant, role) {
+            (Some(meant), _) => {
+                // The slip may as well be in the declaration.
+                let own = if role == Role::Move { self.names.moves.get(meant).copied() } else { self.lookup(meant) };
+                let declared = own.map(|entry| self.names.entries[entry].name.span);
+                let labelled =
+                    declared.into_iter().fold(diagnostic, |it, span| it.at(span, "a similar name is declared here"));
+                did_you_mean(labelled, name, meant)
+            }
             (None, Role::Target) => diagnostic.with_help(format!("declare it with `let {text} = …`, or in `state`")),
             (None, Role::Function) if text == "range" => diagnostic.with_help("a range is written `0..n` or `1..=n`"),
             (None, Role::Move | Role::Variable) if !candidates.is_empty() => {
                 diagnostic.with_help(format!("the spec has {}", listed(&candidates)))
             }
             (None, _) => diagnostic,
+        }
+    }
+
+    /// Says how to get a `here`.
+    pub(super) fn advise_here(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let similar = nearest("here", &self.candidates(Role::Variable)).and_then(|name| self.lookup_outer(name));
+        match similar.map(|entry| self.names.entries[entry].name) {
+            Some(name) => did_you_mean(diagnostic.at(name.span, "a similar name is declared here"), name, "here"),
+            None => diagnostic.with_help("declare it, as in `state { here = top_left }`"),
         }
     }
 

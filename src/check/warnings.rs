@@ -7,7 +7,7 @@ use super::index::Kind;
 use super::pattern::fixed_tiles;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Binary, Expr, ExprKind, Unary};
+use crate::model::{Binary, Expr, ExprKind, GridForm, Unary};
 use crate::syntax::ast;
 use crate::value::{TileKind, TileSet, Value};
 
@@ -54,6 +54,27 @@ impl<'a> Checker<'a> {
         let diagnostic =
             Diagnostic::spec("tile-without-symbol", format!("no symbol covers {}", self.quote(span, "this")));
         self.report(diagnostic.warning().at(span, "no cell can hold this").with_help(help));
+    }
+
+    /// Warns of a board of characters whose symbols are all numbers, and of the reverse.
+    pub(super) fn warn_of_symbol_kind(&mut self, board: &GridForm, span: Span) {
+        let (kind, holds, given, help) = match board {
+            GridForm::Filled(..) => return,
+            GridForm::Sized(_, TileKind::Number) => {
+                (TileKind::Number, "numbers", "characters", "write the tiles without quotes, or leave out `of numbers`")
+            }
+            _ => {
+                (TileKind::Char, "characters", "numbers", "write the tiles as `'0'`, or read `grid H by W of numbers`")
+            }
+        };
+        let symbols = &self.model.symbols.all;
+        if let Some(first) = symbols.first()
+            && symbols.iter().all(|symbol| symbol.tiles.ranges(kind).next().is_none())
+        {
+            let diagnostic = Diagnostic::spec("symbol-kind", "no symbol covers any tile of the board").warning();
+            let diagnostic = diagnostic.at(span, format!("this reads {holds}"));
+            self.report(diagnostic.at(first.span, format!("the symbols are {given}")).with_help(help));
+        }
     }
 
     pub(super) fn warn_of_unused(&mut self) {

@@ -1,5 +1,6 @@
 //! The integration tests, as one binary because each binary costs a link. A file for each feature.
 
+mod checker;
 mod cli;
 mod examples;
 mod language;

@@ -1,0 +1,57 @@
+//! Specs that grow when they are checked are refused, and those just inside the limits run.
+
+use gridspec::{Options, Spec};
+
+use super::puzzle;
+use crate::support::codes;
+
+fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
+    (1..=count).map(|n| line(n, n - 1) + "\n").collect()
+}
+
+fn answer(items: &str) -> String {
+    Spec::compile(&puzzle(items)).unwrap().solve("", &Options::new()).unwrap().output().to_owned()
+}
+
+#[test]
+fn functions_that_double_in_size() {
+    let chain = lines(60, |n, before| format!("fn f{n}(x) = f{before}(x) + f{before}(x)"));
+    assert_eq!(codes(&puzzle(&format!("fn f0(x) = x\n{chain}answer f60(1)"))), "too-complex");
+    assert_eq!(codes(&puzzle(&format!("fn f0(x) = x\n{chain}answer 1"))), "too-complex");
+}
+
+#[test]
+fn a_long_chain_of_calls() {
+    let spec = |count| {
+        let chain = lines(count, |n, before| format!("fn f{n}(x) = f{before}(x)"));
+        format!("fn f0(x) = x\n{chain}answer f{count}(1)")
+    };
+    assert_eq!(answer(&spec(390)), "1\n");
+    assert_eq!(codes(&puzzle(&spec(5000))), "too-complex");
+}
+
+#[test]
+fn a_long_chain_of_lets() {
+    let forwards = lines(5000, |n, before| format!("let a{n} = a{before} + 1"));
+    assert_eq!(answer(&format!("let a0 = 0\n{forwards}answer a5000")), "5000\n");
+    let backwards =
+        |count| lines(count, |n, before| format!("let a{before} = a{n}")) + &format!("let a{count} = 0\nanswer a0");
+    assert_eq!(answer(&backwards(390)), "0\n");
+    assert_eq!(codes(&puzzle(&backwards(5000))), "too-complex");
+}
+
+#[test]
+fn types_that_nest_without_end() {
+    let chain = lines(100, |n, before| format!("let a{n} = [a{before}]"));
+    assert_eq!(codes(&puzzle(&format!("let a0 = 0\n{chain}answer a100"))), "too-complex");
+    assert_eq!(codes(&puzzle("answer { let xs = []; xs = [xs] }")), "type-mismatch");
+    let declared = lines(100, |n, _| format!("let a{n} = []"));
+    let linked = lines(100, |n, before| format!("a{before} = [a{n}]"));
+    assert_eq!(codes(&puzzle(&format!("answer {{\nlet a0 = []\n{declared}{linked}}}"))), "too-complex");
+}
+
+#[test]
+fn errors_stop_at_a_hundred() {
+    let unknown = lines(3000, |n, _| format!("let a{n} = b{n}"));
+    assert_eq!(Spec::compile(&puzzle(&format!("{unknown}answer 1"))).unwrap_err().len(), 100);
+}
