@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::Route;
+use crate::value::Value;
 
 /// The answer to one input.
 #[derive(Clone, Debug)]
@@ -21,7 +22,11 @@ pub struct Case {
     pub(crate) states: u64,
     pub(crate) moves: Option<Vec<String>>,
     /// The same moves as data, for replaying and drawing.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) route: Option<Route>,
+    /// What the route's moves may read beside the state. Empty without a route.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) globals: Vec<Value>,
 }
 
 impl Solution {

@@ -3,6 +3,7 @@
 use super::{Case, Engine, Options, Solution, Spec};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
+use crate::engine::fast::{self, FastPath};
 use crate::engine::reference::Reference;
 use crate::eval::{self, Answer, Evaluator};
 use crate::input::{self, Strictness};
@@ -16,9 +17,10 @@ impl Spec {
     pub fn solve(&self, input: &str, options: &Options) -> Result<Solution, Diagnostic> {
         let budget = options.budget();
         let mut evaluator = self.evaluator(&budget, options.engine);
+        let fast = self.fast_path(options.engine);
         let (mut cases, mut warnings) = (Vec::new(), Vec::new());
         input::read(input, Strictness::Tolerant, &mut evaluator, &mut warnings, &mut |evaluator| {
-            cases.push(solve_case(evaluator, options)?);
+            cases.push(solve_case(evaluator, fast.as_ref(), options.moves)?);
             Ok(())
         })?;
         Ok(Solution::new(cases, warnings))
@@ -36,18 +38,41 @@ impl Spec {
 
     /// An evaluator for one input.
     pub(crate) fn evaluator<'a>(&'a self, budget: &'a Budget, engine: Engine) -> Evaluator<'a> {
-        let engine: Box<dyn eval::Engine<'a> + 'a> = match engine {
+        Evaluator::new(self.model(), budget, engine.searcher())
+    }
+
+    /// The fast path that `engine` would try first.
+    pub(crate) fn fast_path(&self, engine: Engine) -> Option<FastPath<'_>> {
+        (engine == Engine::Auto).then(|| fast::recognise(self.model()).ok())?
+    }
+}
+
+impl Engine {
+    /// What searches where no fast path applies.
+    pub(crate) fn searcher<'a>(self) -> Box<dyn eval::Engine<'a> + 'a> {
+        match self {
             Engine::Auto | Engine::Generic | Engine::Reference => Box::new(Reference::new()),
-        };
-        Evaluator::new(self.model(), budget, engine)
+        }
     }
 }
 
 /// Answers the case that the reader has left in `evaluator`.
-fn solve_case(evaluator: &mut Evaluator<'_>, options: &Options) -> Result<Case, Diagnostic> {
+pub(crate) fn solve_case<'a>(
+    evaluator: &mut Evaluator<'a>,
+    fast: Option<&FastPath<'a>>,
+    with_moves: bool,
+) -> Result<Case, Diagnostic> {
     let states_before = evaluator.budget.states();
-    let Answer { output, route } = evaluator.answer(options.moves)?;
+    let mut fast_name = None;
+    let Answer { output, route } = evaluator.answer(with_moves, |evaluator| {
+        let Some(fast) = fast else { return Ok(None) };
+        let Ok(solved) = fast.solve(evaluator, with_moves)? else { return Ok(None) };
+        fast_name = Some(fast.name().to_owned());
+        Ok(Some((solved.answer, solved.route)))
+    })?;
     let moves = route.as_ref().map(|route| evaluator.written_moves(route)).transpose()?;
     let states = evaluator.budget.states() - states_before;
-    Ok(Case { output, engine: evaluator.engine_name(), states, moves, route })
+    let engine = fast_name.unwrap_or_else(|| evaluator.engine_name());
+    let globals = if route.is_some() { evaluator.globals.clone() } else { Vec::new() };
+    Ok(Case { output, engine, states, moves, route, globals })
 }

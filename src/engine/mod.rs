@@ -1,3 +1,4 @@
 //! The engines that answer queries. They give the same answers, at different speeds.
 
+pub(crate) mod fast;
 pub(crate) mod reference;

@@ -32,7 +32,7 @@ use crate::value::{Board, Value};
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
 pub(crate) use moves::{Outcome, Successor};
 pub(crate) use operators::{Site, binary, unary};
-pub(crate) use print::shown;
+pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;
 pub(crate) use state::{Choice, Path, Starts, State, Step};

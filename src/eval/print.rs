@@ -38,7 +38,7 @@ pub(crate) fn shown(model: &Model, value: &Value) -> String {
 }
 
 /// "1 move", "1,200 moves".
-pub(super) fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     let digits = count.to_string().into_bytes();
     let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })

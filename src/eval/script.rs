@@ -5,10 +5,10 @@ use std::mem;
 use super::journal::Write;
 use super::outline::{Role, has_best_paths};
 use super::trail::Trail;
-use super::{Choice, Evaluator, Leg, Path, Route, State, Step, Wanted};
+use super::{Choice, Evaluator, Leg, Path, Route, State, Step, Wanted, print};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::model::Ask;
-use crate::value::{Board, Tile};
+use crate::value::{Board, Tile, Value};
 
 /// A script that fails is run again to learn its moves, unless it met more states than this.
 const MOST_STATES_RETRACED: u64 = 2_000_000;
@@ -39,8 +39,21 @@ pub(super) struct Script {
 
 impl Evaluator<'_> {
     /// Computes the `let`s and runs the script, for the case that has been read.
-    pub(crate) fn answer(&mut self, route_wanted: bool) -> Result<Answer> {
-        let answered = self.compute_lets(route_wanted).and_then(|()| self.run_script(route_wanted));
+    /// If `shortcut` gives the one value that the script would print, and its route, the script is not run.
+    pub(crate) fn answer(
+        &mut self,
+        route_wanted: bool,
+        shortcut: impl FnOnce(&mut Self) -> Result<Option<(Value, Option<Route>)>>,
+    ) -> Result<Answer> {
+        let answered = self.compute_lets(route_wanted).and_then(|()| match shortcut(self)? {
+            None => self.run_script(route_wanted),
+            Some((value, route)) => {
+                let mut output = String::new();
+                print::append(&mut output, &value, &self.untyped_site(Span::default(), &self.board))?;
+                self.script = Script { output: output + "\n", route, ..Script::default() };
+                Ok(())
+            }
+        });
         let Script { output, route, .. } = mem::take(&mut self.script);
         self.computed.fill(false);
         (self.declared, self.spent) = (None, 0);

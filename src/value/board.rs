@@ -92,11 +92,16 @@ impl Board {
 
     /// The cells that hold one of `tiles`.
     pub(crate) fn cells(&self, tiles: &TileSet) -> Set {
+        Set::from_cell_bits(self.shape, self.cell_bits(tiles))
+    }
+
+    /// One bit for each index, set where the cell holds one of `tiles`.
+    pub(crate) fn cell_bits(&self, tiles: &TileSet) -> Vec<u64> {
         let mut bits = vec![0; self.shape.slots().div_ceil(64)];
         for (first, last) in tiles.ranges(self.kind) {
             with_store!(&self.store, codes => mark_range(codes, first, last, &mut bits));
         }
-        Set::from_cell_bits(self.shape, bits)
+        bits
     }
 
     fn codes(&self) -> impl Iterator<Item = Option<i64>> + '_ {
