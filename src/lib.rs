@@ -13,6 +13,8 @@ mod eval;
 mod generate;
 mod input;
 mod model;
+#[cfg(feature = "cli")]
+mod solution;
 mod syntax;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

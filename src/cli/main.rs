@@ -14,6 +14,7 @@ mod memory;
 mod new;
 mod output;
 mod parallel;
+mod pictures;
 mod progress;
 mod report;
 mod run;

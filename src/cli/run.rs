@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::exit::Outcome;
 use crate::limits::Solving;
+use crate::pictures::Pictures;
 use crate::report::Reporter;
 use crate::source::{self, Loaded, Puzzle, Source};
 use crate::{batch, memory, output};
@@ -18,6 +19,7 @@ use crate::{batch, memory, output};
 #[command(after_help = "Examples:
   gridspec run snaky-walk input.txt
   gridspec run maze.puzzle --moves < input.txt
+  gridspec run zmija input.txt --show --svg route.svg
   gridspec run maze.puzzle tests/*.in --timeout 10")]
 pub(crate) struct Run {
     /// A spec file, or the name of a shipped spec
@@ -28,6 +30,8 @@ pub(crate) struct Run {
     /// After the answer, print the moves of the solution, one a line
     #[arg(long)]
     moves: bool,
+    #[command(flatten)]
+    pictures: Pictures,
     /// Report the engine, the states, the time and the memory
     #[arg(long)]
     stats: bool,
@@ -43,31 +47,33 @@ struct Solved {
 impl Run {
     pub(crate) fn execute(&self, reporter: Reporter) -> Outcome {
         let puzzle = Puzzle::load(reporter, &self.spec)?;
+        self.pictures.check(reporter, self.inputs.len())?;
         let paths = source::input_paths(reporter, &self.inputs)?;
+        let with_moves = self.moves || self.pictures.wanted();
         let solve = |input: &Loaded| {
             let started = Instant::now();
-            let solution = puzzle.spec.solve(&input.source.text, &self.solving.options(reporter).moves(self.moves))?;
+            let solution = puzzle.spec.solve(&input.source.text, &self.solving.options(reporter).moves(with_moves))?;
             Ok(Solved { solution, time: started.elapsed() })
         };
         batch::for_each_input(reporter, &puzzle, &paths, &self.solving, solve, |input, solved| {
             puzzle.warn(reporter, solved.solution.warnings(), input);
-            self.print(reporter, input, &solved)
+            self.print(reporter, &puzzle, input, &solved)
         })
     }
 
-    fn print(&self, reporter: Reporter, input: &Source, solved: &Solved) -> Outcome {
-        let cases = solved.solution.cases();
-        if reporter.is_json() {
-            return output::print(
-                reporter,
-                &cases.iter().map(|case| self.json(case, input, solved)).collect::<String>(),
-            );
+    fn print(&self, reporter: Reporter, puzzle: &Puzzle, input: &Source, solved: &Solved) -> Outcome {
+        let text = |case: &Case| match (reporter.is_json(), self.moves) {
+            (true, _) => self.json(case, input, solved),
+            (false, true) => with_moves(case),
+            (false, false) => case.output().to_owned(),
+        };
+        // A drawing follows its case. Otherwise all the cases go out in one write.
+        for cases in solved.solution.cases().chunks(if self.pictures.show { 1 } else { usize::MAX }) {
+            output::print(reporter, &cases.iter().map(text).collect::<String>())?;
+            self.pictures.show(reporter, puzzle, input, &cases[0])?;
         }
-        match self.moves {
-            true => output::print(reporter, &cases.iter().map(with_moves).collect::<String>())?,
-            false => output::print(reporter, solved.solution.output())?,
-        }
-        if self.stats {
+        self.pictures.save(reporter, puzzle, input, &solved.solution)?;
+        if self.stats && !reporter.is_json() {
             let heading = if self.inputs.len() > 1 { format!("input   {}\n", input.name) } else { String::new() };
             output::tell(&(output::visible_text(&heading) + &stats(solved)));
         }

@@ -1,0 +1,155 @@
+//! What to draw for a model: which variables are pieces, and what each tile is once the pieces are lifted off it.
+//!
+//! A variable that starts as `find(S)` or `cells(S)` takes the tiles of S with it. They only marked where it began, so
+//! they are drawn where it is now, and the ground shows where they stood.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::eval::State;
+use crate::model::{ExprKind, Model, Scan, Start, Symbol, Symbols, Type, VarId};
+use crate::value::{Board, Point, Tile, TileKind, TileSet, Value};
+
+/// Tiles that people use for an empty cell, the likeliest first.
+const BLANKS: [Tile; 4] = [Tile::Char(' '), Tile::Char('.'), Tile::Number(0), Tile::Char('0')];
+/// A symbol may cover billions of numbers; a picture needs only its first few.
+const TILES_SAMPLED: usize = 256;
+
+pub(super) struct Cast<'a> {
+    pub(super) symbols: &'a Symbols,
+    /// In the order of drawing, so `here` is last.
+    pub(super) pieces: Vec<Piece<'a>>,
+    pub(super) here: Option<VarId>,
+    kind: TileKind,
+    floor: TileSet,
+    /// The tiles of all the pieces.
+    markers: TileSet,
+}
+
+/// A state variable that holds a cell, or any number of cells.
+pub(super) struct Piece<'a> {
+    pub(super) var: VarId,
+    pub(super) name: &'a str,
+    pub(super) many: bool,
+    markers: TileSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Ground {
+    Floor(Tile),
+    Wall(Tile),
+    Mark(Tile),
+}
+
+impl<'a> Cast<'a> {
+    pub(super) fn new(model: &'a Model, board: &Board) -> Cast<'a> {
+        let holders = model.state.iter().enumerate().filter(|(_, variable)| holds_cells(&variable.ty));
+        let mut pieces: Vec<Piece<'a>> = holders
+            .map(|(var, variable)| {
+                let markers = match (&variable.start, &variable.start.expr().kind) {
+                    (Start::One(_), ExprKind::Scan(Scan::Find | Scan::Cells, pattern)) => pattern.fixed.clone(),
+                    _ => TileSet::default(),
+                };
+                Piece { var, name: &variable.name, many: variable.ty != Type::Cell, markers }
+            })
+            .collect();
+        pieces.sort_by_key(|piece| (Some(piece.var) == model.here, !piece.many));
+        let markers = pieces.iter().fold(TileSet::default(), |all, piece| all.union(&piece.markers));
+        let floor = floor(&model.symbols, &markers, board);
+        Cast { symbols: &model.symbols, pieces, here: model.here, kind: board.kind(), floor, markers }
+    }
+
+    pub(super) fn here(&self, state: &State) -> Option<Point> {
+        self.here.map(|here| state.vars[here].point())
+    }
+
+    /// What lies under any piece that `tile` marks.
+    pub(super) fn ground(&self, tile: Tile) -> Ground {
+        if !self.markers.contains(tile) {
+            return self.as_written(tile);
+        }
+        let shared = self.symbols.all.iter().filter(|symbol| symbol.tiles.contains(tile));
+        let mut under = shared.map(|symbol| &symbol.tiles).chain([&self.floor]).flat_map(|tiles| self.sample(tiles));
+        self.as_written(under.find(|tile| !self.markers.contains(*tile)).unwrap_or(tile))
+    }
+
+    pub(super) fn as_written(&self, tile: Tile) -> Ground {
+        if self.symbols.blocking.contains(tile) {
+            Ground::Wall(tile)
+        } else if self.floor.contains(tile) {
+            Ground::Floor(tile)
+        } else {
+            Ground::Mark(tile)
+        }
+    }
+
+    /// The tile that the input would have for `piece` on `ground`, or else any of its tiles.
+    pub(super) fn marker(&self, piece: &Piece<'_>, ground: Option<Ground>) -> Option<Tile> {
+        let fitting = self.sample(&piece.markers).find(|tile| Some(self.ground(*tile)) == ground);
+        fitting.or_else(|| self.sample(&piece.markers).next())
+    }
+
+    /// The place of the narrowest symbol that has `tile`.
+    pub(super) fn symbol(&self, tile: Tile) -> Option<usize> {
+        let holders = self.symbols.all.iter().enumerate().filter(|(_, symbol)| symbol.tiles.contains(tile));
+        holders.min_by_key(|(_, symbol)| self.sample(&symbol.tiles).count()).map(|(place, _)| place)
+    }
+
+    fn sample<'s>(&self, tiles: &'s TileSet) -> impl Iterator<Item = Tile> + use<'s> {
+        let kind = self.kind;
+        tiles
+            .ranges(kind)
+            .flat_map(|(first, last)| first..=last)
+            .map(move |code| Tile::new(kind, code))
+            .take(TILES_SAMPLED)
+    }
+}
+
+impl Piece<'_> {
+    pub(super) fn cells(&self, state: &State) -> Vec<Point> {
+        fn gather(value: &Value, cells: &mut Vec<Point>) {
+            match value {
+                Value::Cell(cell) => cells.push(*cell),
+                _ => value.items().for_each(|item| gather(&item, cells)),
+            }
+        }
+        let mut cells = Vec::new();
+        gather(&state.vars[self.var], &mut cells);
+        cells
+    }
+
+    /// The first letter of its name.
+    pub(super) fn initial(&self) -> String {
+        self.name.chars().take(1).flat_map(char::to_uppercase).collect()
+    }
+}
+
+/// A tile as text that is safe to print and takes up room.
+pub(super) fn glyph(tile: Tile) -> String {
+    let text = match tile {
+        Tile::Char(char) => super::printable(&char.to_string()),
+        Tile::Number(number) => number.to_string(),
+    };
+    if text.width() == 0 { char::REPLACEMENT_CHARACTER.to_string() } else { text }
+}
+
+fn holds_cells(ty: &Type) -> bool {
+    *ty == Type::Cell || ty.item().is_some_and(holds_cells)
+}
+
+/// The tiles that mean "nothing here": a symbol that looks blank, or one tile that covers most of the open cells.
+fn floor(symbols: &Symbols, markers: &TileSet, board: &Board) -> TileSet {
+    if symbols.covered.is_none() {
+        return TileSet::one(BLANKS[0]).union(&TileSet::one(BLANKS[1]));
+    }
+    let plain = |symbol: &&Symbol| !symbol.once && !symbol.tiles.overlaps(&symbols.blocking.union(markers));
+    let plain = || symbols.all.iter().filter(plain).map(|symbol| &symbol.tiles);
+    // A zero among other numbers is a weight or a height.
+    let is_blank = |tiles: &TileSet, blank: Tile| match blank {
+        Tile::Char(' ' | '.') => tiles.contains(blank),
+        _ => tiles.single() == Some(blank),
+    };
+    let blank = BLANKS.into_iter().find_map(|blank| plain().find(|tiles| is_blank(tiles, blank)));
+    let open = board.shape().cells() - board.count(&symbols.blocking);
+    let common = || plain().find(|tiles| tiles.single().is_some() && 2 * board.count(tiles) > open);
+    blank.or_else(common).cloned().unwrap_or_default()
+}

@@ -1,0 +1,22 @@
+//! Solutions: drawn as text or as an animated picture, checked move by move, or played. Nothing here knows a puzzle.
+
+mod cast;
+mod retrace;
+mod svg;
+mod text;
+
+pub use svg::svg;
+pub use text::{Screen, show};
+
+/// `1 move`, `2 moves`.
+fn count_moves(count: usize) -> String {
+    crate::eval::counted(count as u64, "move")
+}
+
+/// A user's text with nothing in it that a terminal or a picture would act on.
+fn printable(text: &str) -> String {
+    let acts = |char: char| {
+        char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(acts, "\u{fffd}")
+}

@@ -1,0 +1,90 @@
+//! A solution drawn for a terminal or a pipe. Colour adds to the characters, and never stands in for them.
+
+mod ink;
+mod map;
+mod panel;
+mod story;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::cast::Cast;
+use super::retrace::Retrace;
+use super::{count_moves, printable};
+use crate::api::{Case, Spec};
+use crate::budget::Budget;
+use crate::diagnostic::Diagnostic;
+
+pub(super) use ink::Ink;
+use map::Map;
+pub(super) use panel::{Painter, Window};
+use story::Story;
+
+/// The runs of equal moves that are listed.
+const RUNS_LISTED: usize = 120;
+
+/// Where text will be shown.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    /// In columns.
+    pub width: usize,
+    /// Whether to use ANSI colours.
+    pub colour: bool,
+}
+
+/// The route of `case` drawn on the grid, and its moves. `None` unless it was solved with moves and has some path.
+///
+/// # Errors
+/// The route cannot be retraced, which is a fault of the engine.
+pub fn show(spec: &Spec, case: &Case, screen: Screen) -> Result<Option<String>, Diagnostic> {
+    let budget = Budget::unlimited();
+    let Some(mut retrace) = Retrace::new(spec, case, &budget) else { return Ok(None) };
+    let screen = Screen { width: screen.width.max(20), ..screen };
+    let cast = Cast::new(spec.model(), &retrace.state.board);
+    let painter = Painter::new(&cast, &retrace.state.board, screen);
+    let mut map = Map::new(&painter, &retrace.state);
+    let mut story = Story::new(&painter, &retrace);
+    while let Some(event) = retrace.next()? {
+        map.follow(&retrace.state);
+        story.follow(event, &retrace);
+    }
+
+    let mut parts = Vec::new();
+    if retrace.state.board.shape().cells() > 0 {
+        if cast.here.is_some() && !story.tells_all() {
+            parts.push(map.draw());
+        }
+        parts.push(story.finish(&retrace));
+    }
+    let legend = painter.legend();
+    let moves = list(case.moves().unwrap_or_default(), retrace.cost, screen.width);
+    parts.push(if legend.is_empty() { moves } else { format!("{legend}\n{moves}") });
+    Ok(Some(parts.join("\n")))
+}
+
+/// The moves, with equal neighbours counted, wrapped to `width`.
+fn list(moves: &[String], cost: i64, width: usize) -> String {
+    let runs: Vec<&[String]> = moves.chunk_by(|a, b| a == b).take(RUNS_LISTED).collect();
+    let mut words =
+        vec![format!("{}, cost {cost}{}", count_moves(moves.len()), if runs.is_empty() { "" } else { ":" })];
+    words.extend(runs.iter().map(|run| match run.len() {
+        1 => printable(&run[0]),
+        count => format!("{}×{count}", printable(&run[0])),
+    }));
+    let left = moves.len() - runs.iter().map(|run| run.len()).sum::<usize>();
+    if left > 0 {
+        words.push(format!("and {left} more"));
+    }
+    wrap(&words, " ", width).into_iter().map(|line| line + "\n").collect()
+}
+
+/// Joins `words` into lines of at most `width` columns, without breaking any.
+pub(super) fn wrap(words: &[String], gap: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.width() + gap.len() + word.width() <= width => line.extend([gap, word]),
+            _ => lines.push(word.clone()),
+        }
+    }
+    lines
+}
