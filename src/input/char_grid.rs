@@ -13,7 +13,7 @@ use crate::value::{Board, Shape, Tile};
 impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn sized_characters(&mut self, size: &Size, is_board: bool) -> Result<Board> {
         let Shape { layers, rows: height, cols } = size.shape;
-        let header = self.cursor.line_so_far();
+        let header = self.cursor;
         let (start, lines) = match self.rows_on_this_line(size.shape) {
             Some(lines) => (self.cursor, lines),
             None => {
@@ -23,7 +23,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let mut rows = Rows::new(lines, start, false);
         if !start.is_strict && start.is_tile(' ') && rows.misfit(cols).is_some() {
-            rows.crop(cols, header.chars().take_while(|&char| start.is_space(char) && !start.is_padding(char)).count());
+            let indentation = header.line_so_far().split(|char| !start.is_space(char)).next().unwrap_or_default();
+            rows.crop(cols, space_tiles(start, indentation));
         }
         if rows.lines.len() < layers * height || rows.misfit(cols).is_some() {
             return Err(self.wrong_size(&rows, size, start));
@@ -68,9 +69,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let board = rows.board(shape, self.evaluator.budget)?;
         tiles::check(&board, self.cursor.symbols, is_board, span, || rows.places(shape.cols)).map_err(|error| {
             let next = self.cursor.filled_lines().next().filter(|_| error.code() == "missing-symbol");
-            let is_row =
-                |line: &&str| line.chars().count() == shape.cols && line.chars().all(|c| self.cursor.is_tile(c));
-            match next.filter(is_row) {
+            match next.filter(|line| self.cursor.is_row(line, shape.cols)) {
                 Some(line) => error.at_input(self.cursor.span_of(line), "the grid has ended before this line"),
                 None => error,
             }
@@ -83,9 +82,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         if self.cursor.is_at_line_start() {
             return Ok(());
         }
-        let touched = self.cursor.touched_number();
+        let (touched, is_done) = (self.cursor.touched_number(), self.cursor.is_at_line_end());
         let rest = self.cursor.take_line();
-        if self.cursor.words(rest).next().is_none() {
+        if is_done {
             return Ok(());
         }
         let error = touched.unwrap_or_else(|| {
@@ -102,10 +101,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         if cursor.is_strict || cursor.is_at_line_start() || cursor.is_tile(' ') || cursor.touched_number().is_some() {
             return None;
         }
-        let count = shape.layers * shape.rows;
-        let is_row = |word: &&str| word.chars().count() == shape.cols && word.chars().all(|char| cursor.is_tile(char));
-        let words: Vec<&str> = cursor.rest_of_line().split_whitespace().take(count).take_while(is_row).collect();
-        self.cursor.at = cursor.span_of(words.get(count - 1)?).end;
+        let mut ahead = cursor;
+        let words = (0..shape.layers * shape.rows).map(|_| {
+            ahead.skip_space_on_line();
+            let word = ahead.word();
+            ahead.at += word.len();
+            cursor.is_row(word, shape.cols).then_some(word)
+        });
+        let words = words.collect::<Option<_>>()?;
+        self.cursor = ahead;
         Some(words)
     }
 
@@ -221,24 +225,28 @@ impl<'r, 'a> Reader<'r, 'a> {
 }
 
 /// Takes the lines from the next one that is not blank up to a blank one.
-/// Where a space is a tile, a line of spaces that is as wide as the row beside it is a row.
+/// Where a space is a tile, a line of spaces that is as wide as the grid is a row.
 fn measured_lines<'t>(cursor: &mut Cursor<'t>, budget: &Budget) -> Result<Vec<&'t str>> {
-    let mut lines: Vec<&str> = Vec::new();
     let rules = *cursor;
-    let spans_row = |spaces: &str, row: &str| space_tiles(rules, spaces) >= row.chars().count().max(1);
-    let mut has_started = false;
+    let mut lines: Vec<&str> = Vec::new();
+    let mut widest: Option<&str> = None;
+    let is_as_wide = |blank: &str, row: &str| row.chars().nth(space_tiles(rules, blank)).is_none();
     while let Some(line) = cursor.line() {
         budget.tick(1)?;
-        if !has_started && !rules.is_blank(line) {
-            let kept = lines.iter().rev().take_while(|above| spans_row(above, line)).count();
-            lines.drain(..lines.len() - kept);
-            has_started = true;
-        } else if has_started && rules.is_blank(line) && !spans_row(line, lines[lines.len() - 1]) {
-            break;
+        match (widest, rules.is_blank(line)) {
+            (None, true) => {}
+            (None, false) => {
+                let kept = lines.iter().rev().take_while(|above| is_as_wide(above, line)).count();
+                lines.drain(..lines.len() - kept);
+                widest = Some(line);
+            }
+            (Some(row), true) if is_as_wide(line, row) => {}
+            (Some(_), true) => break,
+            (Some(row), false) => widest = Some(if line.len() > row.len() { line } else { row }),
         }
         lines.push(line);
     }
-    Ok(if has_started { lines } else { Vec::new() })
+    Ok(if widest.is_some() { lines } else { Vec::new() })
 }
 
 /// The number of tiles in a blank line.

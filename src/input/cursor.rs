@@ -46,6 +46,12 @@ impl<'t> Cursor<'t> {
         })
     }
 
+    /// The same place in an input that ends at `end`.
+    pub(super) fn up_to(mut self, end: usize) -> Cursor<'t> {
+        self.text = &self.text[..end];
+        self
+    }
+
     pub(super) fn rest(&self) -> &'t str {
         &self.text[self.at..]
     }
@@ -80,6 +86,17 @@ impl<'t> Cursor<'t> {
     /// Whether `line` has only white space, or the delimiters of a spreadsheet's empty row.
     pub(super) fn is_blank(&self, line: &str) -> bool {
         line.chars().all(|char| self.is_space(char) || self.is_delimiter(char) && !self.is_tile(char))
+    }
+
+    /// Whether `text` is `cols` tiles.
+    pub(super) fn is_row(&self, text: &str, cols: usize) -> bool {
+        text.chars().count() == cols && text.chars().all(|char| self.is_tile(char))
+    }
+
+    /// Whether no value is left on this line.
+    pub(super) fn is_at_line_end(&self) -> bool {
+        let is_filler = |char| !matches!(char, '\n' | '\r') && (self.is_space(char) || self.is_delimiter(char));
+        matches!(self.rest().trim_start_matches(is_filler).as_bytes(), [] | [b'\n' | b'\r', ..])
     }
 
     pub(super) fn is_at_line_start(&self) -> bool {
@@ -138,6 +155,11 @@ impl<'t> Cursor<'t> {
                 _ => return,
             }
         }
+    }
+
+    pub(super) fn skip_space_on_line(&mut self) {
+        let rest = self.rest().trim_start_matches(|char| self.is_space(char) && !matches!(char, '\n' | '\r'));
+        self.at = self.text.len() - rest.len();
     }
 
     pub(super) fn is_at_end(&self) -> bool {

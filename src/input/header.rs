@@ -70,9 +70,8 @@ pub(super) fn missing(model: &Model, cursor: Cursor) -> Option<Diagnostic> {
     };
     let mut lines = cursor.filled_lines();
     let (first, second) = (lines.next()?, lines.next()?);
-    // Lines as long as the header could be headers.
-    let cols = width(first).filter(|&cols| cols > 2 || cols > 1 && (kind, items.len()) != (TileKind::Number, 2))?;
-    let could_be_header = kind == TileKind::Number && cols == items.len();
+    let cols = width(first).filter(|&cols| cols > 1)?;
+    let could_be_header = kind == TileKind::Number && header_lengths(model).any(|length| length == cols);
     let is_grid = std::iter::once(second).chain(lines).all(|line| width(line) == Some(cols));
     (is_grid && !could_be_header).then(|| absent(model, cursor, first, items))
 }
@@ -97,6 +96,17 @@ fn absent(model: &Model, cursor: Cursor, row: &str, items: &[ReadItem]) -> Diagn
         .at_input(span, "this looks like a row of the grid")
         .at(items[0].span.to(items[items.len() - 1].span), "the spec reads this first")
         .with_help(format!("put {names} on a line above this one{otherwise}"))
+}
+
+/// How many numbers have been read after each `read` before the first grid.
+fn header_lengths(model: &Model) -> impl Iterator<Item = usize> {
+    let steps = all_steps(&model.input).into_iter().take_while(|step| !matches!(step.kind, InputKind::Grid(..)));
+    steps.scan(0, |numbers, step| {
+        if let InputKind::Read(items) = &step.kind {
+            *numbers += items.len() + items.iter().filter(|item| matches!(item.form, ReadForm::Cell(..))).count();
+        }
+        Some(*numbers)
+    })
 }
 
 fn first_to_read(model: &Model) -> Option<&InputStep> {

@@ -73,9 +73,8 @@ impl Cursor<'_> {
             if !self.peek().is_some_and(|char| self.is_delimiter(char)) {
                 return;
             }
-            let after = self.rest().trim_start_matches([',', ';', ' ', '\t']);
-            if after.is_empty() || after.starts_with(['\n', '\r']) {
-                self.at = self.text.len() - after.len();
+            if self.is_at_line_end() {
+                self.at += self.rest_of_line().len();
             } else if follows_number && !self.text[before..self.at].contains(['\n', '\r']) {
                 self.at += 1;
             } else {

@@ -81,7 +81,7 @@ impl<'a> Reader<'_, 'a> {
                     self.evaluator.budget.tick(fields.len() as u64 + 1)?;
                     self.items(fields).map_err(|error| {
                         let (place, name) = (records.len() + 1, self.name(item));
-                        error.with_note(format!("in record {place} of {name}, where {count}"))
+                        error.with_note(format!("in record {place} of the {} in {name}", count.value))
                     })?;
                     let values = fields.iter().filter_map(global_of).map(|field| self.evaluator.globals[field].clone());
                     records.push(Value::Record(*record, Arc::new(values.collect())));
@@ -98,7 +98,7 @@ impl<'a> Reader<'_, 'a> {
             let wanted = format!("{part}{}", self.name(item));
             match failure {
                 NoInteger::End => self.ended(&wanted, item.span),
-                NoInteger::Malformed(error) => error.at(item.span, format!("met on the way to {wanted}")),
+                NoInteger::Malformed(error) => error.at(item.span, format!("while reading {wanted}")),
                 NoInteger::Other => header::missing_at(self.evaluator.model, self.cursor, items).unwrap_or_else(|| {
                     self.cursor.not_an_integer(&format!("an integer for {wanted}")).at(item.span, "read here")
                 }),

@@ -91,7 +91,9 @@ impl<'a> Reader<'_, 'a> {
         }
         let start = self.cursor;
         let doubt = self.block(&model.input, None, on_case).and_then(|_| self.leftover());
-        let is_misread = doubt.as_ref().map_or_else(|error| error.cause() == Cause::Input, Option::is_some);
+        let is_misread = doubt
+            .as_ref()
+            .map_or_else(|error| error.cause() == Cause::Input && error.code() != "unmet-expectation", Option::is_some);
         if is_misread && let Some(missing) = header::missing(model, start) {
             self.doubts.forget();
             return Err(missing);

@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::integer::{NoInteger, too_large};
 use super::size::Size;
 use super::{Reader, digits, tiles};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::value::{Board, Shape, Store, Tile, TileKind, with_store};
 
 impl<'r> Reader<'r, '_> {
@@ -17,7 +17,7 @@ impl<'r> Reader<'r, '_> {
         });
         match read {
             Ok((board, true)) => Ok(board),
-            Ok((board, false)) => match layout_fault(start, size) {
+            Ok((board, false)) => match layout_fault(start.up_to(self.cursor.at), size) {
                 Some(fault) if fault.code() == "row-length" => {
                     let help = "the numbers were read in order, whatever line they are on";
                     self.doubts.record(fault.with_help(help).warning()).map(|()| board)
@@ -25,9 +25,7 @@ impl<'r> Reader<'r, '_> {
                 Some(fault) if fault.code() == "swapped-sizes" => Err(fault),
                 _ => Ok(board),
             },
-            Err(error) if ["time-limit", "memory-limit", "interrupted", "not-a-number"].contains(&error.code()) => {
-                Err(error)
-            }
+            Err(error) if error.cause() != Cause::Input || error.code() == "not-a-number" => Err(error),
             Err(error) => Err(layout_fault(start, size).unwrap_or(error)),
         }
     }
@@ -65,9 +63,7 @@ impl<'r> Reader<'r, '_> {
                 }
             }
             let text = &self.cursor.text.as_bytes()[row_start.unwrap_or_default()..self.cursor.at];
-            is_by_rows = is_by_rows
-                && memchr::memchr2(b'\n', b'\r', text).is_none()
-                && self.cursor.words(self.cursor.rest_of_line()).next().is_none();
+            is_by_rows = is_by_rows && memchr::memchr2(b'\n', b'\r', text).is_none() && self.cursor.is_at_line_end();
         }
         Ok((store, is_by_rows))
     }
@@ -97,7 +93,7 @@ fn places(mut cursor: Cursor, shape: Shape) -> impl Iterator<Item = (Tile, Span)
 /// What is amiss if the lines from `start` on are taken for the grid's rows, where they look meant so.
 fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
     let Shape { layers, rows, cols } = size.shape;
-    let count = |line| start.words(line).count();
+    let count = |line: &str| start.words(line).count();
     let lines: Vec<&str> = start.filled_lines().take(layers * rows).collect();
     let first = *lines.first()?;
     let is_packed = |line: &&str| line.len() == cols && line.bytes().all(|byte| byte.is_ascii_digit());
@@ -113,10 +109,12 @@ fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
     if layers == 1 && rows != cols && rows.min(cols) > 1 && turned == cols {
         return Some(size.swapped(start.span_of(first)));
     }
+    let is_near = |line: &&str| count(line).abs_diff(cols) <= 1;
     let fitting = lines.iter().filter(|line| count(line) == cols).count();
+    let is_meant_so = 2 * fitting >= lines.len() || fitting > 0 && lines.iter().all(is_near);
     match lines.iter().find(|line| count(line) != cols) {
         None if lines.len() < layers * rows => Some(size.missing_rows(start.span_of(lines.last()?), lines.len())),
-        Some(line) if lines.len() == layers * rows && 2 * fitting >= lines.len() => {
+        Some(line) if lines.len() == layers * rows && is_meant_so => {
             Some(size.wrong_width(start.span_of(line), count(line)))
         }
         _ => None,

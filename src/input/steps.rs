@@ -147,7 +147,7 @@ impl<'a> Reader<'_, 'a> {
             return Ok(());
         }
         let Value::Text(why) = self.value(&expect.why)? else { unreachable!("checked to be a text") };
-        let mut error = Diagnostic::input("unmet-expectation", format!("the spec expects that {why}"));
+        let mut error = Diagnostic::input("unmet-expectation", format!("an `expect` does not hold: {why}"));
         let mut from = self.cursor;
         from.at = block_start;
         if let Some(line) = from.filled_lines().next().filter(|_| block_start < self.cursor.at) {

@@ -5,4 +5,6 @@ mod cli;
 mod examples;
 mod language;
 mod random;
+mod input_forms;
+mod limits;
 mod support;

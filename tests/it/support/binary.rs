@@ -1,11 +1,16 @@
 //! Runs the real binary in a temporary folder.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Write, read_to_string};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use tempfile::TempDir;
+
+/// Far above any honest run, so that a hang fails its test and does not stall the rest.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A temporary working folder, so that diagnostics name files the same way on every machine.
 pub struct Folder(TempDir);
@@ -63,10 +68,20 @@ impl Folder {
         let mut command = self.command(arguments);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.as_ref());
+        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+        let (ended, end) = mpsc::channel();
         std::thread::scope(|scope| {
             // The binary may end without reading it all.
             scope.spawn(move || pipe.write_all(stdin));
-            child.wait_with_output().unwrap().into()
+            let stdout = scope.spawn(|| read_to_string(stdout));
+            scope.spawn(move || ended.send(read_to_string(stderr)));
+            let Ok(stderr) = end.recv_timeout(PATIENCE) else {
+                child.kill().unwrap();
+                child.wait().unwrap();
+                panic!("gridspec {arguments:?} hangs");
+            };
+            let code = child.wait().unwrap().code().unwrap_or(-1);
+            Ran { code, stdout: stdout.join().unwrap().unwrap(), stderr: stderr.unwrap() }
         })
     }
 }
