@@ -2,6 +2,7 @@
 
 mod checker;
 mod cli;
+mod docs;
 mod examples;
 mod language;
 mod random;
