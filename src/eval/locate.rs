@@ -1,8 +1,6 @@
 //! The circumstances of a run-time error: the state, its cell on the grid, the moves that led there, and for a limit,
 //! what made the states many.
 
-use std::fmt::Write;
-
 use unicode_width::UnicodeWidthStr;
 
 use super::print::counted;
@@ -28,21 +26,27 @@ impl Evaluator<'_> {
             return error;
         }
         let error = error.with_note(self.described(STATE, state));
+        match steps.and_then(|steps| self.history(steps)) {
+            Some(history) => error.with_note(format!("moves before: {history}")),
+            None => error,
+        }
+    }
+
+    /// The script's moves so far and then `steps`, unless the script has not kept its own.
+    fn history(&self, steps: &[Step]) -> Option<String> {
         let script = &self.script;
-        let Some(steps) = steps.filter(|_| script.keeps_route || !script.has_moved) else { return error };
+        if script.has_moved && !script.keeps_route {
+            return None;
+        }
         let earlier = script.route.iter().filter(|_| script.keeps_route).flat_map(|route| route.steps());
         let steps: Vec<&Step> = earlier.chain(steps).collect();
         let written = |steps: &[&Step]| steps.iter().map(|step| self.shown_move(step)).collect::<Vec<_>>().join(", ");
         let count = counted(steps.len() as u64, "move");
-        error.with_note(match steps.len() {
-            0 => "no move came before".to_owned(),
-            length if length <= 2 * MOVES_SHOWN => format!("after {count}: {}", written(&steps)),
+        Some(match steps.len() {
+            0 => "none".to_owned(),
+            length if length <= 2 * MOVES_SHOWN => written(&steps),
             length => {
-                format!(
-                    "after {count}: {}, …, {}",
-                    written(&steps[..MOVES_SHOWN]),
-                    written(&steps[length - MOVES_SHOWN..])
-                )
+                format!("{}, …, {} ({count})", written(&steps[..MOVES_SHOWN]), written(&steps[length - MOVES_SHOWN..]))
             }
         })
     }
@@ -85,7 +89,7 @@ impl Evaluator<'_> {
         let keys: Vec<String> = keys.iter().map(|key| shown(self.model, key)).collect();
         let error = match seek.ties.is_empty() {
             true => error.at(span, "both meet this condition"),
-            false => error.at(span, format!("both have the keys {}", keys.join(", "))),
+            false => error.at(span, format!("for both, `ties by` gives {}", keys.join(", "))),
         };
         let [first, second] = states;
         let differing = (0..first.vars.len()).filter(|&var| first.vars[var] != second.vars[var]);
@@ -95,7 +99,12 @@ impl Evaluator<'_> {
             (names, true) => format!("say which one wins, as in `ties by {names}`"),
             (names, false) => format!("add a key that tells them apart, such as `{names}`"),
         };
-        error.with_note(self.described("state 1", first)).with_note(self.described("state 2", second)).with_help(help)
+        let error = error.with_note(self.described("state 1", first)).with_note(self.described("state 2", second));
+        match self.history(&[]).filter(|_| self.script.has_moved) {
+            Some(history) => error.with_note(format!("moves before this `seek`: {history}")),
+            None => error,
+        }
+        .with_help(help)
     }
 
     /// The variables, and below them the board around `here`, or else around the first cell among them.
@@ -136,14 +145,17 @@ fn window(board: &Board, focus: Option<Point>) -> String {
     let mut out = if shape.layers > 1 { format!("\n  layer {layer}") } else { String::new() };
     for row in [None].into_iter().chain(rows.clone().map(Some)) {
         let mut line = format!("\n{:>margin$} ", row.map(|row| row.to_string()).unwrap_or_default());
-        let is_focus = |col: i64| row.is_some_and(|row| focus == Some(Point::new(layer, row, col)));
-        for col in cols.start..=cols.end {
-            let gap = if is_focus(col) && col < cols.end { '[' } else { ' ' };
-            line.push(if col > cols.start && is_focus(col - 1) { ']' } else { gap });
-            if col < cols.end {
-                let text = row.map_or_else(|| col.to_string(), |row| text(row, col));
-                _ = write!(line, "{:1$}{text}", "", width.saturating_sub(text.width()));
-            }
+        // A closing bracket takes the place of the space before the next tile.
+        let mut gap = 1;
+        for col in cols.clone() {
+            let text = row.map_or_else(|| col.to_string(), |row| text(row, col));
+            let padding = width.saturating_sub(text.width());
+            let is_focus = row.is_some_and(|row| focus == Some(Point::new(layer, row, col)));
+            line += &match is_focus {
+                true => format!("{:padding$}[{text}]", ""),
+                false => format!("{:1$}{text}", "", padding + gap),
+            };
+            gap = usize::from(!is_focus);
         }
         out += line.trim_end();
     }

@@ -54,7 +54,7 @@ impl Evaluator<'_> {
         (self.spent, self.motion) = (outer_spent, None);
         outcome.map_err(|error| match error.cause() {
             Cause::Limit => error,
-            _ => error.with_note(format!("move: {}", self.shown_move(step))),
+            _ => error.with_note(format!("while trying the move {}", self.shown_move(step))),
         })
     }
 

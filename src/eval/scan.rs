@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::operators::tile;
-use super::print::counted;
 use super::{Evaluator, Site, State};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Expr, Measure, Pattern, Scan};
@@ -121,7 +120,7 @@ fn not_one(cells: &Set, site: &Site) -> Diagnostic {
     let first: Vec<String> = cells.iter().take(3).map(|cell| site.shown(&cell)).collect();
     let (found, label) = match cells.len() {
         0 => ("none".to_owned(), "no cell holds this now".to_owned()),
-        count => (counted(count as u64, "cell"), first.join(", ") + if count > 3 { ", …" } else { "" }),
+        count => (count.to_string(), first.join(", ") + if count > 3 { ", …" } else { "" }),
     };
     Diagnostic::spec("not-one-cell", format!("`find` needs exactly one cell, but found {found}"))
         .at(site.span, label)
