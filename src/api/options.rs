@@ -7,6 +7,17 @@ use std::time::Duration;
 use crate::budget::{Budget, Limits};
 
 /// The engine, the limits, and whether the moves are wanted. None of them changes an answer.
+///
+/// # Examples
+/// ```
+/// use std::time::Duration;
+/// use gridspec::{Cause, Options, Spec};
+///
+/// let endless = "puzzle \"Count\"\nstate { n = 0 }\nmove up { n += 1 }\nanswer { play }";
+/// let options = Options::new().timeout(Duration::from_millis(20));
+/// let error = Spec::compile(endless).unwrap().solve("", &options).unwrap_err();
+/// assert_eq!((error.cause(), error.code()), (Cause::Limit, "time-limit"));
+/// ```
 #[derive(Clone, Default)]
 pub struct Options {
     pub(crate) engine: Engine,

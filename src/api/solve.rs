@@ -14,6 +14,20 @@ impl Spec {
     ///
     /// # Errors
     /// The input is wrong, the spec fails on it, or a limit is reached: [`Diagnostic::cause`] tells which.
+    ///
+    /// # Examples
+    /// ```
+    /// use gridspec::{Cause, Options, Spec};
+    ///
+    /// let spec = Spec::compile("puzzle \"Halves\"\ninput { cases { read n in 1..=9 } }\nanswer n / 2").unwrap();
+    /// let solution = spec.solve("8\n30\n", &Options::new())?;
+    /// assert_eq!(solution.output(), "4\n15\n");
+    /// assert_eq!(solution.cases()[1].output(), "15\n");
+    /// assert_eq!(solution.warnings()[0].code(), "out-of-range");
+    ///
+    /// assert_eq!(spec.solve("eight", &Options::new()).unwrap_err().cause(), Cause::Input);
+    /// # Ok::<(), gridspec::Diagnostic>(())
+    /// ```
     pub fn solve(&self, input: &str, options: &Options) -> Result<Solution, Diagnostic> {
         let budget = options.budget();
         let mut evaluator = self.evaluator(&budget, options.engine);
@@ -30,6 +44,15 @@ impl Spec {
     ///
     /// # Errors
     /// The first fault in the input; or an `expect` cannot be evaluated, or reaches a limit.
+    ///
+    /// # Examples
+    /// ```
+    /// use gridspec::{Options, Spec};
+    ///
+    /// let spec = Spec::compile("puzzle \"Digit\"\ninput { read n in 0..=9 }\nanswer n").unwrap();
+    /// assert!(spec.validate("7\n", &Options::new()).is_ok());
+    /// assert_eq!(spec.validate("12\n", &Options::new()).unwrap_err().code(), "out-of-range");
+    /// ```
     pub fn validate(&self, input: &str, options: &Options) -> Result<(), Diagnostic> {
         let budget = options.budget();
         let mut evaluator = self.evaluator(&budget, options.engine);

@@ -28,6 +28,15 @@ impl Spec {
     ///
     /// # Errors
     /// Every error found, along with the warnings, in the order of the text.
+    ///
+    /// # Examples
+    /// ```
+    /// let text = "puzzle \"Area\"\ninput { read width, height }\nanswer widht * height";
+    /// let diagnostics = gridspec::Spec::compile(text).unwrap_err();
+    /// let error = diagnostics.iter().find(|diagnostic| diagnostic.code() == "unknown-name").unwrap();
+    /// assert_eq!(&text[error.labels()[0].range()], "widht");
+    /// assert!(error.help().unwrap().contains("width"));
+    /// ```
     pub fn compile(text: &str) -> Result<Spec, Vec<Diagnostic>> {
         let Checked { model, diagnostics, .. } = check::compile(text);
         let Some(model) = model else { return Err(diagnostics) };
