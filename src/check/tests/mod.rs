@@ -1,5 +1,7 @@
 //! What only the crate can see: fixes, the index and the model's shape.
 
+mod soundness;
+
 use super::builtins::BUILTINS;
 use super::compile;
 use super::index::{Kind, Target};
