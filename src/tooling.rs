@@ -8,4 +8,4 @@ pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) ->
     options.limits.default_memory = Some(limit);
     options
 }
-pub use crate::solution::{Screen, show, svg};
+pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};

@@ -5,7 +5,7 @@ use clap::{Parser, Subcommand};
 
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
-use crate::{check, completions, generate, list, new, output, run, stress, test, validate};
+use crate::{check, completions, generate, list, new, output, play, replay, run, stress, test, validate};
 
 const AFTER_HELP: &str = "\
 SPEC is a path, or the name of a shipped spec (see `gridspec list`).
@@ -37,6 +37,8 @@ pub(crate) enum Command {
     Validate(validate::Validate),
     Gen(generate::Gen),
     Stress(stress::Stress),
+    Replay(replay::Replay),
+    Play(play::Play),
     New(new::New),
     List(list::List),
     Completions(completions::Completions),

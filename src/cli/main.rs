@@ -15,7 +15,9 @@ mod new;
 mod output;
 mod parallel;
 mod pictures;
+mod play;
 mod progress;
+mod replay;
 mod report;
 mod run;
 mod shipped;
@@ -43,6 +45,8 @@ fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
         Command::Validate(validate) => validate.execute(reporter),
         Command::Gen(generate) => generate.execute(reporter),
         Command::Stress(stress) => stress.execute(reporter),
+        Command::Replay(replay) => replay.execute(reporter),
+        Command::Play(play) => play.execute(reporter),
         Command::New(new) => new.execute(reporter),
         Command::List(list) => list.execute(reporter),
         Command::Completions(completions) => completions.execute(reporter),

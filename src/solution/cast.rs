@@ -117,9 +117,10 @@ impl Piece<'_> {
         cells
     }
 
-    /// The first letter of its name.
+    /// The first letter of its name: a capital, unless it has many cells.
     pub(super) fn initial(&self) -> String {
-        self.name.chars().take(1).flat_map(char::to_uppercase).collect()
+        let first = self.name.chars().take(1);
+        if self.many { first.collect() } else { first.flat_map(char::to_uppercase).collect() }
     }
 }
 

@@ -1,16 +1,23 @@
 //! Solutions: drawn as text or as an animated picture, checked move by move, or played. Nothing here knows a puzzle.
 
 mod cast;
+mod game;
 mod retrace;
 mod svg;
 mod text;
 
+pub use game::{Command, Game, Verdict, replay};
 pub use svg::svg;
 pub use text::{Screen, show};
 
 /// `1 move`, `2 moves`.
 fn count_moves(count: usize) -> String {
     crate::eval::counted(count as u64, "move")
+}
+
+/// `text`, cut short at `limit` characters.
+fn clip(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// A user's text with nothing in it that a terminal or a picture would act on.

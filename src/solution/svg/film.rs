@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::clip;
 use super::layout::Layout;
 use super::scenery::{Patch, Scenery};
 use crate::diagnostic::Result;
 use crate::eval::shown;
 use crate::model::Type;
 use crate::solution::cast::Cast;
+use crate::solution::clip;
 use crate::solution::retrace::Retrace;
 use crate::value::Point;
 

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::cast::Cast;
 use super::retrace::Retrace;
-use super::{count_moves, printable};
+use super::{clip, count_moves, printable};
 use crate::api::{Case, Spec};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
@@ -115,11 +115,6 @@ fn label(text: &str, colour: &str) -> String {
         "<text x=\"10\" y=\"{y:.1}\" font-size=\"{size:.1}\" font-weight=\"600\" fill=\"{colour}\">{}</text>",
         escape(text)
     )
-}
-
-/// `text`, cut short at `limit` characters.
-fn clip(text: &str, limit: usize) -> String {
-    text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 fn escape(text: &str) -> String {

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 
 pub(super) use ink::Ink;
 use map::Map;
-pub(super) use panel::{Painter, Window};
+pub(super) use panel::{Painter, Window, arrow};
 use story::Story;
 
 /// The runs of equal moves that are listed.

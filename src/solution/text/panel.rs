@@ -13,8 +13,10 @@ use crate::value::{Board, Point, Shape, Tile};
 pub(in crate::solution) struct Painter<'a> {
     pub(super) cast: &'a Cast<'a>,
     pub(super) screen: Screen,
-    /// The columns of the widest tile. A gap follows each.
+    /// The columns of the widest tile.
     tile_width: usize,
+    /// The columns after each tile: none if only that makes the grid fit.
+    gap: usize,
     /// What stands for `here`.
     walker: &'static str,
 }
@@ -61,12 +63,14 @@ impl<'a> Painter<'a> {
         let taken = board.census().any(|(tile, _)| {
             matches!(cast.ground(tile), Ground::Mark(Tile::Char('@')) | Ground::Wall(Tile::Char('@')))
         });
-        Painter { cast, screen, tile_width, walker: if taken { "●" } else { "@" } }
+        let cols = board.shape().cols;
+        let gap = usize::from(tile_width > 1 || 2 * cols <= screen.width || cols > screen.width);
+        Painter { cast, screen, tile_width, gap, walker: if taken { "●" } else { "@" } }
     }
 
     /// How many cells of a row fit the screen.
     pub(in crate::solution) fn cols(&self) -> usize {
-        (self.screen.width / (self.tile_width + 1)).max(1)
+        (self.screen.width / (self.tile_width + self.gap)).max(1)
     }
 
     /// The cell that a window should keep in view.
@@ -92,7 +96,10 @@ impl<'a> Painter<'a> {
         target: Option<Point>,
     ) -> Panel {
         let ground = |cell: Point| state.board.get(cell).map(|tile| self.cast.ground(tile));
-        let arrows: FxHashMap<Point, &str> = track.windows(2).map(|step| (step[0], arrow(step[0], step[1]))).collect();
+        let lines = track.windows(2).flat_map(|step| passed(step[0], step[1]));
+        let lines = lines.filter(|(cell, _)| !matches!(ground(*cell), Some(Ground::Wall(_))));
+        let arrows = track.windows(2).map(|step| (step[0], arrow(step[0], step[1])));
+        let arrows: FxHashMap<Point, &str> = lines.chain(arrows).collect();
         // An arrow takes the place of a floor tile. Where there is little floor, it stands in the gap after the tile.
         let on_floor = arrows.keys().filter(|cell| matches!(ground(**cell), Some(Ground::Floor(_)))).count();
         let in_gaps = 2 * on_floor < arrows.len();
@@ -104,8 +111,9 @@ impl<'a> Painter<'a> {
             let ground = ground(cell).expect("a window lies on the grid");
             let (tile, arrow) = (self.ground(ground), arrows.get(&cell).copied());
             match (pieces.get(&cell), arrow) {
+                (None, _) if self.gap == 0 && target == Some(cell) => (("◄".to_owned(), Ink::Route), None),
                 (Some(&place), _) => (self.piece(place, Some(ground)), arrow),
-                (None, Some(arrow)) if !in_gaps && matches!(ground, Ground::Floor(_)) => {
+                (None, Some(arrow)) if self.gap == 0 || (!in_gaps && matches!(ground, Ground::Floor(_))) => {
                     ((arrow.to_owned(), Ink::Route), None)
                 }
                 (None, Some(_)) => ((tile.0, Ink::Route), arrow),
@@ -119,10 +127,10 @@ impl<'a> Painter<'a> {
             let ((text, ink), arrow) = look(cell);
             let gap = if target == Some(cell) { "◄" } else { arrow.unwrap_or(" ") };
             let (text, colour) = (" ".repeat(tile_width - text.width()) + &text, self.screen.colour);
-            ink.paint(&text, colour) + &Ink::Route.paint(gap, colour)
+            ink.paint(&text, colour) + &Ink::Route.paint(&gap.repeat(self.gap), colour)
         };
         let lines = window.rows.clone().map(|row| cells(row).map(paint).collect()).collect();
-        Panel { lines, width: window.cols.clone().count() * (tile_width + 1) }
+        Panel { lines, width: window.cols.clone().count() * (tile_width + self.gap) }
     }
 
     pub(super) fn walker(&self) -> (String, Ink) {
@@ -131,6 +139,9 @@ impl<'a> Painter<'a> {
 
     fn ground(&self, ground: Ground) -> (String, Ink) {
         match ground {
+            // Among digits, a floor and a wall would not stand out without colour.
+            Ground::Floor(Tile::Number(_) | Tile::Char('0'..='9')) => (".".to_owned(), Ink::Faint),
+            Ground::Wall(Tile::Number(_) | Tile::Char('0'..='9')) => ("#".to_owned(), Ink::Wall),
             Ground::Floor(tile) => (glyph(tile), Ink::Faint),
             Ground::Wall(tile) => (glyph(tile), Ink::Wall),
             Ground::Mark(tile) => (glyph(tile), Ink::Mark(self.cast.symbol(tile).unwrap_or(0))),
@@ -146,8 +157,16 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// The cells between the ends of a long step along a row or a column, each with a line.
+fn passed(from: Point, to: Point) -> impl Iterator<Item = (Point, &'static str)> {
+    let between =
+        |a: i64, b: i64, in_line: bool| if in_line && from.layer == to.layer { a.min(b) + 1..a.max(b) } else { 0..0 };
+    let across = between(from.col, to.col, from.row == to.row).map(move |col| (Point { col, ..from }, "─"));
+    across.chain(between(from.row, to.row, from.col == to.col).map(move |row| (Point { row, ..from }, "│")))
+}
+
 /// The way from one cell to the next; a dot for a jump that follows no line.
-fn arrow(from: Point, to: Point) -> &'static str {
+pub(in crate::solution) fn arrow(from: Point, to: Point) -> &'static str {
     const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "•", "→"], ["↙", "↓", "↘"]];
     let (rows, cols) = (to.row - from.row, to.col - from.col);
     let straight = from.layer == to.layer && (rows == 0 || cols == 0 || rows.abs() == cols.abs());

@@ -1,0 +1,196 @@
+//! What one case asks of whoever makes its moves, and what the engine made of it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::spy::{Log, Spy};
+use crate::api::{Case, Engine, Options, Spec, solve_case};
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::eval::{Evaluator, Leg, Search, Starts, Wanted};
+use crate::input::{self, Strictness};
+use crate::model::{Ask, ExprKind, Model, Node, Query, Seek, StmtKind};
+use crate::solution::retrace::Retrace;
+use crate::value::{Board, Value};
+
+pub(super) struct Course<'a> {
+    pub(super) spec: &'a Spec,
+    /// The engine's solution, or the limit that stopped it.
+    pub(super) solved: Result<Case>,
+    /// The cost of that solution.
+    pub(super) best: Option<i64>,
+    /// What the moves must do, unless they follow a script. Its starts serve both.
+    pub(super) quest: Quest,
+    /// The route's legs come from `seek` and `play`.
+    pub(super) scripted: bool,
+    /// As in the spy's log; empty if a fast path answered.
+    pub(super) seek_locals: Vec<Vec<Value>>,
+    globals: Vec<Value>,
+    board: Arc<Board>,
+}
+
+/// A query, with all that was evaluated outside its search.
+pub(super) struct Quest {
+    pub(super) span: Span,
+    pub(super) query: Query,
+    pub(super) starts: Starts,
+    pub(super) within: Option<i64>,
+    pub(super) spent: i64,
+    locals: Vec<Value>,
+}
+
+/// The statement that took one leg of a script's route.
+#[derive(Clone, Copy)]
+pub(super) enum Mover<'a> {
+    Seek(&'a Seek),
+    Play,
+}
+
+/// Reads `input`, and solves each case whose place `wanted` accepts.
+pub(super) fn courses<'a>(
+    spec: &'a Spec,
+    input: &str,
+    options: &Options,
+    wanted: impl Fn(usize) -> bool,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Option<Course<'a>>>> {
+    let (budget, log) = (options.budget(), Rc::new(RefCell::new(Log::default())));
+    let spy = Spy { engine: options.engine.searcher(), log: log.clone() };
+    let mut evaluator = Evaluator::new(spec.model(), &budget, Box::new(spy));
+    let (fast, mut courses) = (spec.fast_path(options.engine), Vec::new());
+    let read = input::read(input, Strictness::Tolerant, &mut evaluator, warnings, &mut |evaluator| {
+        if !wanted(courses.len()) {
+            courses.push(None);
+            return Ok(());
+        }
+        let solved = solve_case(evaluator, fast.as_ref(), true);
+        let failure = solved.as_ref().err().cloned();
+        let log = log.take();
+        // A level that is too hard to solve, or whose rules fail somewhere, can still be played.
+        if let Some(error) = failure.as_ref().filter(|_| log.quest.is_none()) {
+            return Err(error.clone());
+        }
+        courses.push(Some(Course::new(spec, evaluator, solved, log)?));
+        failure.map_or(Ok(()), Err)
+    });
+    let last_failed = matches!(courses.last(), Some(Some(Course { solved: Err(_), .. })));
+    read.or_else(|error| if last_failed { Ok(()) } else { Err(error) }).map(|()| courses)
+}
+
+impl<'a> Course<'a> {
+    fn new(spec: &'a Spec, evaluator: &mut Evaluator<'_>, solved: Result<Case>, log: Log) -> Result<Course<'a>> {
+        let route = solved.as_ref().ok().and_then(|case| case.route.as_ref());
+        let mut quest = log.quest.map_or_else(|| Quest::unobserved(evaluator), Ok)?;
+        let first = route.and_then(|route| mover(spec.model(), &route.legs[0]));
+        if let (Some(mover), Some(route)) = (first, route) {
+            let alternatives = log.seek_starts.filter(|_| matches!(mover, Mover::Seek(_)));
+            quest.starts = alternatives.unwrap_or(Starts { products: Vec::new(), ..quest.starts });
+            quest.spent = route.legs[0].spent;
+        }
+        let mut best = None;
+        if let Some(mut retrace) = solved.as_ref().ok().and_then(|case| Retrace::new(spec, case, evaluator.budget)) {
+            while retrace.next()?.is_some() {}
+            best = Some(retrace.cost);
+        }
+        let (globals, board) = (evaluator.globals.clone(), evaluator.board.clone());
+        Ok(Course {
+            spec,
+            solved,
+            best,
+            quest,
+            scripted: first.is_some(),
+            seek_locals: log.seek_locals,
+            globals,
+            board,
+        })
+    }
+
+    /// An evaluator that holds this case.
+    pub(super) fn evaluator<'e>(&'e self, budget: &'e Budget) -> Evaluator<'e> {
+        let mut evaluator = self.spec.evaluator(budget, Engine::Reference);
+        evaluator.globals.clone_from(&self.globals);
+        evaluator.locals.clone_from(&self.quest.locals);
+        evaluator.board = self.board.clone();
+        evaluator
+    }
+
+    /// The legs of the engine's route.
+    pub(super) fn legs(&self) -> &[Leg] {
+        self.solved.iter().find_map(|case| case.route.as_ref()).map_or(&[], |route| &route.legs)
+    }
+
+    /// The engine's moves, as written.
+    pub(super) fn moves(&self) -> &[String] {
+        self.solved.iter().find_map(Case::moves).unwrap_or_default()
+    }
+
+    /// Whether a path that meets the goal at another cost than the best is thereby wrong.
+    pub(super) fn cost_matters(&self) -> bool {
+        self.best.is_some() && (self.scripted || self.quest.query.ask != Ask::AnyPath)
+    }
+}
+
+impl Quest {
+    pub(super) fn new(query: Query, search: &Search, evaluator: &Evaluator<'_>) -> Quest {
+        let (starts, locals) = (search.starts.clone(), evaluator.locals.clone());
+        Quest { span: search.span, query, starts, within: search.bound(), spent: search.spent, locals }
+    }
+
+    /// `seek C` is `min cost where C`.
+    pub(super) fn query_of(seek: &Seek) -> Query {
+        Query { ending: Some(seek.goal.clone()), ..roaming(seek.moves.clone()) }
+    }
+
+    /// For an answer that asked nothing of the engine. A fast path's search has no clauses that need evaluating; any
+    /// other such answer leaves the player free to roam.
+    fn unobserved(evaluator: &mut Evaluator<'_>) -> Result<Quest> {
+        let model = evaluator.model;
+        let mut asked = None;
+        if crate::engine::fast::recognise(model).is_ok() {
+            walk_answer(model, |node| match node {
+                Node::Expr(expr) => match &expr.kind {
+                    ExprKind::Query(query) => asked = Some((expr.span, (**query).clone())),
+                    ExprKind::Seek(seek) => asked = Some((expr.span, Quest::query_of(seek))),
+                    _ => {}
+                },
+                Node::Stmt(_) => {}
+            });
+        }
+        let answer = model.answer.first().map(|stmt| stmt.span).unwrap_or_default();
+        let (span, query) = asked.unwrap_or_else(|| (answer, roaming((0..model.moves.len()).collect())));
+        let starts = evaluator.starts()?;
+        let search = Search { span, starts, within: None, modulus: None, spent: 0, wanted: Wanted::Nothing };
+        Ok(Quest::new(query, &search, evaluator))
+    }
+
+    pub(super) fn has_goal(&self) -> bool {
+        self.query.until.is_some() || self.query.ending.is_some()
+    }
+}
+
+/// The `seek` or `play` that took `leg`; `None` for a query.
+pub(super) fn mover<'a>(model: &'a Model, leg: &Leg) -> Option<Mover<'a>> {
+    let mut found = None;
+    walk_answer(model, |node| match node {
+        Node::Stmt(stmt) if stmt.span == leg.span && matches!(stmt.kind, StmtKind::Play(_)) => {
+            found = Some(Mover::Play)
+        }
+        Node::Expr(expr) if expr.span == leg.span => {
+            if let ExprKind::Seek(seek) = &expr.kind {
+                found = Some(Mover::Seek(seek));
+            }
+        }
+        _ => {}
+    });
+    found
+}
+
+fn walk_answer<'a>(model: &'a Model, mut visit: impl FnMut(Node<'a>)) {
+    model.answer.iter().for_each(|stmt| stmt.walk(&mut visit));
+}
+
+/// Any path of `moves`.
+fn roaming(moves: Vec<usize>) -> Query {
+    Query { ask: Ask::MinCost, until: None, ending: None, within: None, from: Vec::new(), moves, modulus: None }
+}

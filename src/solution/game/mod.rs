@@ -1,0 +1,13 @@
+//! Moves that come from a person or a program: a list checked by `replay`, or a game played key by key.
+
+mod attempt;
+mod course;
+mod hint;
+mod play;
+mod refusal;
+mod replay;
+mod spy;
+mod view;
+
+pub use play::{Command, Game};
+pub use replay::{Verdict, replay};

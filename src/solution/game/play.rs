@@ -1,0 +1,277 @@
+//! A game: the moves so far, what can be done next, and what each command does. It knows no terminal.
+
+use rustc_hash::FxHashMap;
+
+use super::attempt::{Attempt, Fault, Stage};
+use super::course::{Course, courses};
+use super::hint::{Hint, hint};
+use crate::api::{Options, Spec};
+use crate::diagnostic::{Diagnostic, Origin, Result};
+use crate::eval::{Evaluator, State, Step};
+use crate::model::MoveId;
+use crate::solution::cast::Cast;
+use crate::value::{Point, Value};
+
+/// More than a person could look through.
+const MAX_STARTS: usize = 10_000;
+const MAX_OFFERS: usize = 500;
+
+/// What a player asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// An arrow key, as rows and columns.
+    Steer(i8, i8),
+    /// Makes the legal move at this place in the list.
+    Pick(usize),
+    /// Selects the next legal move.
+    Next,
+    /// Selects the legal move before.
+    Previous,
+    /// Makes the selected move.
+    Confirm,
+    /// Takes back the last move.
+    Undo,
+    /// Takes back every move.
+    Restart,
+    /// Restarts from the next start, where starts look different.
+    NextStart,
+    /// Selects a best move.
+    Hint,
+}
+
+/// One case, being played.
+pub struct Game<'a> {
+    pub(super) course: &'a Course<'a>,
+    pub(super) cast: &'a Cast<'a>,
+    options: Options,
+    /// The spec's text, to quote a rule.
+    text: &'a str,
+    /// Starts that look alike are played together, since the first moves will tell them apart.
+    pub(super) starts: Vec<Vec<State>>,
+    pub(super) start: usize,
+    /// From the start to now; never empty.
+    turns: Vec<Turn<'a>>,
+    pub(super) selected: usize,
+    /// What the last command has to say, and whether it is a refusal.
+    pub(super) message: Option<(String, bool)>,
+}
+
+pub(super) struct Turn<'a> {
+    pub(super) attempt: Attempt<'a>,
+    /// The legal moves, and the illegal ones that an arrow key could mean.
+    pub(super) legal: Vec<Offer>,
+    barred: Vec<Offer>,
+    /// The cost, if the goal is met.
+    pub(super) result: Option<i64>,
+    /// The moves so far are the engine's own.
+    on_route: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Offer {
+    mv: MoveId,
+    pub(super) written: String,
+    pub(super) arrow: Option<Point>,
+}
+
+impl Game<'_> {
+    /// Solves the case at `place` in `input` as far as `options` allow, and lends its game to `play`.
+    /// The inner error is the number of cases, if there is none at that place.
+    ///
+    /// # Errors
+    /// The input is wrong, or the spec fails on it before any move.
+    pub fn with<T>(
+        (spec, text): (&Spec, &str),
+        input: &str,
+        place: usize,
+        options: &Options,
+        play: impl FnOnce(Game<'_>, &[Diagnostic]) -> T,
+    ) -> Result<Result<T, usize>, Diagnostic> {
+        let mut warnings = Vec::new();
+        let courses = courses(spec, input, options, |other| other == place, &mut warnings)?;
+        let Some(Some(course)) = courses.get(place) else { return Ok(Err(courses.len())) };
+        let own = course.solved.iter().filter_map(|case| Some(case.route.as_ref()?.start.clone()));
+        let mut starts = own.chain(course.quest.starts.iter()).take(MAX_STARTS).peekable();
+        let Some(first) = starts.peek() else {
+            let error = Diagnostic::spec("not-one-start", "there is no start state to play from");
+            return Err(error.at(course.quest.span, "this has nowhere to start"));
+        };
+        let cast = &Cast::new(spec.model(), &first.board);
+        let (mut groups, mut places) = (Vec::<Vec<State>>::new(), FxHashMap::default());
+        for state in starts {
+            let look: Vec<Value> = cast.pieces.iter().map(|piece| state.vars[piece.var].clone()).collect();
+            let place = *places.entry(look).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(state);
+        }
+        let mut options = options.clone();
+        options.limits.watcher = None;
+        let mut game = Game {
+            course,
+            cast,
+            options,
+            text,
+            starts: groups,
+            start: 0,
+            turns: Vec::new(),
+            selected: 0,
+            message: None,
+        };
+        game.begin(0)?;
+        game.message =
+            course.solved.as_ref().err().map(|error| (format!("The best is unknown: {}", game.quote(error)), true));
+        Ok(Ok(play(game, &warnings)))
+    }
+}
+
+impl<'a> Game<'a> {
+    /// Does what the player asks. Whatever goes wrong becomes a message, and leaves the game as it was.
+    pub fn obey(&mut self, command: Command) {
+        self.message = None;
+        if let Err(error) = self.try_to_obey(command) {
+            self.message = Some((self.quote(&error), true));
+        }
+    }
+
+    pub(super) fn now(&self) -> &Turn<'a> {
+        self.turns.last().expect("a game has its first turn")
+    }
+
+    /// Whether the arrow keys make moves. Otherwise they go through the list.
+    pub(super) fn steers(&self) -> bool {
+        self.now().legal.iter().chain(&self.now().barred).any(|offer| offer.arrow.is_some())
+    }
+
+    fn try_to_obey(&mut self, command: Command) -> Result<()> {
+        let count = self.now().legal.len();
+        match command {
+            Command::Steer(rows, cols) if self.steers() => {
+                let arrow = Some(Point::flat(rows.into(), cols.into()));
+                let mut offers = self.now().legal.iter().chain(&self.now().barred);
+                match offers.find(|offer| offer.arrow == arrow).cloned() {
+                    Some(offer) => self.make(&offer)?,
+                    None => self.message = Some(("No move goes that way now.".to_owned(), true)),
+                }
+            }
+            Command::Steer(rows, cols) => {
+                self.try_to_obey(if rows + cols > 0 { Command::Next } else { Command::Previous })?
+            }
+            Command::Next => self.selected = (self.selected + 1) % count.max(1),
+            Command::Previous => self.selected = self.selected.checked_sub(1).unwrap_or(count.saturating_sub(1)),
+            Command::Confirm => self.try_to_obey(Command::Pick(self.selected))?,
+            Command::Pick(place) => self.now().legal.get(place).cloned().map_or(Ok(()), |offer| self.make(&offer))?,
+            Command::Undo => self.rewind(self.turns.len() - 1),
+            Command::Restart => self.rewind(1),
+            Command::NextStart if self.starts.len() > 1 => self.begin((self.start + 1) % self.starts.len())?,
+            Command::NextStart => {}
+            Command::Hint => self.message = Some((self.hint()?, false)),
+        }
+        Ok(())
+    }
+
+    fn rewind(&mut self, turns: usize) {
+        self.turns.truncate(turns.max(1));
+        self.selected = 0;
+    }
+
+    fn begin(&mut self, start: usize) -> Result<()> {
+        let budget = self.options.budget();
+        let evaluator = &mut self.course.evaluator(&budget);
+        let attempt = Attempt::new(self.course, evaluator, self.starts[start].iter().cloned())?;
+        self.turns = vec![self.turn(attempt.expect("a group has a start"), start == 0, evaluator)?];
+        (self.start, self.selected) = (start, 0);
+        Ok(())
+    }
+
+    fn make(&mut self, offer: &Offer) -> Result<()> {
+        let budget = self.options.budget();
+        let evaluator = &mut self.course.evaluator(&budget);
+        let mut attempt = self.now().attempt.clone();
+        let on_route = self.now().on_route && self.course.moves().get(attempt.moves) == Some(&offer.written);
+        attempt.restore_locals(self.course, evaluator);
+        attempt.take(self.course, evaluator, offer.mv, &offer.written)??;
+        self.message = attempt.astray(evaluator)?.map(|fault| (self.quote(&fault), true));
+        self.turns.push(self.turn(attempt, on_route, evaluator)?);
+        self.selected = 0;
+        Ok(())
+    }
+
+    fn turn(&self, attempt: Attempt<'a>, on_route: bool, evaluator: &mut Evaluator<'_>) -> Result<Turn<'a>> {
+        let moves = match attempt.stage {
+            Stage::Play { steps, .. } => std::slice::from_ref(&steps[0].mv),
+            _ => attempt.usable(self.course),
+        };
+        let (mut legal, mut barred) = (Vec::<Offer>::new(), Vec::new());
+        for runner in &attempt.runners {
+            evaluator.each_step(moves, &mut &runner.state, &mut |evaluator, step, _| {
+                let written = evaluator.written_move(step)?;
+                if legal.iter().any(|offer| offer.written == written) {
+                    return Ok(None);
+                }
+                let mut next = runner.clone();
+                // A move that fails with an error stays on offer: making it shows the error.
+                let allowed =
+                    attempt.advance(self.course, evaluator, step, &mut next).map_or(true, |made| made.is_ok());
+                let shift = self.cast.here(&next.state).zip(self.cast.here(&runner.state));
+                let offer = Offer {
+                    mv: step.mv,
+                    written,
+                    arrow: arrow(step, shift.and_then(|(to, from)| to.checked_sub(from))),
+                };
+                if allowed {
+                    legal.push(offer);
+                } else if offer.arrow.is_some() && barred.len() < MAX_OFFERS {
+                    barred.push(offer);
+                }
+                Ok((legal.len() >= MAX_OFFERS).then_some(()))
+            })?;
+        }
+        // Runners find moves in different orders; the list should not.
+        if attempt.runners.len() > 1 {
+            legal.sort_by_key(|offer| (offer.mv, offer.arrow));
+        }
+        let result = attempt.result(self.course, evaluator)?;
+        Ok(Turn { attempt, legal, barred, result, on_route })
+    }
+
+    fn hint(&mut self) -> Result<String> {
+        let Turn { attempt, legal, on_route, .. } = self.now();
+        let hint = match self.course.moves().get(attempt.moves) {
+            Some(written) if *on_route => Hint::Move(written.clone()),
+            _ => hint(self.course, attempt, &self.options)?,
+        };
+        Ok(match hint {
+            Hint::Move(written) => {
+                self.selected = legal.iter().position(|offer| offer.written == written).unwrap_or(0);
+                format!("Hint: {written}. Enter makes it.")
+            }
+            Hint::Stop => "Hint: no move improves on stopping here.".to_owned(),
+            Hint::Lost if self.course.scripted => "Hint: this is off the script's path. Undo.".to_owned(),
+            Hint::Lost => "Hint: the goal cannot be reached from here.".to_owned(),
+        })
+    }
+
+    /// A diagnostic in a line or two, with the spec's own words in place of labels.
+    fn quote(&self, error: &Fault) -> String {
+        let labels = error.labels().iter().filter(|label| label.origin() == Origin::Spec);
+        let quoted = labels.enumerate().filter_map(|(place, label)| {
+            let words = self.text.get(label.range())?.split_whitespace().collect::<Vec<_>>().join(" ");
+            let line = self.text[..label.range().start].matches('\n').count() + 1;
+            let (place, words) =
+                (if place == 0 { format!("line {line}: ") } else { String::new() }, crate::solution::clip(&words, 60));
+            Some(format!("{place}`{words}` {}", label.text()))
+        });
+        [error.message().to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// The arrow key for a step: its one direction, or else the way that it shifts `here`.
+fn arrow(step: &Step, shift: Option<Point>) -> Option<Point> {
+    let mut dirs = step.arguments.iter().filter(|argument| matches!(argument, Value::Dir(_)));
+    let way = match (dirs.next(), step.arguments.len()) {
+        (Some(dir), 1) => dir.point(),
+        (None, 0) => shift?,
+        _ => return None,
+    };
+    Some(Point::new(way.layer, way.row.signum(), way.col.signum())).filter(|way| Point::ORTHOGONAL.contains(way))
+}

@@ -1,0 +1,243 @@
+//! Checks a list of moves, written as `run --moves` prints it.
+
+use std::iter::Peekable;
+
+use super::attempt::{Attempt, Fault, Stage, distinction};
+use super::course::{Course, courses};
+use crate::api::{Options, Spec};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::eval::Evaluator;
+use crate::model::{Ask, Model, MoveId};
+use crate::solution::{count_moves, printable};
+
+/// What came of one case's moves.
+#[derive(Debug)]
+pub struct Verdict {
+    /// How many were legal.
+    pub moves: usize,
+    /// Their cost, if they are all legal and meet the goal.
+    pub cost: Option<i64>,
+    /// The cost of the spec's own solution, if it has one.
+    pub best: Option<i64>,
+    /// What is wrong. Its labels of `Origin::Input` point into the list of moves.
+    pub fault: Option<Diagnostic>,
+}
+
+/// Checks `list` against each case of `input`, up to the first whose moves cannot be followed.
+///
+/// # Errors
+/// The input is wrong, the spec fails on it, or a limit is reached.
+pub fn replay(
+    spec: &Spec,
+    input: &str,
+    list: &str,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Verdict>, Diagnostic> {
+    let courses: Vec<Course<'_>> = courses(spec, input, options, |_| true, warnings)?.into_iter().flatten().collect();
+    let answers = courses.iter().map(|course| course.solved.as_ref().map(|case| case.output()).map_err(Clone::clone));
+    let answers = answers.collect::<Result<Vec<&str>>>()?;
+    let budget = options.budget();
+    let (mut lines, mut verdicts) = (lines(list).peekable(), Vec::new());
+    for (place, course) in courses.iter().enumerate() {
+        let evaluator = &mut course.evaluator(&budget);
+        let mut reader = Reader { course, evaluator, next_answer: answers.get(place + 1).copied(), last: None };
+        let verdict = reader.verdict(&mut lines, answers[place])?;
+        let lost = verdict.fault.is_some() && verdict.cost.is_none();
+        verdicts.push(verdict);
+        if lost {
+            break;
+        }
+    }
+    if let Some(line) = lines.next().filter(|_| courses.is_empty()) {
+        let fault = Diagnostic::input("surplus-move", "the input has no case").at_input(line.span, "");
+        verdicts.push(Verdict { moves: 0, cost: None, best: None, fault: Some(fault) });
+    }
+    Ok(verdicts)
+}
+
+#[derive(Clone, Copy)]
+struct Line<'t> {
+    text: &'t str,
+    span: Span,
+}
+
+/// The lines that are not blank, trimmed.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).map(|line| {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        Line { text: line, span: Span::new(start, start + line.len()) }
+    })
+}
+
+/// Reads one case's share of the list.
+struct Reader<'r, 'a> {
+    course: &'a Course<'a>,
+    evaluator: &'r mut Evaluator<'a>,
+    /// `None` for the last case.
+    next_answer: Option<&'a str>,
+    /// The last line read.
+    last: Option<Span>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn verdict<'t>(
+        &mut self,
+        list: &mut Peekable<impl Iterator<Item = Line<'t>> + Clone>,
+        answer: &str,
+    ) -> Result<Verdict> {
+        let (course, model) = (self.course, self.evaluator.model);
+        let mut verdict = Verdict { moves: 0, cost: None, best: course.best, fault: None };
+        let right = starts_with(list.clone(), answer);
+        let given = lines(answer).map_while(|_| list.next_if(|line| right || !looks_like_move(model, line.text)));
+        self.last = given.map(|line| line.span).reduce(Span::to);
+        let wrong_answer = self.last.filter(|_| !right).map(|span| {
+            let message = format!("the list gives another answer than {}", excerpt(answer.trim()));
+            Diagnostic::input("wrong-answer", message).at_input(span, "neither that answer nor a move")
+        });
+        let headed = self.last.is_some();
+
+        // With no solution to hold them against, no moves are all that `run --moves` prints.
+        let has_moves = list
+            .peek()
+            .copied()
+            .is_some_and(|line| self.next_answer.is_none() || (headed && !self.ends(list.clone(), &line)));
+        if course.best.is_none() && !has_moves {
+            return Ok(Verdict { fault: wrong_answer, ..verdict });
+        }
+        let own = course.solved.iter().filter_map(|case| Some(case.route.as_ref()?.start.clone()));
+        let starts = own.clone().chain(course.quest.starts.iter().filter(|start| own.clone().all(|own| own != *start)));
+        let Some(mut attempt) = Attempt::new(course, self.evaluator, starts)? else {
+            let fault =
+                Diagnostic::input("illegal-move", "there is no start state").at(course.quest.span, "has no path");
+            return Ok(Verdict { fault: Some(fault), ..verdict });
+        };
+        let followed = self.follow(&mut attempt, list, headed)?;
+        verdict.moves = attempt.moves;
+        match followed {
+            Ok(cost) => Ok(Verdict { cost: Some(cost), fault: self.not_best(cost).or(wrong_answer), ..verdict }),
+            Err(fault) => Ok(Verdict { fault: Some(fault), ..verdict }),
+        }
+    }
+
+    /// Makes the case's moves, and gives their cost.
+    fn follow<'t>(
+        &mut self,
+        attempt: &mut Attempt<'a>,
+        list: &mut Peekable<impl Iterator<Item = Line<'t>> + Clone>,
+        headed: bool,
+    ) -> Result<Result<i64, Fault>> {
+        // A wrong arrival explains whatever goes wrong after it. It may yet turn out to be on the way, at no cost.
+        let mut astray: Option<(Fault, i64)> = None;
+        while let Some(&line) = list.peek() {
+            if self.next_answer.is_some()
+                && (self.ends(list.clone(), &line) || (!headed && self.is_complete(attempt)?))
+            {
+                break;
+            }
+            list.next();
+            self.last = Some(line.span);
+            let (number, was_due) = (attempt.moves + 1, due(attempt));
+            let at_line = |fault: Fault| fault.at_input(line.span, format!("move {number}"));
+            let Some(mv) = move_named(self.evaluator.model, line.text) else {
+                return Ok(Err(unknown_move(self.evaluator.model, line)));
+            };
+            if let Err(fault) = attempt.take(self.course, self.evaluator, mv, line.text)? {
+                return Ok(Err(astray.map_or_else(|| at_line(fault), |(earlier, _)| earlier)));
+            }
+            astray = match astray {
+                Some((fault, due)) if attempt.leader().cost > due => return Ok(Err(fault)),
+                Some(earlier) if due(attempt) == was_due => Some(earlier),
+                _ => attempt.astray(self.evaluator)?.map(at_line).zip(due(attempt)),
+            };
+        }
+        Ok(match (attempt.result(self.course, self.evaluator)?, astray) {
+            (Some(cost), _) => Ok(cost),
+            (None, Some((fault, _))) => Err(fault),
+            (None, None) => Err(self.unfinished(attempt)?),
+        })
+    }
+
+    /// Whether `line`, the first of `rest`, is the next case's answer, right or wrong.
+    fn ends<'t>(&self, rest: impl Iterator<Item = Line<'t>>, line: &Line<'_>) -> bool {
+        self.next_answer
+            .is_some_and(|answer| starts_with(rest, answer) || !looks_like_move(self.evaluator.model, line.text))
+    }
+
+    /// With no answer lines between the cases, one ends as soon as it can.
+    fn is_complete(&mut self, attempt: &Attempt<'a>) -> Result<bool> {
+        let stops = self.course.scripted || self.course.quest.query.until.is_some();
+        Ok(attempt.result(self.course, self.evaluator)?.is_some_and(|cost| stops || Some(cost) == self.course.best))
+    }
+
+    fn unfinished(&mut self, attempt: &Attempt<'a>) -> Result<Fault> {
+        let (state, quest) = (&attempt.leader().state, &self.course.quest);
+        let (span, label) = match &attempt.stage {
+            Stage::Seek { span, target, .. } => {
+                (*span, format!("goes on to {}", distinction(self.evaluator, target, state)))
+            }
+            Stage::Play { span, steps } => (*span, format!("goes on with {}", self.evaluator.shown_move(&steps[0]))),
+            Stage::Quest | Stage::Done => {
+                let goal = match &quest.query.until {
+                    Some(until) if !self.evaluator.holds(until, state)? => Some(until),
+                    _ => quest.query.ending.as_ref(),
+                };
+                (goal.map_or(quest.span, |goal| goal.span), "does not hold where they end".to_owned())
+            }
+        };
+        let message = format!("the goal is not met after {}", count_moves(attempt.moves));
+        let fault = Diagnostic::input("goal-not-met", message).at(span, label);
+        let fault = self.last.into_iter().fold(fault, |fault, last| fault.at_input(last, "the moves end here"));
+        Ok(self.evaluator.locate(fault, state, None))
+    }
+
+    fn not_best(&self, cost: i64) -> Option<Fault> {
+        let course = self.course;
+        let best = course.best.filter(|best| *best != cost && course.cost_matters())?;
+        let extreme = if course.quest.query.ask == Ask::MaxCost && !course.scripted { "greatest" } else { "least" };
+        let fault = Diagnostic::input("not-best", format!("the moves cost {cost}, but the {extreme} cost is {best}"));
+        Some(fault.with_help("they are legal and meet the goal; `gridspec run --moves` prints a best path"))
+    }
+}
+
+fn due(attempt: &Attempt<'_>) -> Option<i64> {
+    if let Stage::Seek { due, .. } = attempt.stage { Some(due) } else { None }
+}
+
+/// Whether `answer` has any lines, and `list` begins with them.
+fn starts_with<'t>(mut list: impl Iterator<Item = Line<'t>>, answer: &str) -> bool {
+    !answer.trim().is_empty() && lines(answer).all(|line| list.next().is_some_and(|given| given.text == line.text))
+}
+
+fn name_in(line: &str) -> &str {
+    line.split('(').next().unwrap_or(line).trim_end()
+}
+
+fn move_named(model: &Model, line: &str) -> Option<MoveId> {
+    model.moves.iter().position(|declared| declared.name == name_in(line))
+}
+
+/// A name, perhaps with arguments: a misspelt move is not to be taken for an answer.
+fn looks_like_move(model: &Model, line: &str) -> bool {
+    let name = name_in(line);
+    let is_name = name.chars().all(|char| char.is_alphanumeric() || char == '_')
+        && name.starts_with(|char: char| !char.is_numeric());
+    is_name || move_named(model, line.split_whitespace().next().unwrap_or(line)).is_some()
+}
+
+fn unknown_move(model: &Model, line: Line<'_>) -> Fault {
+    let form = |declared: &crate::model::Move| {
+        format!("`{}{}`", declared.name, if declared.parameters.is_empty() { "" } else { "(…)" })
+    };
+    let help = match model.moves.iter().map(form).collect::<Vec<_>>().join(", ") {
+        forms if forms.is_empty() => "this spec has no moves".to_owned(),
+        forms => format!("write one move a line, as `run --moves` does: {forms}"),
+    };
+    let message = format!("{} is not a move", excerpt(line.text));
+    Diagnostic::input("unknown-move", message).at_input(line.span, "no such move").with_help(help)
+}
+
+/// The start of a user's text, quoted for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    format!("`{}`", printable(&crate::solution::clip(&text.replace('\n', " "), 40)))
+}

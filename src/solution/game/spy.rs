@@ -1,0 +1,64 @@
+//! An engine that notes what the answer asked of the real one. Only running the answer tells where its searches start
+//! and what the script's locals are by then.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::course::Quest;
+use crate::diagnostic::Result;
+use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, Starts, State, Wanted};
+use crate::model::{Expr, ExprKind, Query, Seek};
+use crate::value::Value;
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// The query whose path is the solution; else the first `seek`; else the last query.
+    pub(super) quest: Option<Quest>,
+    settled: bool,
+    /// Where the first `seek` that succeeded could start.
+    pub(super) seek_starts: Option<Starts>,
+    /// For each `seek` that succeeded: the locals, unless its goal reads none.
+    pub(super) seek_locals: Vec<Vec<Value>>,
+}
+
+pub(super) struct Spy<'a> {
+    pub(super) engine: Box<dyn Engine<'a> + 'a>,
+    pub(super) log: Rc<RefCell<Log>>,
+}
+
+impl<'a> Engine<'a> for Spy<'a> {
+    fn name(&self) -> String {
+        self.engine.name()
+    }
+
+    fn query(&mut self, evaluator: &mut Evaluator<'a>, query: &'a Query, search: &Search) -> Result<Finding> {
+        let mut log = self.log.borrow_mut();
+        let featured = search.wanted != Wanted::Nothing;
+        if featured || !(log.settled || log.quest.as_ref().is_some_and(|quest| quest.span == search.span)) {
+            (log.quest, log.settled) = (Some(Quest::new(query.clone(), search, evaluator)), featured);
+        }
+        self.engine.query(evaluator, query, search)
+    }
+
+    fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>> {
+        let mut log = self.log.borrow_mut();
+        if !log.settled {
+            (log.quest, log.settled) = (Some(Quest::new(Quest::query_of(seek), search, evaluator)), true);
+        }
+        let arrival = self.engine.seek(evaluator, seek, search)?;
+        if arrival.is_some() {
+            let reads_locals = seek.ties.iter().chain([&seek.goal]).any(|expr| expr.any(&is_local));
+            log.seek_locals.push(if reads_locals { evaluator.locals.clone() } else { Vec::new() });
+            log.seek_starts.get_or_insert_with(|| search.starts.clone());
+        }
+        Ok(arrival)
+    }
+
+    fn fold(&mut self, evaluator: &mut Evaluator<'a>, fold: &'a Expr, state: &State) -> Result<Option<Value>> {
+        self.engine.fold(evaluator, fold, state)
+    }
+}
+
+fn is_local(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Local(_))
+}
