@@ -39,7 +39,7 @@ struct Placed<'t> {
     end: usize,
 }
 
-/// The excerpts that show `marks`: those of the primary mark's file first, each file's from the top.
+/// The excerpts that show `marks`: the primary mark's first, then those of its file, each file's from the top.
 pub(super) fn excerpts(marks: &[Mark]) -> Vec<Excerpt> {
     let mut placed: Vec<Placed> =
         marks.iter().enumerate().filter_map(|(place, mark)| Placed::new(place, mark)).collect();
@@ -52,6 +52,7 @@ pub(super) fn excerpts(marks: &[Mark]) -> Vec<Excerpt> {
             _ => groups.push(vec![mark]),
         }
     }
+    groups.sort_by_key(|group| group.iter().all(|mark| mark.place != 0));
     groups.iter().map(|group| excerpt(group)).collect()
 }
 
