@@ -30,6 +30,8 @@ pub(super) struct Checker<'a> {
     pub(super) functions: Vec<Function<'a>>,
     /// The statement that reads the board.
     pub(super) board: Option<Span>,
+    /// The `cases` statement, once the input has been checked past it.
+    pub(super) finished_cases: Option<Span>,
     /// Some tiles are numbers, so an int may stand for its tile.
     pub(super) numbers: bool,
     /// Each record type's fields.
@@ -142,6 +144,7 @@ impl<'a> Checker<'a> {
             lets: Vec::new(),
             functions: Vec::new(),
             board: None,
+            finished_cases: None,
             numbers: false,
             fields: Vec::new(),
             context: Context::Let,

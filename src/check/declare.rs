@@ -50,6 +50,8 @@ impl<'a> Checker<'a> {
                 ItemKind::After(_) | ItemKind::Answer(_) | ItemKind::Script(_) | ItemKind::Example { .. } => {}
             }
         }
+        // The statement that reads a grid of numbers may be the one that could not be parsed.
+        self.numbers |= self.spec.damaged && self.board.is_none();
         variables
     }
 

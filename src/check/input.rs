@@ -27,9 +27,8 @@ impl<'a> Checker<'a> {
     /// `enclosing` is the `cases` statement that the block belongs to, if any.
     fn input_steps(&mut self, block: &'a ast::Block, enclosing: Option<Span>, places: &[usize]) -> Vec<InputStep> {
         let mut steps = Vec::new();
-        let mut finished_cases = None;
         for stmt in &block.stmts {
-            if !self.allow_stmt(stmt) || !self.allow_around_cases(stmt, enclosing, finished_cases) {
+            if !self.allow_stmt(stmt) || !self.allow_around_cases(stmt, enclosing) {
                 continue;
             }
             let kind = match &stmt.kind {
@@ -47,9 +46,10 @@ impl<'a> Checker<'a> {
                 StmtKind::Expect { condition, why } => InputKind::Expect(self.expectation(condition, why, places)),
                 StmtKind::Cases { count, body } => {
                     let header = self.first_line(stmt.span);
-                    finished_cases = Some(header);
                     let count = count.as_ref().map(|count| self.layout_int(count, "`cases`"));
-                    InputKind::Cases(count, self.input_steps(body, Some(header), places))
+                    let steps = self.input_steps(body, Some(header), places);
+                    self.finished_cases = Some(stmt.span);
+                    InputKind::Cases(count, steps)
                 }
                 StmtKind::StopIf(condition) => {
                     let condition = self.condition(condition, "`stop if`");
@@ -63,8 +63,11 @@ impl<'a> Checker<'a> {
         steps
     }
 
-    fn allow_around_cases(&mut self, stmt: &ast::Stmt, enclosing: Option<Span>, finished: Option<Span>) -> bool {
-        let is_text = |item: &ast::Read| matches!(item.kind, ReadKind::Text(_));
+    fn allow_around_cases(&mut self, stmt: &ast::Stmt, enclosing: Option<Span>) -> bool {
+        let finished = self.finished_cases.map(|cases| self.first_line(cases));
+        // The input is checked last, so a use so far is a use by the rules or the answer.
+        let is_used =
+            |item: &ast::Read| self.names.reads.get(&item.span).is_some_and(|&id| self.names.entries[id].used);
         let (message, cases, help) = match (&stmt.kind, enclosing, finished) {
             (StmtKind::Cases { .. }, Some(cases), _) | (StmtKind::Cases { .. }, _, Some(cases)) => (
                 "the input can have only one `cases`",
@@ -76,10 +79,10 @@ impl<'a> Checker<'a> {
                 None,
                 "write `cases { read …; stop if …; … }`",
             ),
-            (StmtKind::Ignore(_) | StmtKind::Error(_), ..) | (_, _, None) => return true,
-            (StmtKind::Read(items), ..) if items.iter().all(is_text) => return true,
+            (StmtKind::Ignore(_) | StmtKind::Expect { .. } | StmtKind::Error(_), ..) | (_, _, None) => return true,
+            (StmtKind::Read(items), ..) if !items.iter().any(is_used) => return true,
             (_, _, cases) => {
-                ("only fixed text can be read after `cases`", cases, "move this into `cases`, or above it")
+                ("the cases are answered before this is read", cases, "move this into `cases`, or above it")
             }
         };
         let diagnostic =

@@ -134,7 +134,7 @@ impl Checker<'_> {
     }
 
     /// Takes the needs of an expression of the input, at `span`, and gives all the parts that it needs, directly or
-    /// not. Reports one that has not been read by then.
+    /// not. Reports one that has not been read by then, or whose case is over.
     pub(super) fn settle_needs(&mut self, span: Span) -> FxHashSet<Part> {
         let mut parts = FxHashSet::default();
         for direct in std::mem::take(&mut self.needs) {
@@ -149,25 +149,32 @@ impl Checker<'_> {
                     Part::Board => self.board,
                     _ => None,
                 };
-                if let Some(read) = read.filter(|read| read.end > span.start) {
-                    self.report_unread(direct, need, read);
+                let is_gone = |read: &Span| self.finished_cases.is_some_and(|cases| cases.to(*read) == cases);
+                if let Some(read) = read.filter(|read| read.end > span.start || is_gone(read)) {
+                    self.report_unread(direct, need, read, is_gone(&read));
                 }
             }
         }
         parts
     }
 
-    fn report_unread(&mut self, direct: Need, need: Need, read: Span) {
+    fn report_unread(&mut self, direct: Need, need: Need, read: Span, is_gone: bool) {
         // Moving one line mends all the uses of what it reads.
         if !self.late_lines.insert(self.source(Span::new(0, read.start)).rfind('\n').unwrap_or(0)) {
             return;
         }
-        let message = format!("{} is needed before it has been read", self.part_name(need.part));
+        let (fault, help) = match is_gone {
+            true => ("belongs to one case, and is needed after them all", "move this line into `cases`"),
+            false => (
+                "is needed before it has been read",
+                "the input is read from top to bottom, and each line can use only what was read before it",
+            ),
+        };
+        let message = format!("{} {fault}", self.part_name(need.part));
         let mut diagnostic = Diagnostic::spec("not-read-yet", message).at(direct.site(), "needed here");
         if need.span != direct.site() {
             diagnostic = diagnostic.at(need.span, "through this");
         }
-        let help = "the input is read from top to bottom, and each line can use only what was read before it";
         self.report(diagnostic.at(read, "it is read here").with_help(help));
     }
 }

@@ -131,8 +131,12 @@ impl Problem {
             io::ErrorKind::AlreadyExists => "it exists already".to_owned(),
             _ => failure.to_string(),
         };
-        let code = if verb == "read" { "unreadable-file" } else { "unwritable-file" };
-        Problem { file: Some(name.to_owned()), ..Problem::error(code, format!("cannot {verb} {name}: {why}")) }
+        let message = format!("cannot {verb} {name}: {why}");
+        let problem = match verb {
+            "read" => Problem::error("unreadable-file", message),
+            _ => Problem::error("unwritable-file", message),
+        };
+        Problem { file: Some(name.to_owned()), ..problem }
     }
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Problem {

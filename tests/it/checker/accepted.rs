@@ -100,6 +100,15 @@ fn the_layout_of_the_input_may_use_lets() {
 }
 
 #[test]
+fn the_input_may_go_on_after_its_cases() {
+    gives(
+        "input { read t; cases t { read n }; read \"end\", last; expect last == t, \"\" }\nanswer n",
+        "2 5 6 end 2",
+        "5\n6",
+    );
+}
+
+#[test]
 fn a_field_is_visible_to_later_fields_only() {
     gives("input { read n; read xs = n of (n, ys = n of (row in 0..=n)) }\nanswer xs[0].ys[1].row + n", "1 2 0 2", "3");
 }

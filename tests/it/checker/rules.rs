@@ -25,6 +25,7 @@ spec_snapshots! {
     stop_outside_cases: "misplaced-statement" => maze("read H, W", "read H, W\n  stop if H == 0");
     nested_cases: "misplaced-statement" => puzzle("input {\n  cases 2 {\n    cases 3 { read n }\n  }\n}\nanswer n");
     read_after_cases: "misplaced-statement" => puzzle("input {\n  cases 2 { read n }\n  read k\n}\nanswer n + k");
+    case_value_after_cases: "not-read-yet" => puzzle("input {\n  cases 2 { read n }\n  expect n > 0, \"n is positive\"\n}\nanswer n");
     mod_without_a_count: "misplaced-clause" => maze("is goal", "is goal mod 7");
     ties_on_a_query: "misplaced-clause" => maze("is goal", "is goal ties by here.row");
     where_on_play: "misplaced-clause" => ending("answer { play where here is goal }");
