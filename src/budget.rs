@@ -27,6 +27,8 @@ pub(crate) struct Limits {
     pub(crate) watcher: Option<Watcher>,
     /// Units of work. Unlike time, they run out at the same point on every machine.
     pub(crate) ration: Option<u64>,
+    /// For tests: do at once what only a large search is worth, such as machine code, so that small inputs reach it.
+    pub(crate) is_eager: bool,
 }
 
 pub(crate) struct Budget {
@@ -69,6 +71,10 @@ impl Budget {
     pub(crate) fn visit(&self, count: u64) -> Result<()> {
         self.states.set(self.states.get() + count);
         self.tick(count)
+    }
+
+    pub(crate) fn is_eager(&self) -> bool {
+        self.limits.is_eager
     }
 
     pub(crate) fn states(&self) -> u64 {

@@ -4,6 +4,7 @@ use super::{Case, Engine, Options, Solution, Spec};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::engine::fast::{self, FastPath};
+use crate::engine::generic::Generic;
 use crate::engine::reference::Reference;
 use crate::eval::{self, Answer, Evaluator};
 use crate::input::{self, Strictness};
@@ -74,7 +75,8 @@ impl Engine {
     /// What searches where no fast path applies.
     pub(crate) fn searcher<'a>(self) -> Box<dyn eval::Engine<'a> + 'a> {
         match self {
-            Engine::Auto | Engine::Generic | Engine::Reference => Box::new(Reference::new()),
+            Engine::Auto | Engine::Generic => Box::new(Generic::new()),
+            Engine::Reference => Box::new(Reference::new()),
         }
     }
 }

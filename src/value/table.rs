@@ -23,6 +23,22 @@ impl CostTable {
         }
     }
 
+    /// `offer` for each index and cost.
+    #[inline]
+    pub(crate) fn offer_all(&mut self, mut offers: impl Iterator<Item = (usize, i64)>) {
+        let mut large = None;
+        if let Store::I32(costs) = &mut self.costs {
+            large = offers.find(|&(index, cost)| match i32::try_from(cost) {
+                Ok(cost) => {
+                    costs[index] = if costs[index] == i32::MIN { cost } else { costs[index] };
+                    false
+                }
+                Err(_) => true,
+            });
+        }
+        large.into_iter().chain(offers).for_each(|(index, cost)| self.offer(index, cost));
+    }
+
     pub(crate) fn get(&self, cell: Point) -> Value {
         self.shape.index(cell).and_then(|index| self.costs.get(index)).map_or(Value::Infinity, Value::Int)
     }

@@ -1,0 +1,342 @@
+//! Writes a kernel, folding constants, sharing repeated work and learning from each branch as it goes.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::program::Op;
+use super::scope::{Scope, Scopes};
+use super::{Alu, Array, Interval, Label, Program, Reg, tidy};
+
+pub(crate) struct Builder {
+    ops: Vec<Op>,
+    regs: Vec<Register>,
+    constants: FxHashMap<i64, Reg>,
+    /// Pure instructions, with their result register blanked, and where each has been computed.
+    computed: FxHashMap<Op, SmallVec<[(Scope, Reg); 2]>>,
+    scopes: Scopes,
+    labels: u32,
+}
+
+struct Register {
+    range: Interval,
+    /// Narrower ranges, each holding in one scope; a later one that is active is never wider than an earlier one.
+    facts: SmallVec<[(Scope, Interval); 1]>,
+    definition: Option<(Alu, Reg, Reg)>,
+    /// For a flag: a register, and its ranges when the flag is 0 and when it is 1.
+    implies: Vec<(Scope, Reg, [Interval; 2])>,
+    /// Assigned anywhere, so that nothing learnt about it lasts.
+    is_variable: bool,
+}
+
+/// A jump whose landing place is still to be written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    label: Label,
+    scope: Scope,
+    at: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    scope: Scope,
+    at: usize,
+}
+
+impl Checkpoint {
+    pub(crate) fn precedes(self, edge: &Edge) -> bool {
+        self.at <= edge.at
+    }
+}
+
+const BLANK: Reg = Reg(u32::MAX);
+
+/// Values.
+impl Builder {
+    pub(crate) fn new() -> Builder {
+        let (constants, computed) = Default::default();
+        Builder { ops: Vec::new(), regs: Vec::new(), constants, computed, scopes: Scopes::new(), labels: 0 }
+    }
+
+    pub(crate) fn finish(self) -> Program {
+        tidy::finish(self.ops, self.constants.into_iter(), self.regs.len(), self.labels as usize)
+    }
+
+    /// A measure of all that was written, whether it was kept or not.
+    pub(crate) fn effort(&self) -> usize {
+        self.regs.len() + self.labels as usize
+    }
+
+    /// A register that is assigned on each edge into one place, and nowhere else.
+    pub(crate) fn fresh(&mut self, range: Interval) -> Reg {
+        self.regs.push(Register {
+            range,
+            facts: SmallVec::new(),
+            definition: None,
+            implies: Vec::new(),
+            is_variable: false,
+        });
+        Reg(self.regs.len() as u32 - 1)
+    }
+
+    /// A register that may be assigned anywhere.
+    pub(crate) fn variable(&mut self, initial: Reg) -> Reg {
+        let reg = self.fresh(Interval::ANY);
+        self.regs[reg.0 as usize].is_variable = true;
+        self.assign(reg, initial);
+        reg
+    }
+
+    pub(crate) fn assign(&mut self, to: Reg, from: Reg) {
+        self.ops.push(Op::Copy(to, from));
+    }
+
+    /// The value that a register has now, which the caller knows to lie in `range`.
+    pub(crate) fn snapshot(&mut self, reg: Reg, range: Interval) -> Reg {
+        let copy = self.fresh(range);
+        self.assign(copy, reg);
+        copy
+    }
+
+    pub(crate) fn constant(&mut self, value: i64) -> Reg {
+        if let Some(reg) = self.constants.get(&value) {
+            return *reg;
+        }
+        let reg = self.fresh(Interval::one(value));
+        self.constants.insert(value, reg);
+        reg
+    }
+
+    pub(crate) fn range(&self, reg: Reg) -> Interval {
+        let register = &self.regs[reg.0 as usize];
+        let fact = register.facts.iter().rev().find(|(scope, _)| self.scopes.is_active(*scope));
+        fact.map_or(register.range, |(_, range)| *range)
+    }
+
+    pub(crate) fn value(&self, reg: Reg) -> Option<i64> {
+        self.range(reg).single()
+    }
+
+    /// Records that from here on the register lies in `range`, which the caller has proved.
+    pub(crate) fn narrow(&mut self, reg: Reg, range: Interval) -> Reg {
+        let known = self.range(reg);
+        let register = &mut self.regs[reg.0 as usize];
+        // With no value left this code never runs, and any range will do.
+        if let Some(range) = known.meet(range).filter(|range| *range != known && !register.is_variable) {
+            register.facts.push((self.scopes.current(), range));
+        }
+        reg
+    }
+
+    /// Records the ranges of `subject` when the flag is 0 and when it is 1, for a branch on the flag to learn.
+    pub(crate) fn implies(&mut self, flag: Reg, subject: Reg, ranges: [Interval; 2]) {
+        if self.value(flag).is_none() {
+            self.regs[flag.0 as usize].implies.push((self.scopes.current(), subject, ranges));
+        }
+    }
+
+    pub(crate) fn compute(&mut self, alu: Alu, a: Reg, b: Reg) -> Reg {
+        let range = Interval::apply(alu, self.range(a), self.range(b));
+        if let Some(value) = range.single() {
+            return self.constant(value);
+        }
+        let (a, b) = if alu.commutes() && self.value(a).is_some() { (b, a) } else { (a, b) };
+        let (a, b) = (self.settled(a), self.settled(b));
+        let reg = self.simplified(alu, a, b).unwrap_or_else(|| {
+            let reg = self.pure(Op::Compute(BLANK, alu, a, b), range);
+            self.regs[reg.0 as usize].definition = Some((alu, a, b));
+            reg
+        });
+        self.narrow(reg, range)
+    }
+
+    /// `compute` with a constant on the right.
+    pub(crate) fn with(&mut self, alu: Alu, a: Reg, b: i64) -> Reg {
+        let b = self.constant(b);
+        self.compute(alu, a, b)
+    }
+
+    pub(crate) fn not(&mut self, flag: Reg) -> Reg {
+        self.with(Alu::Xor, flag, 1)
+    }
+
+    pub(crate) fn select(&mut self, flag: Reg, yes: Reg, no: Reg) -> Reg {
+        let (yes, no) = (self.settled(yes), self.settled(no));
+        match self.value(flag) {
+            Some(0) => no,
+            None if yes != no => self.pure(Op::Select(BLANK, flag, yes, no), self.range(yes).hull(self.range(no))),
+            _ => yes,
+        }
+    }
+
+    /// The caller knows the index to be within the array, and the item to lie in `range`.
+    pub(crate) fn load(&mut self, array: Array, width: usize, index: Reg, range: Interval) -> Reg {
+        let op = Op::Load(BLANK, array, width as u8, self.settled(index));
+        let reg = if matches!(array, Array::Buffer(_)) { self.emit(op, range) } else { self.pure(op, range) };
+        self.narrow(reg, range)
+    }
+
+    pub(crate) fn store(&mut self, array: Array, width: usize, index: Reg, value: Reg) {
+        self.ops.push(Op::Store(array, width as u8, index, value));
+    }
+
+    pub(crate) fn call(&mut self, site: u32) -> Reg {
+        self.emit(Op::Call(BLANK, site), Interval::ANY)
+    }
+
+    /// The constant, for a register that can have only one value here.
+    fn settled(&mut self, reg: Reg) -> Reg {
+        self.value(reg).map_or(reg, |value| self.constant(value))
+    }
+
+    fn simplified(&mut self, alu: Alu, a: Reg, b: Reg) -> Option<Reg> {
+        let register = &self.regs[a.0 as usize];
+        if register.is_variable {
+            return None;
+        }
+        let (definition, range) = (register.definition, self.range(a));
+        match (alu, self.value(b)) {
+            (Alu::Add | Alu::Or | Alu::Xor | Alu::Shl | Alu::Shr, Some(0)) | (Alu::Mul | Alu::Div, Some(1)) => Some(a),
+            (Alu::And, Some(-1)) => Some(a),
+            (Alu::And, Some(mask)) if mask & mask.wrapping_add(1) == 0 && Interval::new(0, mask).covers(range) => {
+                Some(a)
+            }
+            (Alu::Sub, Some(value)) => Some(self.with(Alu::Add, a, value.wrapping_neg())),
+            (Alu::Add, Some(value)) => match definition {
+                Some((Alu::Add, base, offset)) if !self.regs[base.0 as usize].is_variable => {
+                    Some(self.with(Alu::Add, base, self.value(offset)?.wrapping_add(value)))
+                }
+                _ => None,
+            },
+            (Alu::Min, _) if range.high <= self.range(b).low => Some(a),
+            (Alu::Max, _) if range.low >= self.range(b).high => Some(a),
+            (Alu::Equal | Alu::LessOrEqual, _) if a == b => Some(self.constant(1)),
+            (Alu::NotEqual | Alu::Less | Alu::Xor | Alu::Sub, _) if a == b => Some(self.constant(0)),
+            _ => None,
+        }
+    }
+
+    fn pure(&mut self, mut op: Op, range: Interval) -> Reg {
+        let mut shareable = true;
+        op.for_each_read(|reg| shareable &= !self.regs[reg.0 as usize].is_variable);
+        let mut earlier = self.computed.get(&op).into_iter().flatten().rev();
+        if let Some((_, reg)) = earlier.find(|(scope, _)| self.scopes.is_active(*scope)) {
+            return *reg;
+        }
+        let reg = self.emit(op, range);
+        if shareable {
+            self.computed.entry(op).or_default().push((self.scopes.current(), reg));
+        }
+        reg
+    }
+
+    fn emit(&mut self, mut op: Op, range: Interval) -> Reg {
+        let reg = self.fresh(range);
+        if let Some(written) = op.written() {
+            *written = reg;
+        }
+        self.ops.push(op);
+        reg
+    }
+}
+
+/// Control flow. After `jump`, `leave` or `exit`, no code may be written until a `land`.
+impl Builder {
+    pub(crate) fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    /// Places a label that is only jumped to from code that this place dominates, or that needs nothing known here.
+    pub(crate) fn mark(&mut self, label: Label) {
+        self.ops.push(Op::Mark(label));
+        self.scopes.enter_below(self.scopes.current());
+    }
+
+    pub(crate) fn jump(&mut self, label: Label) {
+        self.ops.push(Op::Jump(label));
+    }
+
+    pub(crate) fn exit(&mut self, status: Reg) {
+        self.ops.push(Op::Exit(status));
+    }
+
+    pub(crate) fn leave(&mut self) -> Edge {
+        let edge = Edge { label: self.label(), scope: self.scopes.current(), at: self.ops.len() };
+        self.jump(edge.label);
+        edge
+    }
+
+    /// Goes on where the flag is `wanted`; the edge is taken where it is not.
+    pub(crate) fn branch(&mut self, flag: Reg, wanted: bool) -> Edge {
+        let (label, at, scope) = (self.label(), self.ops.len(), self.scopes.current());
+        let (alu, a, b) = self.comparison(flag, !wanted);
+        self.ops.push(Op::Branch(alu, a, b, label));
+        self.scopes.enter_below(scope);
+        self.learn(flag, !wanted);
+        let edge = Edge { label, scope: self.scopes.current(), at };
+        self.scopes.enter_below(scope);
+        self.learn(flag, wanted);
+        edge
+    }
+
+    /// Goes on from wherever one of the edges was taken, knowing what holds on all of them. There must be one.
+    pub(crate) fn land(&mut self, edges: &[Edge]) {
+        self.ops.extend(edges.iter().map(|edge| Op::Mark(edge.label)));
+        let scope = edges.iter().map(|edge| edge.scope).reduce(|a, b| self.scopes.common(a, b));
+        self.scopes.enter_below(scope.expect("code lands from somewhere"));
+    }
+
+    /// Lets `range` be asked as it stands on an edge. Nothing may be written until the next `land`.
+    pub(crate) fn look_along(&mut self, edge: &Edge) {
+        self.scopes.enter_below(edge.scope);
+    }
+
+    pub(crate) fn checkpoint(&mut self) -> Checkpoint {
+        let checkpoint = Checkpoint { scope: self.scopes.current(), at: self.ops.len() };
+        self.scopes.enter_below(checkpoint.scope);
+        checkpoint
+    }
+
+    /// Takes back all that was written since the checkpoint.
+    pub(crate) fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.ops.truncate(checkpoint.at);
+        self.scopes.enter_below(checkpoint.scope);
+    }
+
+    /// A comparison that holds exactly when the flag is `truth`.
+    fn comparison(&mut self, flag: Reg, truth: bool) -> (Alu, Reg, Reg) {
+        match self.regs[flag.0 as usize].definition {
+            Some((Alu::Xor, inner, one)) if self.is_negation(inner, one) => self.comparison(inner, !truth),
+            Some((alu, a, b)) if truth && alu.opposite().is_some() => (alu, a, b),
+            Some((alu, a, b)) if let Some(opposite) = alu.opposite() => (opposite, b, a),
+            _ => (if truth { Alu::NotEqual } else { Alu::Equal }, flag, self.constant(0)),
+        }
+    }
+
+    fn is_negation(&self, inner: Reg, one: Reg) -> bool {
+        self.value(one) == Some(1) && Interval::FLAG.covers(self.range(inner))
+    }
+
+    fn learn(&mut self, flag: Reg, truth: bool) {
+        let register = &self.regs[flag.0 as usize];
+        let definition = register.definition;
+        let implies = register.implies.iter().rev().find(|(scope, ..)| self.scopes.is_active(*scope)).copied();
+        let (alu, a, b) = self.comparison(flag, truth);
+        let (left, right) = Interval::given(alu, self.range(a), self.range(b));
+        let both_flags = |a, b| Interval::FLAG.covers(self.range(a).hull(self.range(b)));
+        match definition {
+            Some((Alu::Xor, inner, one)) if self.is_negation(inner, one) => self.learn(inner, !truth),
+            Some((Alu::And, a, b)) if truth && both_flags(a, b) => [a, b].into_iter().for_each(|x| self.learn(x, true)),
+            Some((Alu::Or, a, b)) if !truth && both_flags(a, b) => {
+                [a, b].into_iter().for_each(|x| self.learn(x, false))
+            }
+            _ => {}
+        }
+        self.narrow(a, left);
+        self.narrow(b, right);
+        self.narrow(flag, Interval::one(truth.into()));
+        if let Some((_, subject, ranges)) = implies {
+            self.narrow(subject, ranges[usize::from(truth)]);
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! `min cost` and `any path`, with the reductions that need the input.
+
+use std::rc::Rc;
+
+use super::job::{Bench, Job};
+use super::note::{Obstacle, Technique};
+use super::queries::{Cheapest, first_end, logged_path};
+use super::reduce::Prospects;
+use super::reduce::collect_all::CollectAll;
+use super::reduce::dead_pieces::Pieces;
+use super::reduce::landmarks::Landmarks;
+use super::search::{Graph, history, settle};
+use super::space::{Aim, Attempt, Interrupt, Order};
+use super::specialise::{Halt, Record};
+use crate::eval::{Path, Search, Starts, Step, Wanted};
+use crate::value::Value;
+
+/// A mask of what has been eaten serves as well while cells times masks stay below this.
+const SMALL_SPACE: usize = 1 << 20;
+/// The puzzle with one piece is given up beyond this many states.
+const MAX_LONE_STATES: u64 = 1 << 19;
+
+/// A search from other starts that asks only what can be reached.
+fn side_search(search: &Search, starts: Starts) -> Search {
+    Search { span: search.span, starts, within: None, modulus: None, spent: 0, wanted: Wanted::Nothing }
+}
+
+impl Job<'_, '_> {
+    pub(super) fn least_cost(
+        &mut self,
+        bench: &mut Bench,
+        prospects: &Prospects,
+        search: &Search,
+    ) -> Attempt<Cheapest> {
+        if let Some(collect_all) = &prospects.collect_all
+            && let Some(found) = self.collect_all(collect_all, search)?
+        {
+            return Ok(found);
+        }
+        if let Some(pieces) = &prospects.dead_pieces
+            && let Some(live) = self.live_cells(pieces, search)?
+        {
+            let can_win = search
+                .starts
+                .iter()
+                .any(|start| start.vars[pieces.var].items().all(|piece| live.items().any(|cell| cell == piece)));
+            let mut confined = Bench::new(Rc::new(pieces.confine(&bench.rules, &live)), false);
+            return if can_win { self.cheapest(&mut confined, search, u64::MAX) } else { Ok(None) };
+        }
+        if let Some(landmarks) = &prospects.landmarks {
+            if let Some(cells) = landmarks.cells(self.evaluator, &search.starts)? {
+                // Finding the routes costs a walk from each landmark, so first see whether the plain search is shorter.
+                let patience = if self.evaluator.budget.is_eager() {
+                    0
+                } else {
+                    cells.len() * search.starts.board.shape().cells() / 4
+                };
+                return match self.cheapest(bench, search, patience as u64) {
+                    Err(Interrupt::Crowded) => self.by_landmarks(landmarks, cells, search),
+                    found => {
+                        self.note(
+                            Technique::Landmarks,
+                            Err(Obstacle::at(search.span, "the plain search ended before routes would pay")),
+                        );
+                        found
+                    }
+                };
+            }
+            self.note(Technique::Landmarks, Err(Obstacle::at(search.span, "this input has too many such cells")));
+        }
+        self.cheapest(bench, search, u64::MAX)
+    }
+
+    /// `None` if the reduction does not hold on this input, or would not pay.
+    fn collect_all(&mut self, collect_all: &CollectAll, search: &Search) -> Attempt<Option<Cheapest>> {
+        let board = &search.starts.board;
+        let cells = board.shape().cells();
+        let is_small = cells <= SMALL_SPACE >> 4 && cells << board.count(&collect_all.food).min(32) <= SMALL_SPACE;
+        if (is_small && !self.evaluator.budget.is_eager()) || collect_all.leftover.kind() != board.kind() {
+            self.note(
+                Technique::CollectAll,
+                Err(Obstacle::at(search.span, "there is so little to eat that a bit for each serves as well")),
+            );
+            return Ok(None);
+        }
+        let aim = Aim { record: Record::All, ..Aim::new(Order::Given, Halt::Never) }.tracing(search.wanted);
+        let found =
+            self.run(&mut Bench::new(Rc::clone(&collect_all.walker), false), aim, search, &mut |space, evaluator| {
+                let best = collect_all.solve(space, evaluator, search)?;
+                Ok(best.map(|(cost, way)| (cost, aim.names_steps.then(|| logged_path(space, search, way)))))
+            });
+        if let Err(Interrupt::Unsuited | Interrupt::Fault) = found {
+            self.note(
+                Technique::CollectAll,
+                Err(Obstacle::at(
+                    search.span,
+                    "on this input the walker can come back to a cell, or has too many states",
+                )),
+            );
+            return Ok(None);
+        }
+        self.note(Technique::CollectAll, Ok("on this input no cell can be come back to".to_owned()));
+        found.map(Some)
+    }
+
+    /// The cells on which a piece can stand in a solution. `None` if they cannot be found cheaply.
+    fn live_cells(&mut self, pieces: &Pieces, search: &Search) -> Attempt<Option<Value>> {
+        let Some(starts) = pieces.lone_starts(&search.starts) else { return Ok(None) };
+        let alone = side_search(search, starts);
+        let live = self.run(
+            &mut Bench::new(Rc::clone(&pieces.alone), false),
+            Aim::graph(Record::All, &alone),
+            &alone,
+            &mut |space, evaluator| {
+                space.patience = MAX_LONE_STATES;
+                let graph = Graph::explore(space, evaluator, &alone)?;
+                let useful = graph.states.iter().zip(graph.leads_to_end(evaluator.budget)?).filter(|(_, leads)| *leads);
+                let sets: rustc_hash::FxHashSet<Value> = useful
+                    .map(|(state, _)| space.state(*state, &alone.starts.board).vars.swap_remove(pieces.var))
+                    .collect();
+                Ok(Value::set(sets.iter().flat_map(Value::items)))
+            },
+        );
+        match live {
+            Err(Interrupt::Crowded | Interrupt::Fault) => {
+                self.note(
+                    Technique::DeadPieces,
+                    Err(Obstacle::at(search.span, "even one piece alone is too much to search")),
+                );
+                Ok(None)
+            }
+            live => {
+                let live = live?;
+                self.note(Technique::DeadPieces, Ok(format!("{} cells are not dead", live.count())));
+                Ok(Some(live))
+            }
+        }
+    }
+
+    fn by_landmarks(&mut self, landmarks: &Landmarks, cells: Rc<[Value]>, search: &Search) -> Attempt<Cheapest> {
+        let (board, here) = (&search.starts.board, landmarks.here);
+        let mut walks = Bench::new(Rc::new(landmarks.route_rules(&cells, self.evaluator.model.state.len())), false);
+        let mut routes = Vec::new();
+        for cell in cells.iter() {
+            let from = side_search(search, landmarks.route_start(&search.starts, cell));
+            routes.push(self.run(
+                &mut walks,
+                Aim::new(Order::Cheapest, Halt::Never),
+                &from,
+                &mut |space, evaluator| {
+                    let mut ends = Vec::new();
+                    settle(space, evaluator, &from, &mut |space, _| {
+                        let place = |end: i64| {
+                            cells
+                                .binary_search(&space.state(end, board).vars[here])
+                                .expect("a route ends on a landmark")
+                        };
+                        ends.extend(space.ends().iter().map(|&[end, cost]| (place(end), cost)));
+                        Ok(())
+                    })?;
+                    Ok(ends)
+                },
+            )?);
+        }
+        self.note(Technique::Landmarks, Ok(format!("the search goes between {} cells", cells.len())));
+        let aim = Aim::new(Order::Cheapest, Halt::AtFirstEnd).tracing(search.wanted);
+        let found = self.run(
+            &mut Bench::new(Rc::new(landmarks.rules(cells, routes)), false),
+            aim,
+            search,
+            &mut |space, evaluator| {
+                let end = first_end(space, evaluator, search)?;
+                Ok(end.map(|[end, cost]| {
+                    let (start, edges) = history(space.log(), end, Some(cost));
+                    (
+                        cost,
+                        space.state(start, board),
+                        edges
+                            .iter()
+                            .map(|edge| space.state(edge.target, board).vars.swap_remove(here))
+                            .collect::<Vec<Value>>(),
+                    )
+                }))
+            },
+        )?;
+        let Some((cost, start, stops)) = found else { return Ok(None) };
+        let mut steps = Vec::new();
+        for (from, to) in [&start.vars[here]].into_iter().chain(&stops).zip(&stops) {
+            steps.extend(self.route(
+                &mut walks,
+                &side_search(search, landmarks.route_start(&search.starts, from)),
+                (here, to),
+            )?);
+        }
+        Ok(Some((cost, aim.names_steps.then_some(Path { start, steps }))))
+    }
+
+    /// The steps of the cheapest route on which the variable comes to a landmark.
+    fn route(&mut self, walks: &mut Bench, from: &Search, (here, to): (usize, &Value)) -> Attempt<Vec<Step>> {
+        self.run(
+            walks,
+            Aim::new(Order::Cheapest, Halt::Never).tracing(Wanted::BestPath),
+            from,
+            &mut |space, evaluator| {
+                let mut arrival = None;
+                settle(space, evaluator, from, &mut |space, _| {
+                    arrival = arrival.or(space
+                        .ends()
+                        .iter()
+                        .copied()
+                        .find(|[end, _]| space.state(*end, &from.starts.board).vars[here] == *to));
+                    Ok(())
+                })?;
+                let [end, cost] = arrival.expect("the route was found before");
+                Ok(logged_path(space, from, history(space.log(), end, Some(cost))).steps)
+            },
+        )
+    }
+}

@@ -1,0 +1,14 @@
+//! The search algorithms, each written once. They see numbered states, and nothing of the rules.
+
+mod buckets;
+mod cheapest;
+mod components;
+mod graph;
+mod sweep;
+mod tally;
+
+pub(super) use buckets::Buckets;
+pub(super) use cheapest::{enqueue, history, settle};
+pub(super) use graph::{Graph, Node};
+pub(super) use sweep::sweep;
+pub(super) use tally::{Count, Longest};

@@ -1,0 +1,41 @@
+//! Counts paths, or finds the dearest, in one pass over the state numbers.
+//!
+//! If every move leads to a higher number, the numbers are a topological order, and only the tallies just ahead need
+//! room. The kernel tests that at each move and gives up at the first that does not, so nothing is proved beforehand.
+
+use crate::engine::generic::kernel::Buffer;
+use crate::engine::generic::space::{Attempt, Space};
+use crate::engine::generic::specialise::{Cursor, Method, Tally};
+use crate::eval::{Evaluator, Search};
+
+/// Calls `visit` with the tally of each end.
+pub(crate) fn sweep(
+    space: &mut Space,
+    evaluator: &mut Evaluator<'_>,
+    search: &Search,
+    mut visit: impl FnMut(i64),
+) -> Attempt<()> {
+    let Method::Sweep { tally, window } = space.tactic.method else { unreachable!("the space was made for a sweep") };
+    let mut starts = std::mem::take(&mut space.starts);
+    starts.sort_unstable();
+    let limits = starts.iter().skip(1).copied().chain([space.size() as i64]);
+    for (&start, limit) in starts.iter().zip(limits) {
+        let mark = &mut space.memory[Buffer::Marks][(start as u64 & (window - 1)) as usize];
+        *mark = match tally {
+            Tally::Modulo(modulus) => *mark % modulus + 1,
+            Tally::Count if *mark == Tally::TOO_MANY => *mark,
+            Tally::Count => mark.wrapping_add(1),
+            Tally::Longest => Tally::BIAS.max(*mark),
+        };
+        space.set_cursor(Cursor::Head, start);
+        space.set_cursor(Cursor::Limit, limit);
+        let mut is_done = false;
+        while !is_done {
+            is_done = space.advance(evaluator, &search.starts.board)?;
+            space.ends().iter().for_each(|[_, tally]| visit(*tally));
+            space.count(evaluator, space.cursor(Cursor::Swept))?;
+            [Cursor::Ends, Cursor::Swept].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
+        }
+    }
+    Ok(())
+}

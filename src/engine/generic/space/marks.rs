@@ -1,0 +1,83 @@
+//! The marks as the host sees them: sizing, seeding and clearing. The kernel does the rest.
+
+use super::{Attempt, Space};
+use crate::budget::Budget;
+use crate::engine::generic::kernel::Buffer;
+use crate::engine::generic::specialise::{CURSORS, Method, Sieve, Tactic};
+
+/// Beyond this many, clearing all the marks is no slower than finding each.
+pub(crate) const MAX_MARKED: usize = 1 << 14;
+/// Fresh marks cost nothing until they are touched, so only larger ones are charged in advance.
+const MAX_LAZY_BYTES: usize = 128 << 20;
+
+/// The words of marks for states numbered below `size`.
+pub(super) fn words_for(tactic: Tactic, size: u64) -> usize {
+    let marks = match (tactic.method, tactic.sieve) {
+        (Method::Sweep { window, .. }, _) => window,
+        (_, Sieve::None) => 0,
+        (_, sieve) => size.div_ceil(1 << sieve.shift()),
+    };
+    (marks as usize * tactic.sieve.width()).div_ceil(8)
+}
+
+impl Space {
+    /// Forgets the last search.
+    pub(super) fn reset(&mut self, budget: &Budget) -> Attempt<()> {
+        let words = words_for(self.tactic, if self.packing.mode_words == 0 { self.size() } else { 0 });
+        if let Some(count) = self.listed.take().filter(|count| words > 0 && *count <= MAX_MARKED) {
+            (0..count).for_each(|place| self.put_mark(self.memory[Buffer::Queue][place], 0));
+        } else {
+            if 8 * words > MAX_LAZY_BYTES {
+                budget.reserve(8 * words)?;
+            }
+            // Freed first, so that the two never add up.
+            self.memory[Buffer::Marks] = Vec::new();
+            self.memory[Buffer::Marks] = vec![0; words];
+        }
+        self.memory[Buffer::Cursors][..CURSORS].fill(0);
+        self.services.reset(&mut self.memory);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn mark(&self, state: i64) -> i64 {
+        let (sieve, marks) = (self.tactic.sieve, &self.memory[Buffer::Marks]);
+        let place = state as usize >> sieve.shift();
+        match sieve.width() {
+            1 => bytemuck::cast_slice::<i64, i8>(marks)[place].into(),
+            4 => bytemuck::cast_slice::<i64, i32>(marks)[place].into(),
+            _ => marks[place],
+        }
+    }
+
+    #[inline]
+    fn put_mark(&mut self, state: i64, mark: i64) {
+        let (sieve, marks) = (self.tactic.sieve, &mut self.memory[Buffer::Marks]);
+        let place = state as usize >> sieve.shift();
+        match sieve.width() {
+            1 => bytemuck::cast_slice_mut(marks)[place] = mark as i8,
+            4 => bytemuck::cast_slice_mut(marks)[place] = mark as i32,
+            _ => marks[place] = mark,
+        }
+    }
+
+    /// Marks a start as reached at no cost.
+    #[inline]
+    pub(crate) fn mark_start(&mut self, state: i64) {
+        let mark = match (self.tactic.sieve, self.tactic.method) {
+            (Sieve::Bits, _) => self.mark(state) | 1 << (state & 63),
+            (Sieve::Scores { bits, flip }, Method::Breadth { .. }) => {
+                self.mark(state).max((state & ((1 << bits) - 1) ^ flip) + 1)
+            }
+            (sieve @ Sieve::Labels { .. }, _) => sieve.top(),
+            _ => return,
+        };
+        self.put_mark(state, mark);
+    }
+
+    /// The best cost so far of a state that has a label.
+    #[inline]
+    pub(crate) fn label(&self, state: i64) -> u64 {
+        self.tactic.sieve.top().wrapping_sub(self.mark(state)) as u64
+    }
+}

@@ -1,0 +1,225 @@
+//! What a kernel does with a successor: number it, sift it through the marks, and pass it on.
+
+use super::flow::Join;
+use super::frame::Frame;
+use super::{Cursor, Flow, Method, Record, Sieve, Site, Slot, Specialiser, Status, Tally, Term};
+use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
+use crate::engine::generic::layout::Form;
+use crate::model::Place;
+
+const MARKS: Array = Array::Buffer(Buffer::Marks);
+
+/// One successor of the state being expanded.
+#[derive(Clone, Copy)]
+struct Offer<'t> {
+    target: Reg,
+    cost: Reg,
+    step: &'t Term,
+}
+
+impl Specialiser<'_, '_> {
+    /// The number of the state in the environment. `None`, with a note for the next attempt, if the layout is too narrow.
+    pub(super) fn number(&mut self, frame: &Frame<'_>) -> Flow<Option<Reg>> {
+        let mut codes = Vec::new();
+        let mut is_covered = true;
+        for (var, form) in &frame.layout.fields {
+            let slot = Slot::Place(Place::Var(*var));
+            let term = self.get(slot);
+            if term == frame.source(slot) {
+                codes.extend_from_slice(&frame.codes[frame.layout.parts_of(*var).expect("it is a field")]);
+            } else if form.join(&self.form(&term), self.shape) == *form {
+                codes.extend(self.registers(&term, form)?);
+            } else {
+                self.observed.forms.push((*var, self.form(&term)));
+                is_covered = false;
+            }
+        }
+        if let Some(Term::List(words)) = self.find(Slot::Board).map(|_| self.get(Slot::Board)) {
+            codes.extend(words.into_iter().map(|word| self.reg(word)).collect::<Flow<Vec<Reg>>>()?);
+        }
+        if is_covered { self.pack(frame, &codes).map(Some) } else { Ok(None) }
+    }
+
+    /// The number of the state with these integers: the source's, with the parts that differ replaced.
+    pub(super) fn pack(&mut self, frame: &Frame<'_>, codes: &[Reg]) -> Flow<Reg> {
+        let packing = frame.packing;
+        let dense = self.repack(frame, codes, None, frame.state);
+        let words: Vec<Reg> =
+            (0..packing.mode_words).map(|word| self.repack(frame, codes, Some(word), frame.mode[word])).collect();
+        if words == frame.mode {
+            return Ok(dense);
+        }
+        let target = self.code.variable(dense);
+        self.block(|this, same_mode| {
+            let differences: Vec<Reg> =
+                words.iter().zip(&frame.mode).map(|(new, old)| this.code.compute(Alu::Xor, *new, *old)).collect();
+            let differs = this.any_bit(&differences);
+            this.guard(differs, true, same_mode)?;
+            let site = this.site(Site::Intern);
+            let mode = this.call_site(site, &words)?;
+            let high = this.code.with(Alu::Shl, mode, packing.dense_bits.into());
+            let low = this.code.with(Alu::And, dense, Interval::of_bits(packing.dense_bits).high);
+            let number = this.code.compute(Alu::Or, high, low);
+            this.code.assign(target, number);
+            Ok(())
+        })?;
+        Ok(self.code.snapshot(target, Interval::of_bits(62)))
+    }
+
+    /// The dense number, or one word of the mode, with the parts that differ from the source's replaced.
+    fn repack(&mut self, frame: &Frame<'_>, codes: &[Reg], word: Option<usize>, source: Reg) -> Reg {
+        let (mut kept, mut changed, mut holder) = (false, 0, self.code.constant(0));
+        for ((part, new), old) in frame.packing.parts.iter().zip(codes).zip(&frame.codes) {
+            if part.word != word || part.bits() == 0 {
+                continue;
+            }
+            if new == old {
+                kept = true;
+                continue;
+            }
+            changed |= part.mask() << part.shift;
+            let field = self.code.with(Alu::Sub, *new, part.bias());
+            let field = self.code.with(Alu::Shl, field, part.shift.into());
+            holder = self.code.compute(Alu::Add, field, holder);
+        }
+        let has_mode_above = word.is_none() && frame.packing.mode_words > 0;
+        let rest = self.code.with(Alu::And, source, if kept || has_mode_above || changed == 0 { !changed } else { 0 });
+        self.code.compute(Alu::Add, holder, rest)
+    }
+
+    pub(super) fn note_cost(&mut self, frame: &Frame<'_>, cost: Reg) -> Flow<()> {
+        if !frame.tactic.allows_negative_costs {
+            let is_legal = self.within(cost, Interval::new(0, i64::MAX));
+            self.exit_unless(is_legal, Status::Fault)?;
+        }
+        let range = self.code.range(cost);
+        self.observed.costs = Some(self.observed.costs.map_or(range, |costs| costs.hull(range)));
+        Ok(())
+    }
+
+    pub(super) fn offer(&mut self, frame: &Frame<'_>, target: Reg, cost: Reg, step: &Term, done: Join) -> Flow<()> {
+        self.note_cost(frame, cost)?;
+        self.observed.offers += 1;
+        let (offer, tactic) = (Offer { target, cost, step }, frame.tactic);
+        self.log(frame, Record::All, offer)?;
+        let total = self.code.compute(Alu::Add, frame.now, cost);
+        match (tactic.method, tactic.sieve) {
+            (Method::Given, _) => return Ok(()),
+            (Method::Sweep { tally, window }, _) => return self.pass_tally(frame, offer, tally, window),
+            (_, Sieve::Labels { .. }) => {
+                let (old, new) = (self.mark(tactic.sieve, target).1, self.label(tactic.sieve, total));
+                if tactic.record == Record::Tight {
+                    self.guard_that(Alu::BelowOrEqual, old, new, done)?;
+                    self.log(frame, Record::Tight, offer)?;
+                }
+                self.guard_that(Alu::Below, old, new, done)?;
+                self.code.store(MARKS, tactic.sieve.width(), target, new);
+            }
+            // With unequal costs, a state is marked only when it is taken: a cheaper way to it may yet be found.
+            (method, sieve) => self.pass_if_marked(sieve, target, method != Method::Buckets, done)?,
+        }
+        let entry = if tactic.method == Method::Buckets { &[target, total][..] } else { &[target] };
+        self.append(Buffer::Queue, frame.cursor(Cursor::Tail), entry);
+        self.log(frame, Record::Improving, offer)
+    }
+
+    /// Skips a state just taken from a bucket if one at least as good has been taken before.
+    pub(super) fn pass_if_dominated(&mut self, frame: &Frame<'_>, next: Join) -> Flow<()> {
+        match (frame.tactic.method, frame.tactic.sieve) {
+            (Method::Buckets, sieve @ Sieve::Scores { .. }) => self.pass_if_marked(sieve, frame.state, true, next),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends a run at a state that costs no more than the one being expanded.
+    pub(super) fn stop_at_settled(&mut self, frame: &Frame<'_>, stop: Join) -> Flow<()> {
+        let sieve @ Sieve::Labels { .. } = frame.tactic.sieve else { return Ok(()) };
+        let Some(state) = self.number(frame)? else { return Ok(()) };
+        let (own, current) = (self.mark(sieve, state).1, self.label(sieve, frame.now));
+        self.guard_that(Alu::Below, own, current, stop)
+    }
+
+    /// The place of a state's mark, and the mark.
+    fn mark(&mut self, sieve: Sieve, state: Reg) -> (Reg, Reg) {
+        let place = self.code.with(Alu::Shr, state, sieve.shift().into());
+        (place, self.code.load(MARKS, sieve.width(), place, Interval::ANY))
+    }
+
+    fn label(&mut self, sieve: Sieve, cost: Reg) -> Reg {
+        let top = self.code.constant(sieve.top());
+        self.code.compute(Alu::Sub, top, cost)
+    }
+
+    fn pass_if_marked(&mut self, sieve: Sieve, state: Reg, marks_it: bool, pass: Join) -> Flow<()> {
+        let (place, old) = self.mark(sieve, state);
+        let new = if let Sieve::Scores { bits, flip } = sieve {
+            let counter = self.code.with(Alu::And, state, Interval::of_bits(bits).high);
+            let rank = self.code.with(Alu::Xor, counter, flip);
+            self.guard_that(Alu::LessOrEqual, old, rank, pass)?;
+            self.code.with(Alu::Add, rank, 1)
+        } else {
+            let one = self.code.constant(1);
+            let bit = self.code.compute(Alu::Shl, one, state);
+            let seen = self.code.compute(Alu::And, old, bit);
+            self.guard(seen, false, pass)?;
+            self.code.compute(Alu::Or, old, bit)
+        };
+        if marks_it {
+            self.code.store(MARKS, sieve.width(), place, new);
+        }
+        Ok(())
+    }
+
+    fn pass_tally(&mut self, frame: &Frame<'_>, offer: Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
+        let ahead = self.code.compute(Alu::Sub, offer.target, frame.state);
+        let is_forward = self.within(ahead, Interval::new(1, i64::MAX));
+        self.exit_unless(is_forward, Status::Backward)?;
+        let is_near = self.code.with(Alu::Less, ahead, window as i64);
+        self.exit_unless(is_near, Status::Far)?;
+        let place = self.code.with(Alu::And, offer.target, window as i64 - 1);
+        let old = self.code.load(MARKS, 8, place, Interval::ANY);
+        let sum = self.code.compute(Alu::Add, frame.now, if tally == Tally::Longest { offer.cost } else { old });
+        let new = match tally {
+            Tally::Longest => {
+                let fits = self.within(sum, Interval::new(1, i64::MAX));
+                self.exit_unless(fits, Status::Backward)?;
+                self.code.compute(Alu::Max, old, sum)
+            }
+            Tally::Modulo(modulus) => {
+                let (fits, reduced) =
+                    (self.code.with(Alu::BelowOrEqual, sum, modulus), self.code.with(Alu::Sub, sum, modulus));
+                self.code.select(fits, sum, reduced)
+            }
+            // A count is at most 2^63 and the one added is at least 1, so a sum that is not positive is too large.
+            Tally::Count => {
+                let (fits, too_many) =
+                    (self.within(sum, Interval::new(1, i64::MAX)), self.code.constant(Tally::TOO_MANY));
+                self.code.select(fits, sum, too_many)
+            }
+        };
+        self.code.store(MARKS, 8, place, new);
+        Ok(())
+    }
+
+    /// Logs the edge if the search records those of this sort.
+    fn log(&mut self, frame: &Frame<'_>, record: Record, offer: Offer<'_>) -> Flow<()> {
+        if frame.tactic.record == record {
+            let step = if frame.tactic.names_steps {
+                self.registers(offer.step, &Form::Boxed)?[0]
+            } else {
+                self.code.constant(0)
+            };
+            self.append(
+                Buffer::Log,
+                frame.cursor(Cursor::Log),
+                &[frame.state, offer.target, frame.now, offer.cost, step],
+            );
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, buffer: Buffer, used: Reg, words: &[Reg]) {
+        let after = self.write_at(buffer, used, words);
+        self.code.assign(used, after);
+    }
+}
