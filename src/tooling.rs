@@ -9,7 +9,6 @@ pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) ->
     options
 }
 pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
-pub use crate::solution::{Screen, show, svg};
 
 /// For tests: the generic engine does at once what only a large search is worth, so that small inputs reach it.
 pub fn eager(mut options: crate::Options) -> crate::Options {
