@@ -35,6 +35,7 @@ mod check;
 mod diagnostic;
 mod engine;
 mod eval;
+mod explain;
 #[cfg(feature = "cli")]
 mod generate;
 mod input;

@@ -1,5 +1,6 @@
 //! The public interface: compile a spec, solve an input, read the answer.
 
+mod explain;
 mod options;
 mod solution;
 mod solve;

@@ -11,6 +11,7 @@ use crate::model::Model;
 #[derive(Clone)]
 pub struct Spec {
     model: Model,
+    text: String,
     warnings: Vec<Diagnostic>,
     examples: Vec<Example>,
 }
@@ -45,7 +46,7 @@ impl Spec {
             output: example.output.clone(),
             range: example.span.range(),
         });
-        Ok(Spec { examples: examples.collect(), model, warnings: diagnostics })
+        Ok(Spec { examples: examples.collect(), model, text: text.to_owned(), warnings: diagnostics })
     }
 
     /// The text after `puzzle`.
@@ -61,6 +62,10 @@ impl Spec {
     /// The spec's own examples, in the order written.
     pub fn examples(&self) -> &[Example] {
         &self.examples
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(crate) fn model(&self) -> &Model {

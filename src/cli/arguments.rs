@@ -5,7 +5,7 @@ use clap::{Parser, Subcommand};
 
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
-use crate::{check, completions, generate, list, new, output, play, replay, run, stress, test, validate};
+use crate::{check, completions, explain, generate, list, new, output, play, replay, run, stress, test, validate};
 
 const AFTER_HELP: &str = "\
 SPEC is a path, or the name of a shipped spec (see `gridspec list`).
@@ -33,6 +33,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     Run(run::Run),
     Check(check::Check),
+    Explain(explain::Explain),
     Test(test::Test),
     Validate(validate::Validate),
     Gen(generate::Gen),

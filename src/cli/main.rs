@@ -7,6 +7,7 @@ mod batch;
 mod check;
 mod completions;
 mod exit;
+mod explain;
 mod generate;
 mod limits;
 mod list;
@@ -41,6 +42,7 @@ fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
     match command {
         Command::Run(run) => run.execute(reporter),
         Command::Check(check) => check.execute(reporter),
+        Command::Explain(explain) => explain.execute(reporter),
         Command::Test(test) => test.execute(reporter),
         Command::Validate(validate) => validate.execute(reporter),
         Command::Gen(generate) => generate.execute(reporter),
