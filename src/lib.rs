@@ -38,6 +38,8 @@ mod eval;
 mod explain;
 #[cfg(feature = "cli")]
 mod generate;
+#[cfg(feature = "cli")]
+mod ide;
 mod input;
 mod model;
 #[cfg(feature = "cli")]

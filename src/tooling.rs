@@ -1,7 +1,9 @@
 //! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
 
 pub use crate::generate::{Generator, Scale, Trial};
+pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
 pub use crate::input::{Decoded, decode};
+pub use crate::syntax::format::format;
 
 /// Limits the memory to what `limit` gives, unless `Options::max_memory` is set. Short runs never call it.
 pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) -> crate::Options {

@@ -79,6 +79,7 @@ fn finish(mut checker: Checker) -> Checked {
         checker.diagnostics.retain(Diagnostic::is_error);
     }
     let index = checker.index();
+    checker.diagnostics.iter_mut().for_each(|diagnostic| unknown::blame_declaration(diagnostic, checker.text, &index));
     sort(&mut checker.diagnostics);
     Checked { model: sound.then_some(checker.model), diagnostics: checker.diagnostics, index }
 }

@@ -2,13 +2,15 @@
 
 use super::builtins::BUILTINS;
 use super::checker::Checker;
-use super::index::Kind;
+use super::index::{Index, Kind, Target, Use};
 use super::names::Entry;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::ast::Name;
 
 /// One diagnostic labels this many uses of an unknown name.
 const MAX_LABELS: usize = 4;
+
+const SIMILAR: &str = "a similar name is declared here";
 
 /// What other languages, and problem statements, call our names.
 const HABITS: &[(&str, &str)] = &[
@@ -108,8 +110,7 @@ impl<'a> Checker<'a> {
                 // The slip may as well be in the declaration.
                 let own = if role == Role::Move { self.names.moves.get(meant).copied() } else { self.lookup(meant) };
                 let declared = own.map(|entry| self.names.entries[entry].name.span);
-                let labelled =
-                    declared.into_iter().fold(diagnostic, |it, span| it.at(span, "a similar name is declared here"));
+                let labelled = declared.into_iter().fold(diagnostic, |it, span| it.at(span, SIMILAR));
                 did_you_mean(labelled, name, meant)
             }
             (None, Role::Target) => diagnostic.with_help(format!("declare it with `let {text} = …`, or in `state`")),
@@ -125,7 +126,7 @@ impl<'a> Checker<'a> {
     pub(super) fn advise_here(&self, diagnostic: Diagnostic) -> Diagnostic {
         let similar = nearest("here", &self.candidates(Role::Variable)).and_then(|name| self.lookup_outer(name));
         match similar.map(|entry| self.names.entries[entry].name) {
-            Some(name) => did_you_mean(diagnostic.at(name.span, "a similar name is declared here"), name, "here"),
+            Some(name) => did_you_mean(diagnostic.at(name.span, SIMILAR), name, "here"),
             None => diagnostic.with_help("declare it, as in `state { here = top_left }`"),
         }
     }
@@ -152,6 +153,26 @@ impl<'a> Checker<'a> {
         let own = locals.chain(outer).map(|entry| &*entry.name.text);
         own.chain(builtins.map(|builtin| builtin.name)).chain(words.iter().copied()).collect()
     }
+}
+
+/// When a name is used several times, or is `here`, and the similar one that is declared is never used, the slip is in
+/// the declaration. That becomes the place of the error and of its fix.
+pub(super) fn blame_declaration(diagnostic: &mut Diagnostic, text: &str, index: &Index) {
+    let details = &mut diagnostic.0;
+    let (Some(fix), Some(place)) = (&details.fix, details.labels.iter().position(|label| label.text == SIMILAR)) else {
+        return;
+    };
+    let declared = details.labels[place].span;
+    let is_used = |used: &Use| matches!(used.target, Target::Definition(id) if index.definitions[id].span == declared);
+    if fix.span != declared {
+        if details.labels.len() < 3 || index.uses.iter().any(is_used) {
+            return;
+        }
+        let meant = &text[fix.span.range()];
+        details.help = Some(format!("did you mean to declare `{meant}`?"));
+        details.fix = Some(Fix { span: declared, replacement: meant.to_owned() });
+    }
+    details.labels[..=place].rotate_right(1);
 }
 
 /// The candidate that `name` is most likely a slip for; of equals, the first.

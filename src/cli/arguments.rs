@@ -5,7 +5,9 @@ use clap::{Parser, Subcommand};
 
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
-use crate::{check, completions, explain, generate, list, new, output, play, replay, run, stress, test, validate};
+use crate::{
+    check, completions, explain, fmt, generate, list, lsp, new, output, play, replay, run, stress, test, validate,
+};
 
 const AFTER_HELP: &str = "\
 SPEC is a path, or the name of a shipped spec (see `gridspec list`).
@@ -40,6 +42,8 @@ pub(crate) enum Command {
     Stress(stress::Stress),
     Replay(replay::Replay),
     Play(play::Play),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     New(new::New),
     List(list::List),
     Completions(completions::Completions),

@@ -8,9 +8,11 @@ mod check;
 mod completions;
 mod exit;
 mod explain;
+mod fmt;
 mod generate;
 mod limits;
 mod list;
+mod lsp;
 mod memory;
 mod new;
 mod output;
@@ -49,6 +51,8 @@ fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
         Command::Stress(stress) => stress.execute(reporter),
         Command::Replay(replay) => replay.execute(reporter),
         Command::Play(play) => play.execute(reporter),
+        Command::Fmt(fmt) => fmt.execute(reporter),
+        Command::Lsp(lsp) => lsp.execute(reporter),
         Command::New(new) => new.execute(reporter),
         Command::List(list) => list.execute(reporter),
         Command::Completions(completions) => completions.execute(reporter),

@@ -13,13 +13,15 @@ pub(super) struct Draft<'t> {
     edits: Vec<(Span, usize)>,
     /// Where, in the original, an edit lets the text parse but may not be what was meant.
     guesses: Vec<Span>,
+    /// Where, in the original, a declaration lacks its name.
+    nameless: Vec<Span>,
 }
 
 impl<'t> Draft<'t> {
     pub(super) fn new(original: &'t str, trail: Trail) -> Draft<'t> {
         // Only recovery may write a hole; the user's becomes another character that the grammar refuses.
         let text = if original.contains(HOLE) { original.replace(HOLE, "\0").into() } else { original.into() };
-        Draft { original, trail, text, edits: Vec::new(), guesses: Vec::new() }
+        Draft { original, trail, text, edits: Vec::new(), guesses: Vec::new(), nameless: Vec::new() }
     }
 
     pub(super) fn text(&self) -> &str {
@@ -39,6 +41,15 @@ impl<'t> Draft<'t> {
     /// Whether a span of the original holds a guess.
     pub(super) fn holds_guess(&self, span: Span) -> bool {
         self.guesses.iter().any(|guess| span.start <= guess.end && guess.start <= span.end)
+    }
+
+    pub(super) fn mark_nameless(&mut self, span: Span) {
+        self.nameless.push(self.locate(span));
+    }
+
+    /// Whether a span of the original starts with a declaration that lacks its name.
+    pub(super) fn is_nameless(&self, span: Span) -> bool {
+        self.nameless.iter().any(|declaration| declaration.start == span.start)
     }
 
     /// The span of the original that a span of the copy stands for.

@@ -6,9 +6,11 @@
 pub(crate) mod ast;
 mod build;
 mod draft;
+#[cfg(feature = "cli")]
+pub(crate) mod format;
 mod grammar;
 mod recover;
-mod token;
+pub(crate) mod token;
 
 use crate::diagnostic::{Diagnostic, Span};
 use build::Built;
@@ -20,6 +22,75 @@ pub(crate) const MAX_SIZE: usize = 1 << 20;
 
 /// The most levels of brackets, blocks and chained operators. The grammar's `too_deep` has the same number.
 pub(crate) const MAX_DEPTH: usize = 256;
+
+/// Every word of the grammar, reserved or not.
+pub(crate) const KEYWORDS: &[&str] = &[
+    "after",
+    "and",
+    "answer",
+    "any",
+    "as",
+    "best",
+    "blocks",
+    "by",
+    "cases",
+    "cell",
+    "cost",
+    "count",
+    "else",
+    "enum",
+    "example",
+    "expect",
+    "false",
+    "filled",
+    "fn",
+    "for",
+    "from",
+    "gives",
+    "go",
+    "grid",
+    "if",
+    "ignore",
+    "in",
+    "input",
+    "is",
+    "let",
+    "max",
+    "min",
+    "mod",
+    "move",
+    "not",
+    "numbers",
+    "of",
+    "on",
+    "once",
+    "or",
+    "path",
+    "paths",
+    "per",
+    "play",
+    "print",
+    "puzzle",
+    "ragged",
+    "reachable",
+    "read",
+    "require",
+    "seek",
+    "state",
+    "stop",
+    "symbols",
+    "tile",
+    "ties",
+    "trail",
+    "true",
+    "until",
+    "using",
+    "value",
+    "where",
+    "while",
+    "within",
+    "word",
+];
 
 /// Always gives a tree, with error nodes where it recovered. The errors are in the order of the text.
 pub(crate) fn parse(text: &str) -> (ast::Spec, Vec<Diagnostic>) {

@@ -41,6 +41,11 @@ impl Token<'_> {
         self.is(&[")", "]", "}"])
     }
 
+    /// Whether it starts with a character that the language has no use for.
+    pub(super) fn is_foreign(&self) -> bool {
+        self.kind == Kind::Mark && self.text != "!=" && !self.text.starts_with(|c| "+-*/%<>=|.,;()[]{}".contains(c))
+    }
+
     /// Whether a value can end with it.
     pub(super) fn ends_value(&self) -> bool {
         !matches!(self.kind, Kind::Reserved | Kind::Mark) || self.closes() || self.is(&["true", "false"])
@@ -78,11 +83,11 @@ pub(crate) fn tokens(text: &str, part: Span) -> Vec<Token<'_>> {
     tokens
 }
 
-pub(super) fn line_start(text: &str, at: usize) -> usize {
+pub(crate) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }
 
-pub(super) fn line_end(text: &str, at: usize) -> usize {
+pub(crate) fn line_end(text: &str, at: usize) -> usize {
     text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length)
 }
 
@@ -95,4 +100,22 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Span> {
         next = (end < text.len()).then(|| end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
         Some(Span::new(start, end))
     })
+}
+
+/// The lines between the quotes of a `"""` text: where each is, and what is left of it without the closing line's
+/// indentation. That is `None` for a line that is indented less and is not blank.
+pub(super) fn long_text_lines(text: &str) -> impl Iterator<Item = (Span, Option<&str>)> {
+    let closing = line_start(text, text.len());
+    let indent = &text[closing..text.len() - 3];
+    lines(text).skip(1).take_while(move |line| line.start < closing).map(move |line| {
+        let whole = &text[line.range()];
+        let mut rest = whole.chars();
+        let is_indented = indent.chars().all(|blank| rest.next().map(unpaste) == Some(unpaste(blank)));
+        (line, if is_indented { Some(rest.as_str()) } else { whole.trim().is_empty().then_some("") })
+    })
+}
+
+/// Web pages and word processors turn spaces into no-break ones.
+pub(super) fn unpaste(character: char) -> char {
+    if matches!(character, '\u{A0}' | '\u{2007}' | '\u{202F}') { ' ' } else { character }
 }

@@ -2,18 +2,18 @@
 
 /// A line of a text.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'t> {
+pub(crate) struct Line<'t> {
     whole: &'t str,
     /// From 1.
-    pub(super) number: usize,
-    pub(super) start: usize,
+    pub(crate) number: usize,
+    pub(crate) start: usize,
     /// Before the line end.
-    pub(super) end: usize,
+    pub(crate) end: usize,
 }
 
 impl<'t> Line<'t> {
     /// The line that holds the byte at `place`, or that ends there.
-    pub(super) fn at(whole: &'t str, place: usize) -> Line<'t> {
+    pub(crate) fn at(whole: &'t str, place: usize) -> Line<'t> {
         let bytes = whole.as_bytes();
         let mut line = Line { whole, number: 1, start: 0, end: 0 };
         for end in memchr::memchr2_iter(b'\n', b'\r', &bytes[..place]) {
@@ -24,21 +24,21 @@ impl<'t> Line<'t> {
         line.starting(line.number, line.start)
     }
 
-    pub(super) fn text(self) -> &'t str {
+    pub(crate) fn text(self) -> &'t str {
         &self.whole[self.start..self.end]
     }
 
     /// The characters on the line before `place`.
-    pub(super) fn column(self, place: usize) -> usize {
+    pub(crate) fn column(self, place: usize) -> usize {
         self.whole[self.start..place.clamp(self.start, self.end)].chars().count()
     }
 
-    pub(super) fn next(self) -> Option<Line<'t>> {
+    pub(crate) fn next(self) -> Option<Line<'t>> {
         let start = self.end + if self.whole[self.end..].starts_with("\r\n") { 2 } else { 1 };
         (start < self.whole.len()).then(|| self.starting(self.number + 1, start))
     }
 
-    pub(super) fn previous(self) -> Option<Line<'t>> {
+    pub(crate) fn previous(self) -> Option<Line<'t>> {
         (self.start > 0).then(|| Line::at(self.whole, self.start - 1))
     }
 
@@ -49,7 +49,7 @@ impl<'t> Line<'t> {
 }
 
 /// The line and the column of `place`, from 1 and in characters.
-pub(super) fn position(text: &str, place: usize) -> (usize, usize) {
+pub(crate) fn position(text: &str, place: usize) -> (usize, usize) {
     let line = Line::at(text, place);
     (line.number, line.column(place) + 1)
 }

@@ -3,7 +3,7 @@
 mod draw;
 mod excerpt;
 mod json;
-mod lines;
+pub(crate) mod lines;
 
 use std::io::{self, IsTerminal};
 use std::ops::Range;

@@ -4,7 +4,7 @@ use super::{Builder, Children};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{Expr, Text, TextPart};
 use crate::syntax::grammar::{self, Pair, Rule};
-use crate::syntax::token;
+use crate::syntax::token::{self, unpaste};
 
 impl Builder<'_> {
     pub(super) fn int(&mut self, pair: &Pair) -> i64 {
@@ -119,34 +119,19 @@ impl Builder<'_> {
 
     /// The lines between the quotes, each without the closing line's indentation.
     fn long_text(&mut self, extent: Span) -> String {
-        let text = &self.draft.text()[extent.range()];
-        let mut lines: Vec<Span> = token::lines(text).skip(1).collect();
-        let closing = lines.pop().unwrap_or_default();
-        let indent: String = text[closing.start..closing.end - 3].chars().map(unpaste).collect();
+        let text = self.draft.text();
         let mut value = String::new();
-        for span in lines {
-            let line: String = text[span.range()].chars().map(unpaste).collect();
-            match line.strip_prefix(&indent) {
-                Some(rest) => value.push_str(rest),
-                None if line.trim().is_empty() => {}
-                None => {
-                    let place = |span: Span| Span::new(extent.start + span.start, extent.start + span.end);
-                    let error =
-                        Diagnostic::spec("bad-indentation", "this line is indented less than the closing `\"\"\"`")
-                            .at(place(span), "this line")
-                            .at(place(closing), "every line loses this indentation")
-                            .with_help("start every line of the text with the same blanks as the closing `\"\"\"`");
-                    self.errors.push(self.draft.relocate(error));
-                    break;
-                }
-            }
-            value.push('\n');
+        for (line, rest) in token::long_text_lines(&text[extent.range()]) {
+            let Some(rest) = rest else {
+                let error = Diagnostic::spec("bad-indentation", "this line is indented less than the closing `\"\"\"`")
+                    .at(Span::new(extent.start + line.start, extent.start + line.end), "this line")
+                    .at(Span::new(token::line_start(text, extent.end), extent.end), "every line loses this indentation")
+                    .with_help("start every line of the text with the same blanks as the closing `\"\"\"`");
+                self.errors.push(self.draft.relocate(error));
+                break;
+            };
+            value.extend(rest.chars().map(unpaste).chain(['\n']));
         }
         value
     }
-}
-
-/// Web pages and word processors turn spaces into no-break ones.
-fn unpaste(character: char) -> char {
-    if matches!(character, '\u{A0}' | '\u{2007}' | '\u{202F}') { ' ' } else { character }
 }

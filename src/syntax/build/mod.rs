@@ -79,7 +79,9 @@ impl<'d> Builder<'d> {
 
     fn broken(&self, pair: &Pair) -> Broken {
         let span = self.span(pair);
-        let words = token::tokens(self.draft.original, span).into_iter().filter(|token| token.kind == Kind::Word);
+        // A name that was left out may be any that the spec uses.
+        let searched = if self.draft.is_nameless(span) { Span::new(0, self.draft.original.len()) } else { span };
+        let words = token::tokens(self.draft.original, searched).into_iter().filter(|token| token.kind == Kind::Word);
         Broken { names: words.map(|word| Name { text: word.text.to_owned(), span: word.span }).collect(), span }
     }
 

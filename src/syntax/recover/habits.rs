@@ -1,0 +1,258 @@
+//! What is right in another language.
+
+use super::pairing::Pairing;
+use super::site::{Context, Site};
+use super::{Action, Repair, quotes};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::grammar::Rule;
+use crate::syntax::token::{self, Kind};
+
+/// Tokens, and the ones that mean the same here.
+const SYNONYMS: &[(&[&str], &str)] = &[
+    (&["&&"], "and"),
+    (&["||"], "or"),
+    (&["!"], "not"),
+    (&["==="], "=="),
+    (&["!=="], "!="),
+    (&["<>"], "!="),
+    (&["~="], "!="),
+    (&["=<"], "<="),
+    (&[":="], "="),
+    (&["..."], "..="),
+    (&["…"], "..="),
+    (&["..<"], ".."),
+    (&["≤"], "<="),
+    (&["≥"], ">="),
+    (&["≠"], "!="),
+    (&["×"], "*"),
+    (&["÷"], "/"),
+    (&["−"], "-"),
+    (&["–"], "-"),
+    (&["，"], ","),
+    (&["；"], ";"),
+    (&["elif"], "else if"),
+    (&["elsif"], "else if"),
+    (&["elseif"], "else if"),
+    (&["not", "is"], "is not"),
+    (&["is", "not", "in"], "not in"),
+    (&["is", "in"], "in"),
+    (&["let", "mut"], "let"),
+    (&["var"], "let"),
+    (&["const"], "let"),
+    (&["def"], "fn"),
+    (&["func"], "fn"),
+    (&["function"], "fn"),
+    (&["foreach"], "for"),
+    (&["for", "each"], "for"),
+    (&["assert"], "require"),
+    (&["++"], "+= 1"),
+];
+
+/// Tokens, the ones that were probably meant, and why. Those for one context come first.
+const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
+    (Some(Context::Symbols), &["="], "", "nothing stands between a symbol's name and its tiles"),
+    (Some(Context::Symbols), &[":"], "", "nothing stands between a symbol's name and its tiles"),
+    (Some(Context::Symbols), &[","], ";", "symbols are separated by a line end or `;`"),
+    (Some(Context::Symbols), &[","], "|", "a symbol's tiles are joined by `|`"),
+    (Some(Context::Symbols), &["or"], "|", "a symbol's tiles are joined by `|`"),
+    (Some(Context::Symbols), &["-"], "..=", "a range is written with `..=`"),
+    (Some(Context::State), &[","], ";", "state variables are separated by a line end or `;`"),
+    (Some(Context::State), &[":"], "=", "a state variable gets its first value with `=`"),
+    (Some(Context::State), &["let"], "", "a state variable needs no `let`"),
+    (None, &["="], "==", "`=` assigns; values are compared with `==`"),
+    (None, &["=="], "=", "`==` compares; a name gets its value with `=`"),
+    (None, &["=>"], "=", "a function's value follows `=`"),
+    (None, &["=>"], ">=", "`=>` is written `>=` here"),
+    (None, &["&"], "and", "`&` is written `and` here"),
+    (None, &["mod"], "%", "a remainder is written `%`; `mod` is a clause of `count paths`"),
+    (None, &["to"], "..=", "a range is written with `..=`"),
+    (None, &["x"], "by", "a grid's sizes are joined by `by`"),
+    (None, &["-", "-"], "-= 1", "`--` is written `-= 1` here"),
+    (None, &["then"], "", "a block follows its condition directly, without `then`"),
+    (None, &["do"], "", "a block follows its header directly, without `do`"),
+];
+
+/// `# …`, `-- …` or `/* … */`
+pub(super) fn comment(site: &Site) -> Option<Repair> {
+    let found = site.found()?;
+    let (start, rest) = (found.span.start, &site.text[found.span.start..]);
+    let marker = ["#", "/*", "--"].into_iter().find(|marker| rest.starts_with(marker))?;
+    let is_tile = site.context == Context::Symbols && site.at == site.statement.start + 1 || rest.starts_with("#'");
+    if marker == "--" && !found.starts_line || is_tile || site.wants_value() && !found.starts_line {
+        return quotes::unquoted_tile(site).or_else(|| block_comment(site, start, rest));
+    }
+    if marker == "/*" {
+        return block_comment(site, start, rest);
+    }
+    // A paragraph of them is one mistake.
+    let lines = token::lines(rest).take_while(|line| rest[line.range()].trim_start().starts_with(marker));
+    let (mut fixed, mut end) = (String::new(), 0);
+    for line in lines {
+        fixed += &rest[end..line.end].replacen(marker, "//", 1);
+        end = line.end;
+    }
+    let error = foreign("a comment starts with `//`", Span::new(start, start + marker.len()));
+    Some(Repair::sure(error.with_help(format!("write `//` for `{marker}`")), Span::new(start, start + end), &fixed))
+}
+
+fn block_comment(site: &Site, start: usize, rest: &str) -> Option<Repair> {
+    let body = rest.strip_prefix("/*")?;
+    let error = foreign("there are no `/* */` comments", Span::new(start, start + 2))
+        .with_help("start each line of the comment with `//`");
+    let Some((inner, after)) = body.split_once("*/") else {
+        return Some(Repair::sure(error, Span::new(start, start + 2), "//"));
+    };
+    let span = Span::new(start, start + inner.len() + 4);
+    if !after[..token::line_end(after, 0)].trim().is_empty() {
+        return Some(Repair { error, action: Action::Edit(span, " ".to_owned()) });
+    }
+    let indent = " ".repeat(site.found()?.indent);
+    let lines = inner.trim().lines().map(|line| format!("// {}", line.trim().trim_start_matches('*').trim()));
+    Some(Repair::sure(error, span, &lines.collect::<Vec<_>>().join(&format!("\n{indent}"))))
+}
+
+/// A word or sign that is spelt differently here.
+pub(super) fn spelling(site: &Site) -> Option<Repair> {
+    let synonym = SYNONYMS.iter().find_map(|&(pattern, ours)| {
+        let (span, text) = replacement(site, pattern, ours)?;
+        let error = foreign(&format!("`{}` is written `{ours}` here", pattern.join(" ")), span);
+        let help = match ours {
+            "..=" => "write `..=` to include the last value, or `..` to stop before it".to_owned(),
+            _ => format!("write `{ours}`"),
+        };
+        let repair = if pattern == ["!"] { Repair::guess } else { Repair::sure };
+        Some(repair(error.with_help(help), span, &text))
+    });
+    let slips = SLIPS.iter().filter(|(context, ..)| context.is_none_or(|context| context == site.context));
+    synonym.or_else(|| {
+        slips.into_iter().find_map(|&(_, pattern, ours, message)| {
+            let (span, text) = replacement(site, pattern, ours)?;
+            // These readings are far-fetched, unless they mend the whole statement.
+            let is_condition =
+                pattern == ["="] && site.first().is(&["if", "else", "while", "require", "stop", "answer"]);
+            let is_list = pattern == [","] && site.open_bracket().is_none();
+            if !is_condition && !is_list && site.context != Context::Symbols && !site.accepts(span, &text) {
+                return None;
+            }
+            let help = if ours.is_empty() { "remove it".to_owned() } else { format!("write `{ours}`") };
+            Some(Repair::guess(foreign(message, span).with_help(help), span, &text))
+        })
+    })
+}
+
+/// The edit that puts `ours` for a pattern at or just before the failure, if the grammar approves.
+fn replacement(site: &Site, pattern: &[&str], ours: &str) -> Option<(Span, String)> {
+    let starts = site.at.saturating_sub(pattern.len()).max(site.statement.start)..=site.at;
+    starts.rev().find_map(|start| {
+        let tokens = site.tokens.get(start..start + pattern.len())?;
+        if !tokens.iter().map(|token| token.text).eq(pattern.iter().copied()) {
+            return None;
+        }
+        let span = site.span_of(start..start + pattern.len());
+        let text = spaced(site.text, span, ours);
+        site.advances(span, &text).then_some((span, text))
+    })
+}
+
+/// A replacement with the blanks that keep it apart from its neighbours.
+fn spaced(text: &str, span: Span, ours: &str) -> String {
+    let needs_room = ours.starts_with(char::is_alphabetic) || ours.contains(' ');
+    let before = needs_room && text[..span.start].ends_with(|c: char| !c.is_whitespace() && !"([{".contains(c));
+    let after = ours.ends_with(char::is_alphabetic) && text[span.end..].starts_with(|c: char| !c.is_whitespace());
+    format!("{}{ours}{}", if before { " " } else { "" }, if after { " " } else { "" })
+}
+
+/// A construct that has another shape here, or none.
+pub(super) fn shape(site: &Site) -> Option<Repair> {
+    if let Some(repair) = rewritable(site) {
+        return Some(repair);
+    }
+    let (first, previous) = (site.first(), site.previous());
+    let jump = match first.text {
+        "return" => {
+            Some("`require C` makes a move illegal; in a script, `print` gives a value and `stop if C` ends it")
+        }
+        "break" | "continue" => Some("put the condition in the `while`, or the rest of the body in an `if`"),
+        _ => None,
+    };
+    if let Some(help) = jump.filter(|_| site.at <= site.statement.start + 1) {
+        return Some(Repair::skip(foreign(&format!("there is no `{}`", first.text), first.span).with_help(help)));
+    }
+    let found = site.found()?;
+    let after_value = site.failure.expects(Rule::sign);
+    let in_index = site.open_bracket().is_some_and(|open| site.tokens[open].text == "[");
+    let has_else = site.tokens[site.at..site.statement.end.max(site.at)].iter().any(|token| token.text == "else");
+    let (message, help) = match found.text {
+        "?" if after_value => ("there is no `? :` operator", "write `if C { A } else { B }`"),
+        "if" if after_value && has_else => ("the condition of a choice comes first", "write `if C { A } else { B }`"),
+        "**" | "^" if previous.ends_value() => {
+            ("there is no power operator", "multiply, or write the number out: `1_000_000_007`")
+        }
+        ":" if site.failure.expects(Rule::open_brace) && !site.wants_value() => {
+            ("a block is written in braces", "write `{` for `:`, and `}` where the block ends")
+        }
+        ":" | "->"
+            if first.is(&["let", "fn"]) && site.tokens[site.statement.start..site.at].iter().all(|t| t.text != "=") =>
+        {
+            ("types are never written", "leave the type out: it is inferred")
+        }
+        "{" if first.text == "fn" && site.failure.expects(Rule::equals) => {
+            ("a function is one expression, not a block", "write `fn name(a, b) = E`")
+        }
+        "(" if site.at > 1 && site.tokens[site.at - 2].text == "." && previous.kind == Kind::Word => (
+            "values have no methods",
+            "a property has no parentheses, as in `d.left`; a function is called as `count(xs)`",
+        ),
+        "," if in_index => ("an index is one value", "for a row and a column, write `grid[cell(r, c)]`"),
+        _ if found.kind == Kind::Number && found.text.contains(|c: char| !c.is_ascii_digit() && c != '_') => {
+            let error = Diagnostic::spec("bad-number", format!("`{}` is not a whole number", found.text));
+            let help =
+                "numbers are whole and decimal, such as `12` or `1_000_000`, and a name cannot start with a digit";
+            return Some(Repair::skip(error.at(found.span, "").with_help(help)));
+        }
+        _ => return None,
+    };
+    Some(Repair::skip(foreign(message, found.span).with_help(help)))
+}
+
+/// The shapes that can be rewritten exactly.
+fn rewritable(site: &Site) -> Option<Repair> {
+    let (found, first) = (site.found()?, site.first());
+    let source = |span: Span| &site.text[span.range()];
+    let rewrite = |message: &str, blame: Span, span: Span, text: String| {
+        let error = foreign(message, blame).with_help(format!("write `{text}`"));
+        site.accepts(span, &text).then(|| Repair::guess(error, span, &text))
+    };
+    let group = |open: usize| match site.pairs[open] {
+        Pairing::Paired(close) if site.tokens[open].text == "(" => Some(site.span_of(open..close + 1)),
+        _ => None,
+    };
+    match found.text {
+        "*=" | "/=" | "%=" if site.at > site.statement.start && site.at + 1 < site.statement.end => {
+            let target = source(site.span_of(site.statement.start..site.at));
+            let value = source(site.span_of(site.at + 1..site.statement.end));
+            let value = if site.at + 2 == site.statement.end { value.to_owned() } else { format!("({value})") };
+            let text = format!("{target} = {target} {} {value}", &found.text[..1]);
+            rewrite(&format!("there is no `{}`", found.text), found.span, site.span(), text)
+        }
+        "(" if first.text == "for" && site.at == site.statement.start + 1 => {
+            let span = group(site.at)?;
+            let inner = source(Span::new(span.start + 1, span.end - 1)).to_owned();
+            rewrite("a `for` has no parentheses", found.span, span, inner)
+        }
+        "," if !site.failure.expects(Rule::comma) => {
+            let span = group(site.open_bracket()?)?;
+            rewrite(
+                "there are no tuples; a place is a `cell`, and a step a `dir`",
+                span,
+                span,
+                format!("cell{}", source(span)),
+            )
+        }
+        _ => None,
+    }
+}
+
+fn foreign(message: &str, span: Span) -> Diagnostic {
+    Diagnostic::spec("foreign-syntax", message).at(span, "")
+}

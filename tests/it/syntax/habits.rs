@@ -1,0 +1,39 @@
+//! What is right in another language.
+
+use super::{with_items, with_move, with_symbols};
+use crate::support::spec_snapshots;
+
+spec_snapshots! {
+    ampersands: "foreign-syntax" => with_move("require n < 3 && d != up");
+    bars: "foreign-syntax" => with_move("require n < 3 || d != up");
+    exclamation_mark: "foreign-syntax" => with_move("require !open(here + d)");
+    equals_in_condition: "foreign-syntax" => with_move("if n = 3 { go d }");
+    comparison_as_assignment: "foreign-syntax" => with_move("n == n + 1");
+    hash_comments: "foreign-syntax" => with_items("# The walker's goal\n# is the far corner.\nanswer 1");
+    hash_comment_after_code: "foreign-syntax" => with_move("go d # it's one step");
+    block_comment: "foreign-syntax" => with_items("/* The goal\n * is far. */\nanswer 1");
+    three_dots: "foreign-syntax" => with_move("for i in 1...3 { go d }");
+    elif: "foreign-syntax" => with_move("if n == 0 {\n  go d\n} elif n == 1 {\n  go up\n}");
+    chained_comparison: "chained-comparison" => with_move("require 0 < n + 1 <= 3");
+    chained_range: "chained-range" => with_items("answer 1..2..10");
+    increment: "foreign-syntax" => with_move("n++");
+    multiply_assign: "foreign-syntax" => with_move("n *= n + 1");
+    python_block: "foreign-syntax" => with_move("if n == 0:\n  go d\nelse:\n  go up");
+    python_choice: "foreign-syntax" => with_move("cost 1 if d == up else 2");
+    ternary: "foreign-syntax" => with_move("cost d == up ? 1 : 2");
+    tuple: "foreign-syntax" => with_move("require here != (1, 2)");
+    two_indices: "foreign-syntax" => with_items("answer grid[0, 1]");
+    method_call: "foreign-syntax" => with_items("answer border.len()");
+    power: "foreign-syntax" => with_items("answer count paths mod 10**9 + 7");
+    fraction: "bad-number" => with_move("cost 1.5");
+    remainder_word: "foreign-syntax" => with_move("n = (n + 1) mod 4");
+    function_block: "foreign-syntax" => with_items("fn twice(x) {\n  return x * 2\n}\nanswer twice(2)");
+    type_annotation: "foreign-syntax" => with_items("let limit: int = 3\nanswer limit");
+    for_in_parentheses: "foreign-syntax" => with_move("for (i in 1..=3) { go d }");
+    break_statement: "foreign-syntax" => with_move("while true {\n  if n > 2 { break }\n  n += 1\n}");
+    not_is: "foreign-syntax" => with_move("require here not is '#'");
+    mathematical_sign: "foreign-syntax" => with_move("require n ≤ 3");
+    symbol_with_equals: "foreign-syntax" => with_symbols("wall = '#' blocks");
+    symbols_with_commas: "foreign-syntax" => with_symbols("floor '.', wall '#'");
+    range_with_dash: "foreign-syntax" => with_symbols("wall 'a'-'z'");
+}
