@@ -8,26 +8,74 @@ const BLOCK: usize = 64;
 const WORD: usize = 8;
 const ONES: u64 = 0x0101_0101_0101_0101;
 
+/// A block, with a word to spare for looking past it.
+type Block = [u8; BLOCK + WORD];
+
 /// Fills `cells` from the start of `text` as far as it can. Returns the cells filled and the bytes taken.
 pub(super) fn read_run<C: Code>(text: &[u8], cells: &mut [C]) -> (usize, usize) {
     let (mut filled, mut taken) = single_digits(text, cells);
-    while let Some(block) = text[taken..].first_chunk::<{ BLOCK + WORD }>() {
-        // With the ends known beforehand, no number waits for the one before it.
-        let mut ends = spaces(block);
-        let mut start = 0;
-        while ends != 0 {
-            let end = ends.trailing_zeros() as usize;
-            let code = number(block, start, end).and_then(C::narrow);
-            let (Some(cell), Some(code)) = (cells.get_mut(filled), code) else { return (filled, taken + start) };
-            *cell = code;
-            (filled, start, ends) = (filled + 1, end + 1, ends & (ends - 1));
-        }
-        if start == 0 {
+    let mut are_short = true;
+    while let Some(block) = text[taken..].first_chunk() {
+        let window = taken.checked_sub(WORD).filter(|_| are_short).and_then(|before| text[before..].first_chunk());
+        let short = window.and_then(short_numbers);
+        are_short = window.is_none() && are_short || short.is_some();
+        let (numbers, bytes) = match &short {
+            Some(values) => take(block, &mut cells[filled..], |_, end| Some(values[end % BLOCK].into())),
+            None => take(block, &mut cells[filled..], |start, end| number(block, start, end)),
+        };
+        if numbers == 0 {
             break;
         }
-        taken += start;
+        (filled, taken) = (filled + numbers, taken + bytes);
     }
     (filled, taken)
+}
+
+/// Fills `cells` with the `value` that lies before each space of the block, until one is no code.
+#[inline(always)]
+fn take<C: Code>(block: &Block, cells: &mut [C], value: impl Fn(usize, usize) -> Option<i64>) -> (usize, usize) {
+    // With the ends known beforehand, no number waits for the one before it.
+    let (mut ends, mut start) = (spaces(block), 0);
+    for (filled, cell) in cells.iter_mut().enumerate() {
+        let end = ends.trailing_zeros() as usize;
+        let Some(code) = (ends != 0).then(|| value(start, end)).flatten().and_then(C::narrow) else {
+            return (filled, start);
+        };
+        (*cell, start, ends) = (code, end + 1, ends & (ends - 1));
+    }
+    (cells.len(), start)
+}
+
+/// If the block that ends `window` has only numbers of up to four digits, the value that ends before each of its bytes.
+/// Every byte is treated alike and without a branch, so that the compiler works on many at once.
+#[inline(never)]
+fn short_numbers(window: &Block) -> Option<[i16; BLOCK]> {
+    let mask = |holds: bool| 0u8.wrapping_sub(holds.into());
+    let [mut units, mut hundreds, mut signs, mut faults] = [[0u8; BLOCK]; 4];
+    // Told that these overlap, the compiler would carry each byte to the next turn, and not vectorise the loop.
+    let shifted: [&[u8; BLOCK]; 6] = std::hint::black_box(std::array::from_fn(|steps| {
+        window[WORD - steps..].first_chunk().expect("the window is a word longer")
+    }));
+    for place in 0..BLOCK {
+        let back = |steps: usize| shifted[steps][place];
+        let digit = |steps| back(steps).wrapping_sub(b'0');
+        let (is_digit, is_minus) = (|steps| mask(digit(steps) < 10), |steps| mask(back(steps) == b'-'));
+        let is_space = |steps| mask(back(steps) == b' ');
+        // Whether the last two, three and four bytes are digits.
+        let two = is_digit(1) & is_digit(2);
+        let three = two & is_digit(3);
+        let four = three & is_digit(4);
+        units[place] = digit(1).wrapping_add((digit(2) & two).wrapping_mul(10));
+        hundreds[place] = (digit(3) & three).wrapping_add((digit(4) & four).wrapping_mul(10));
+        signs[place] = is_minus(2) & is_digit(1) | is_minus(3) & two | is_minus(4) & three | is_minus(5) & four;
+        faults[place] = !(is_digit(0) & !four | is_space(0) & is_digit(1) | is_minus(0) & is_space(1));
+    }
+    (faults.iter().fold(0, |any, fault| any | fault) == 0).then(|| {
+        std::array::from_fn(|place| {
+            let sign = i16::from(signs[place].cast_signed());
+            ((i16::from(units[place]) + 100 * i16::from(hundreds[place])) ^ sign) - sign
+        })
+    })
 }
 
 /// Takes `1 0 0 9 ` four numbers at a time.
@@ -48,7 +96,7 @@ fn single_digits<C: Code>(text: &[u8], cells: &mut [C]) -> (usize, usize) {
 
 /// A bit for each space in the block.
 #[inline]
-fn spaces(block: &[u8; BLOCK + WORD]) -> u64 {
+fn spaces(block: &Block) -> u64 {
     let flags: [u8; BLOCK] = std::array::from_fn(|place| u8::from(block[place] == b' '));
     // The multiplication gathers eight flags into the top byte.
     let gathered = flags
@@ -61,7 +109,7 @@ fn spaces(block: &[u8; BLOCK + WORD]) -> u64 {
 
 /// The number of at most sixteen digits that fills `start..end`.
 #[inline(always)]
-fn number(block: &[u8; BLOCK + WORD], start: usize, end: usize) -> Option<i64> {
+fn number(block: &Block, start: usize, end: usize) -> Option<i64> {
     let is_negative = block[start % BLOCK] == b'-';
     let start = start + usize::from(is_negative);
     let magnitude = match end.wrapping_sub(start) {
@@ -74,7 +122,7 @@ fn number(block: &[u8; BLOCK + WORD], start: usize, end: usize) -> Option<i64> {
 
 /// The value of one to eight digits: pairs, then fours, then all, are each joined by one multiplication.
 #[inline(always)]
-fn digits(block: &[u8; BLOCK + WORD], start: usize, length: usize) -> Option<i64> {
+fn digits(block: &Block, start: usize, length: usize) -> Option<i64> {
     let bytes = u64::from_le_bytes(*block[start % BLOCK..].first_chunk()?);
     let digits = (bytes ^ (ONES * u64::from(b'0'))) << (8 * (WORD - length));
     let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
@@ -96,8 +144,8 @@ mod tests {
     fn takes_only_what_the_standard_parser_reads_alike() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut total = 0;
-        for _ in 0..3000 {
-            let longest = random.choice([1, 1, 3, 9, 18]).unwrap();
+        for _ in 0..6000 {
+            let longest = random.choice([1, 2, 3, 4, 5, 9, 18]).unwrap();
             let mut text = Vec::new();
             for _ in 0..60 {
                 text.extend((longest > 1 && random.u8(..4) == 0).then_some(b'-'));
@@ -113,6 +161,6 @@ mod tests {
             assert!(taken == 0 || text[taken - 1] == b' ');
             total += filled;
         }
-        assert!(total > 30_000, "the loop took only {total} numbers");
+        assert!(total > 60_000, "the loop took only {total} numbers");
     }
 }

@@ -28,8 +28,10 @@ pub(super) fn skip_title(model: &Model, cursor: &mut Cursor) -> Option<Diagnosti
     // A line of numbers with a slip in front, or a row of tiles, is data: skipping it would hide the fault.
     let is_data = |line: &&str| {
         let has_letter = line.chars().any(char::is_alphabetic);
+        let numbers = cursor.words(line).filter(|word| cursor.is_integer(word)).count();
+        let is_numbers = 2 * numbers > cursor.words(line).count() || !has_letter && line.chars().any(char::is_numeric);
         let is_row = cursor.symbols.covered.is_some() && line.chars().all(|char| cursor.is_tile(char));
-        is_row && !line.chars().all(char::is_alphabetic) || !has_letter && line.chars().any(char::is_numeric)
+        is_numbers || is_row && !line.chars().all(char::is_alphabetic)
     };
     if lines[..count].iter().any(is_data) {
         return None;

@@ -15,6 +15,13 @@ pub(super) enum NoInteger {
     Malformed(Diagnostic),
 }
 
+struct Numeral<'w> {
+    is_negative: bool,
+    digits: &'w str,
+    /// In bytes, with the sign and any quotation marks.
+    length: usize,
+}
+
 impl Cursor<'_> {
     pub(super) fn integer(&mut self) -> Result<(i64, Span), NoInteger> {
         if let Some(error) = self.touched_number() {
@@ -22,10 +29,10 @@ impl Cursor<'_> {
         }
         self.skip_separators();
         let start = self.at;
-        let Some((is_negative, digits)) = self.signed_digits(self.rest()) else {
+        let Some(Numeral { is_negative, digits, length }) = self.numeral(self.rest()) else {
             return Err(if start == self.text.len() { NoInteger::End } else { NoInteger::Other });
         };
-        let span = Span::new(start, self.span_of(digits).end);
+        let span = Span::new(start, start + length);
         let magnitude = digits.parse::<u64>().ok();
         let value = magnitude.and_then(|magnitude| match is_negative {
             true => 0i64.checked_sub_unsigned(magnitude),
@@ -38,11 +45,11 @@ impl Cursor<'_> {
 
     /// Whether `word` is an integer and nothing more.
     pub(super) fn is_integer(&self, word: &str) -> bool {
-        self.signed_digits(word).is_some_and(|(_, digits)| self.span_of(digits).end == self.span_of(word).end)
+        self.numeral(word).is_some_and(|numeral| numeral.length == word.len())
     }
 
     pub(super) fn starts_with_integer(&self, text: &str) -> bool {
-        self.signed_digits(text).is_some()
+        self.numeral(text).is_some()
     }
 
     /// The error for a number that runs on into something else, as in `1.5`, `12th` or `1,000`.
@@ -56,6 +63,7 @@ impl Cursor<'_> {
             _ if self.is_delimiter(next) => return None,
             [b',' | b';', ..] => "only white space may stand between numbers",
             [b'.', b'0'..=b'9', ..] => "write a whole number, with no decimal point or separators",
+            [b'e' | b'E', b'+' | b'0'..=b'9', ..] => "write it out in full, with no exponent",
             _ => "numbers need white space after them",
         };
         let span = number.to(self.span_of(self.word()));
@@ -84,15 +92,19 @@ impl Cursor<'_> {
         }
     }
 
-    fn signed_digits<'w>(&self, text: &'w str) -> Option<(bool, &'w str)> {
-        let (is_negative, unsigned) = match text.chars().next()? {
-            '-' => (true, &text[1..]),
-            '+' => (false, &text[1..]),
-            MINUS_SIGN if !self.is_strict => (true, &text[MINUS_SIGN.len_utf8()..]),
-            _ => (false, text),
+    /// The integer that `text` starts with. A spreadsheet may have put it in quotation marks.
+    fn numeral<'w>(&self, text: &'w str) -> Option<Numeral<'w>> {
+        let quoted = text.strip_prefix('"').filter(|_| !self.is_strict);
+        let signed = quoted.unwrap_or(text);
+        let (is_negative, unsigned) = match signed.chars().next()? {
+            '-' => (true, &signed[1..]),
+            '+' => (false, &signed[1..]),
+            MINUS_SIGN if !self.is_strict => (true, &signed[MINUS_SIGN.len_utf8()..]),
+            _ => (false, signed),
         };
-        let length = unsigned.bytes().take_while(u8::is_ascii_digit).count();
-        (length > 0).then(|| (is_negative, &unsigned[..length]))
+        let (digits, rest) = unsigned.split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count());
+        let rest = if quoted.is_some() { rest.strip_prefix('"')? } else { rest };
+        (!digits.is_empty()).then_some(Numeral { is_negative, digits, length: text.len() - rest.len() })
     }
 
     /// The error for what stands here instead of `wanted`, an integer.

@@ -111,7 +111,8 @@ fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
     }
     let is_near = |line: &&str| count(line).abs_diff(cols) <= 1;
     let fitting = lines.iter().filter(|line| count(line) == cols).count();
-    let is_meant_so = 2 * fitting >= lines.len() || fitting > 0 && lines.iter().all(is_near);
+    let are_all_short = lines.len() > 1 && lines.iter().all(|line| count(line) + 1 == cols);
+    let is_meant_so = 2 * fitting >= lines.len() || fitting > 0 && lines.iter().all(is_near) || are_all_short;
     match lines.iter().find(|line| count(line) != cols) {
         None if lines.len() < layers * rows => Some(size.missing_rows(start.span_of(lines.last()?), lines.len())),
         Some(line) if lines.len() == layers * rows && is_meant_so => {

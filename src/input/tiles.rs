@@ -3,7 +3,7 @@
 use super::wording::{self, listed};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Symbol, Symbols};
-use crate::value::{Board, Code, Tile, TileKind, TileSet, with_store};
+use crate::value::{Board, Code, Store, Tile, TileKind, TileSet, with_store};
 
 /// The most places of a `once` symbol that an error points at.
 const MAX_REPEATS_SHOWN: usize = 3;
@@ -59,8 +59,13 @@ pub(super) fn width(tile: Tile) -> usize {
 
 /// The number of cells that hold one of `tiles`. A pass for each range beats a census: it compares many cells at once.
 fn count(grid: &Board, tiles: &TileSet) -> usize {
-    let ranges = tiles.ranges(grid.kind());
-    ranges.map(|(first, last)| with_store!(grid.store(), codes => count_range(codes, first, last))).sum()
+    let in_range = |(first, last): (i64, i64)| match (grid.store(), i8::narrow(first)) {
+        (store @ Store::I8(_), Some(code)) if first == last => {
+            memchr::memchr_iter(code.cast_unsigned(), store.bytes()).count()
+        }
+        (store, _) => with_store!(store, codes => count_range(codes, first, last)),
+    };
+    tiles.ranges(grid.kind()).map(in_range).sum()
 }
 
 fn count_range<C: Code>(codes: &[C], first: i64, last: i64) -> usize {

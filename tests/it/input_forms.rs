@@ -96,6 +96,7 @@ fn cells_may_be_set_apart() {
         "3\n3,1,0\n1,9,1\n1,0,0\n",
         "3;;\n3; 1; 0\n1 ; 9 ; 1\n;;\n1;0;0;\n",
         "3 3 1 0 1 9 1 1 0 0 ",
+        "\"3\"\n\"3\",\"1\",\"0\"\n\"1\",\"9\",\"1\"\n\"1\",\"0\",\"0\"\n",
         "3\n 3  1  0\n+1 09  1\n 1  0  0\n",
     ] {
         assert_eq!(gridspec(&["run", "baby-shark"], text).answer(), "7\n", "{text:?}");
@@ -131,9 +132,9 @@ fn rows_of_numbers_are_read_at_every_length_and_width() {
     let spec = gridspec::Spec::compile(spec).unwrap();
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..300 {
-        let (rows, cols) = (random.usize(1..4), random.usize(1..90));
+        let (rows, cols) = (random.usize(1..4), random.usize(1..150));
         let (least, greatest) =
-            random.choice([(0, 9), (-1, 1), (0, 130), (-40_000, 9), (-i64::MAX, i64::MAX)]).unwrap();
+            random.choice([(0, 9), (-1, 1), (0, 130), (-9999, 9999), (-40_000, 9), (-i64::MAX, i64::MAX)]).unwrap();
         let numbers: Vec<i64> = (0..rows * cols).map(|_| random.i64(least..=greatest) >> random.u8(..2)).collect();
         let mut text = format!("{rows} {cols}\n");
         for (place, number) in numbers.iter().enumerate() {
@@ -216,6 +217,7 @@ fn faults_in_other_forms() {
     let (dots, spaces) = ("floor '.'; wall '#'", "floor ' '; wall '#'");
     let with = |input, symbols, cases: &[(&str, &[u8])]| snapshot("run", &spec(input, symbols), cases);
     with("grid", dots, &[("uneven_rows", b"..\n...\n...\n"), ("blank_line_ends_grid", b"..\n\n..\n")]);
+    with("grid 2 by 3 of numbers", "", &[("slip_is_no_title", b"NaN,1,0\n1,9,1\n"), ("empty_column", b"3,1,\n1,9,\n")]);
     with("grid", "", &[("trailing_blanks_as_tiles", b"12 \n34 \n")]);
     with("grid ragged", dots, &[("padding_is_no_tile", b"...\n.\n")]);
     with("grid 1..=2 by 1..=2", dots, &[("measured_over_the_range", b"...\n")]);
