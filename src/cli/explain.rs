@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde_json::json;
 
 use crate::exit::Outcome;
 use crate::limits::Solving;
@@ -31,6 +32,12 @@ impl Explain {
         let words =
             puzzle.spec.explain(input.as_ref().map(|input| input.text.as_str()), &self.solving.options(reporter));
         let words = words.map_err(|error| puzzle.fail(reporter, &error, input.as_ref().unwrap_or(&puzzle.source)))?;
-        output::print(reporter, &words.lines().map(|line| output::visible_text(line) + "\n").collect::<String>())
+        match reporter.is_json() {
+            true => output::print(reporter, &format!("{}\n", json!({ "explanation": words }))),
+            false => output::print(
+                reporter,
+                &words.lines().map(|line| output::visible_text(line) + "\n").collect::<String>(),
+            ),
+        }
     }
 }

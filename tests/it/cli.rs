@@ -151,6 +151,13 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn explain_says_the_same_as_json() {
+    let words = gridspec(&["explain", "zmija"], "").answer();
+    assert!(words.contains("facing"));
+    assert_eq!(objects(&gridspec(&["explain", "zmija", "--json"], "").answer()), [json!({ "explanation": words })]);
+}
+
+#[test]
 fn validate_speaks_kattis() {
     let code = |spec, input| gridspec(&["validate", spec, "--kattis"], input).code;
     assert_eq!([code("snaky-walk", WALK), code("snaky-walk", "2 3\n"), code("other", WALK)], [42, 43, 2]);

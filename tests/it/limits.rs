@@ -11,7 +11,7 @@ const ENDLESS: [&str; 7] = [
     "answer { print 1; let n = 0; while n >= N { n = 1 - n } }",
     "answer sum(a % 2 * (b % 2) for a in N..1_000_000 for b in 0..1_000_000 for _c in 0..1000)",
     "state { n = 0 }\nmove spin { while n >= N { n = 1 - n } }\nanswer min cost until n == 5",
-    "state { n = 0 }\nmove pick(a in N..100_000, b in 0..100_000) { require a < 0; n = b }\nanswer min cost until n == 5",
+    "state { n = 0 }\nmove pick(a in N..100_000, b in 0..100_000) { require a * b % 7 == n - 1; n = b }\nanswer min cost until n == 5",
     "answer { let total = 0; for a in N..1_000_000_000_000_000 { total = a - total }; print total }",
     "input { read N; cases 1_000_000_000_000_000 + N { expect N == 0, \"N is 0\" } }\nanswer { stop if N == 0 }",
 ];
