@@ -86,7 +86,7 @@ impl<'w> Workshop<'w> {
 
     fn add(&mut self, board: &mut Board, tiles: &Numbers, count: u64) {
         let palette = self.plan.palette(board.kind());
-        let empty = holders(board, &Numbers::range(palette.plain, palette.plain).without(tiles));
+        let empty = holders(board, &Numbers::one(palette.plain).without(tiles));
         let room = if empty.len() as u64 >= count { empty } else { holders(board, &palette.common.without(tiles)) };
         for index in self.dice.sample(room, count.try_into().unwrap_or(usize::MAX)) {
             palette.draw_from(tiles, &mut self.dice).into_iter().for_each(|code| palette.paint(board, index, code));

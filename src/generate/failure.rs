@@ -12,8 +12,7 @@ pub(super) fn check_cells(cells: usize) -> Result<()> {
     }
     let message =
         format!("an input this large would hold more than {} million cells or values", MOST_CELLS / 1_000_000);
-    Err(Diagnostic::limit("input-too-large-to-generate", message)
-        .with_help("fix a smaller size with `--set NAME=VALUE`"))
+    Err(Diagnostic::limit("too-large-to-generate", message).with_help("fix a smaller size with `--set NAME=VALUE`"))
 }
 
 pub(super) fn unmet(span: Span, why: Option<&str>) -> Diagnostic {

@@ -4,6 +4,7 @@
 //! out (`write`), and then given to the strict reader, which has the last word on what is valid. Nothing here looks at
 //! the clock: a seed gives the same input everywhere.
 
+mod choose;
 mod dice;
 mod draft;
 mod edit;
@@ -20,16 +21,12 @@ mod texture;
 mod workshop;
 mod write;
 
-use crate::diagnostic::{Cause, Diagnostic};
-use crate::{Engine, Options, Spec};
+use crate::diagnostic::Diagnostic;
+use crate::{Options, Spec};
 
-use dice::Dice;
 use plan::Plan;
 pub use shrink::Trial;
-use workshop::{Workshop, is_fatal};
-
-/// The work in which the plain evaluator must answer an input for `Generator::typical` to choose it.
-const QUICK_ANSWER: u64 = 1_500_000;
+use workshop::Workshop;
 
 /// Makes inputs for one spec.
 pub struct Generator<'a> {
@@ -64,48 +61,15 @@ impl<'a> Generator<'a> {
     /// # Errors
     /// None was found. The cause is the input if a value that was set is outside its range.
     pub fn input(&self, seed: u64, scale: Scale) -> Result<String, Diagnostic> {
-        Workshop::new(&self.plan, seed, scale).input().map_err(|error| match error.cause() {
-            Cause::Spec if !self.plan.settings.is_empty() => {
-                error.with_note("the values that were set may rule it out")
-            }
-            _ => error,
-        })
+        Workshop::new(&self.plan, seed, scale).input()
     }
 
-    /// A valid input of a size that a person can read. Of a few, it is the one whose answer is least like the others',
-    /// and if it can be, one that is answered quickly.
+    /// A valid input of a size that a person can read, chosen from several for having an answer worth checking.
     ///
     /// # Errors
     /// As for [`Generator::input`].
     pub fn typical(&self, seed: u64) -> Result<String, Diagnostic> {
-        let mut dice = Dice::new(seed);
-        let mut side = dice.among([3, 4, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14]);
-        let wanted = dice.among([1, 3, 5, 8, 8]);
-        let options = self.plan.options.clone().engine(Engine::Reference).ration(QUICK_ANSWER);
-        let (mut answered, mut unanswered) = (Vec::new(), Vec::new());
-        while answered.len() < wanted && unanswered.len() < 8 {
-            let text = match self.input(dice.up_to(u64::MAX), Scale::UpTo(side)) {
-                Ok(text) => text,
-                Err(error) if is_fatal(&error) || answered.len() + unanswered.len() == 0 => return Err(error),
-                Err(_) => break,
-            };
-            // Only sizes that were set come out this large, and solving several would take longer than it is worth.
-            if text.len() > 20_000 {
-                return Ok(text);
-            }
-            match self.plan.spec.solve(&text, &options) {
-                Ok(solution) => answered.push((solution, text)),
-                Err(error) if is_fatal(&error) => return Err(error),
-                Err(_) => {
-                    side -= side / 4;
-                    unanswered.push(text);
-                }
-            }
-        }
-        let alike = |answer: &str| answered.iter().filter(|other| other.0.output() == answer).count();
-        let states = |solution: &crate::Solution| solution.cases().iter().map(crate::Case::states).sum::<u64>();
-        let best = answered.iter().min_by_key(|(solution, _)| (alike(solution.output()), u64::MAX - states(solution)));
-        Ok(best.map(|(_, text)| text.clone()).or(unanswered.pop()).expect("an input was made"))
+        choose::typical(&self.plan, seed)
     }
 
     /// The smallest valid input found that `trial` still fails on. `input` is valid, and fails.

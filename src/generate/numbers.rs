@@ -12,6 +12,10 @@ impl Numbers {
         Numbers::of_ranges([(first, last)])
     }
 
+    pub(super) fn one(number: i64) -> Numbers {
+        Numbers::range(number, number)
+    }
+
     pub(super) fn of_ranges(ranges: impl IntoIterator<Item = (i64, i64)>) -> Numbers {
         let ranges = ranges.into_iter().map(|(first, last)| (first.max(-i64::MAX), last));
         let mut ranges: Vec<_> = ranges.filter(|(first, last)| first <= last).collect();
@@ -56,12 +60,6 @@ impl Numbers {
         self.0[self.0.len() - 1].1
     }
 
-    /// How many members lie below `number`.
-    pub(super) fn place(&self, number: i64) -> u64 {
-        let below = self.0.iter().filter(|range| range.0 < number);
-        below.map(|&(first, last)| last.min(number - 1).abs_diff(first) + 1).sum()
-    }
-
     pub(super) fn nearest(&self, number: i64) -> Option<i64> {
         self.0.iter().map(|&(first, last)| number.clamp(first, last)).min_by_key(|near| near.abs_diff(number))
     }
@@ -95,13 +93,13 @@ mod tests {
         let numbers = Numbers::range(-3, 9).without(&Numbers::of_ranges([(0, 4), (9, 20)]));
         let members: Vec<i64> = (0..numbers.len()).map(|place| numbers.nth(place)).collect();
         assert_eq!(members, [-3, -2, -1, 5, 6, 7, 8]);
-        assert_eq!((numbers.place(6), numbers.nearest(3), numbers.nearest(1)), (4, Some(5), Some(-1)));
+        assert_eq!((numbers.nearest(3), numbers.nearest(1)), (Some(5), Some(-1)));
     }
 
     #[test]
     fn every_integer_fits() {
         let all = Numbers::range(i64::MIN, i64::MAX);
-        assert_eq!((all.len(), all.nth(u64::MAX - 1), all.place(0)), (u64::MAX, i64::MAX, i64::MAX as u64));
+        assert_eq!((all.len(), all.nth(u64::MAX - 1)), (u64::MAX, i64::MAX));
         assert!(all.without(&all).is_empty());
     }
 }

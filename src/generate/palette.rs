@@ -12,7 +12,8 @@ const UNPRINTABLE: [(i64, i64); 3] = [(0, 0x1f), (0x7f, 0xa0), (0xd800, 0xdfff)]
 /// The tiles of one kind.
 pub(super) struct Palette {
     pub(super) kind: TileKind,
-    /// The tiles of each symbol that may stand in any number of cells. The plainest come first; none is empty.
+    /// The tiles that may stand in any number of cells, by the symbols that they have. The plainest come first, and none
+    /// is empty.
     pub(super) groups: Vec<Numbers>,
     /// Each stands in exactly one cell of the board.
     pub(super) singles: Vec<Numbers>,
@@ -40,7 +41,7 @@ impl Palette {
             Some(_) => symbols.all.iter().map(|symbol| usable(&symbol.tiles)).collect(),
             None => undeclared_tiles(model, kind).iter().map(usable).collect(),
         };
-        groups.retain(|group| !group.is_empty());
+        groups = apart(groups);
         let (all, single) = (union(&groups), union(&singles));
         // When every symbol is `once`, they fill the board between them.
         if !all.without(&single).is_empty() {
@@ -138,6 +139,18 @@ pub(super) fn random_index(board: &Board, dice: &mut Dice) -> usize {
     shape.row_start(dice.below(shape.layers), dice.below(shape.rows)) + dice.below(shape.cols)
 }
 
+/// Splits sets where they overlap, so that a tile with two symbols has a density of its own.
+fn apart(sets: Vec<Numbers>) -> Vec<Numbers> {
+    let mut parts: Vec<Numbers> = Vec::new();
+    for set in sets {
+        let shared: Vec<Numbers> = parts.iter().map(|part| part.and(&set)).collect();
+        let own = set.without(&union(&parts));
+        let rests = parts.iter().map(|part| part.without(&set));
+        parts = rests.chain([own]).chain(shared).filter(|part| !part.is_empty()).collect();
+    }
+    parts
+}
+
 fn union<'n>(sets: impl IntoIterator<Item = &'n Numbers>) -> Numbers {
     sets.into_iter().fold(Numbers::default(), |all, set| all.or(set))
 }
@@ -159,13 +172,13 @@ fn found_at_the_start(model: &Model) -> impl Iterator<Item = &TileSet> {
 fn undeclared_tiles(model: &Model, kind: TileKind) -> Vec<TileSet> {
     let mut mentioned = Vec::new();
     let mut valued = kind == TileKind::Number;
-    let mut compared = false;
     let mut visit = |expr: &Expr| match &expr.kind {
         ExprKind::Const(Value::Tile(tile)) => mentioned.push(TileSet::one(*tile)),
-        ExprKind::Is(_, pattern) | ExprKind::Scan(_, pattern) => mentioned.push(pattern.fixed.clone()),
+        ExprKind::Is(_, pattern) | ExprKind::Scan(_, pattern) if !pattern.fixed.is_empty() => {
+            mentioned.push(pattern.fixed.clone())
+        }
         ExprKind::Unary(Unary::Value, _) => valued = true,
         ExprKind::Unary(Unary::Dir, _) => mentioned.extend("^v<>".chars().map(|arrow| TileSet::one(Tile::Char(arrow)))),
-        ExprKind::Unary(Unary::TileAt, _) => compared = true,
         _ => {}
     };
     let conditions = all_steps(&model.input).into_iter().filter_map(|step| match &step.kind {
@@ -180,18 +193,12 @@ fn undeclared_tiles(model: &Model, kind: TileKind) -> Vec<TileSet> {
     };
     model.moves.iter().for_each(|mv| mv.walk(&mut visit_node));
     model.after.iter().chain(&model.answer).for_each(|stmt| stmt.walk(&mut visit_node));
-    mentioned.retain(|tiles| !tiles.is_empty());
     let (first, last) = match kind {
         TileKind::Number => (0, 9),
         TileKind::Char if valued => ('0' as i64, '9' as i64),
-        TileKind::Char if compared && mentioned.is_empty() => ('a' as i64, 'z' as i64),
+        TileKind::Char if mentioned.is_empty() => ('a' as i64, 'z' as i64),
         TileKind::Char => ('.' as i64, '.' as i64),
     };
-    let mut groups = vec![TileSet::range(kind, first, last)];
-    for tiles in mentioned {
-        if !groups.contains(&tiles) {
-            groups.push(tiles);
-        }
-    }
-    groups
+    mentioned.insert(0, TileSet::range(kind, first, last));
+    mentioned
 }

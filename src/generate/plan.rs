@@ -7,7 +7,7 @@ use super::setting::Settings;
 use crate::diagnostic::Span;
 use crate::input::{all_steps, global_of};
 use crate::model::{
-    Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Model, ReadForm, ReadItem, Type, Unary,
+    Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Let, Model, ReadForm, ReadItem, Type,
 };
 use crate::value::TileKind;
 use crate::{Options, Spec};
@@ -52,6 +52,8 @@ pub(super) struct Goal<'a> {
     pub(super) span: Span,
     /// The integers that it concerns, if it concerns nothing else.
     pub(super) integers: Option<Vec<GlobalId>>,
+    /// Whether it concerns only integers and the board's size.
+    pub(super) is_about_sizes: bool,
 }
 
 /// What an integer counts.
@@ -97,7 +99,7 @@ impl<'a> Plan<'a> {
     where
         'a: 'e,
     {
-        let defines = |binding: &&crate::model::Let| expr.kind == ExprKind::Global(binding.global);
+        let defines = |binding: &&Let| expr.kind == ExprKind::Global(binding.global);
         self.model.lets.iter().find(defines).map_or(expr, |binding| self.resolve(&binding.value))
     }
 }
@@ -118,12 +120,13 @@ impl<'a> Block<'a> {
     fn new(model: &'a Model, steps: &'a [InputStep]) -> Block<'a> {
         let mut block = Block { steps, goals: Vec::new(), globals: Vec::new(), has_board: false, ranged: true };
         for step in steps {
-            let goal = |condition, expect: Option<_>| Goal {
+            let goal = |condition: &'a Expr, expect: Option<_>| Goal {
                 condition,
                 wanted: expect.is_some(),
                 expect,
                 span: step.span,
                 integers: only_integers(model, condition),
+                is_about_sizes: !condition.any(&is_about_contents),
             };
             match &step.kind {
                 InputKind::Read(items) => block.globals.extend(items.iter().filter_map(global_of)),
@@ -186,11 +189,16 @@ fn note_sizes(step: &InputStep, sizes: &mut BTreeMap<GlobalId, Size>) {
     }
 }
 
+fn is_about_contents(part: &Expr) -> bool {
+    matches!(part.kind, ExprKind::Scan(..) | ExprKind::Query(_))
+        || matches!(part.ty, Type::Cell | Type::Tile | Type::Record(_))
+}
+
 fn only_integers(model: &Model, condition: &Expr) -> Option<Vec<GlobalId>> {
     let needs_more = |part: &Expr| match &part.kind {
         ExprKind::Global(global) => part.ty != Type::Int || model.lets.iter().any(|binding| binding.global == *global),
-        ExprKind::Measure(_) | ExprKind::Scan(..) | ExprKind::Query(_) | ExprKind::Unary(Unary::TileAt, _) => true,
-        _ => part.ty == Type::Cell,
+        ExprKind::Measure(_) => true,
+        _ => is_about_contents(part),
     };
     (!condition.any(&needs_more)).then(|| globals_in(condition))
 }

@@ -6,12 +6,12 @@ use super::failure;
 use super::gap::{Gap, Gauge};
 use super::plan::{Block, Goal};
 use super::workshop::{Workshop, is_fatal};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::eval::Evaluator;
 use crate::value::Value;
 
-/// A search costs as much as this many other steps.
-const STEPS_PER_SEARCH: usize = 3;
+/// Searches are costly, so the repair ends after this many that bring it no nearer.
+const IDLE_SEARCHES: usize = 5;
 
 /// How a scope falls short.
 struct Shortfall {
@@ -32,7 +32,7 @@ impl<'w> Workshop<'w> {
         mut steps: usize,
     ) -> Result<Scope> {
         let Some(mut shortfall) = self.shortfall(block, outer, &scope)? else { return Ok(scope) };
-        let mut searches = steps.div_ceil(4 * STEPS_PER_SEARCH).max(3);
+        let (mut searches, mut nearest) = (IDLE_SEARCHES, u64::MAX);
         while steps > 0 && searches > 0 {
             steps -= 1;
             let mut changed = scope.clone();
@@ -48,7 +48,12 @@ impl<'w> Workshop<'w> {
                 Err(_) => continue,
             };
             let Some(next) = self.shortfall(block, outer, &changed)? else { return Ok(changed) };
-            searches -= usize::from(!next.plain);
+            if !next.plain {
+                // With no guidance, as for a cost that must lie in a range, many more steps are idle.
+                let is_guided = !next.gap.edits.is_empty();
+                searches -= usize::from(next.gap.distance >= nearest && (is_guided || steps % 8 == 0));
+                nearest = nearest.min(next.gap.distance);
+            }
             if sure
                 || (next.plain, next.gap.distance) <= (shortfall.plain, shortfall.gap.distance)
                 || self.dice.one_in(20)
@@ -83,13 +88,19 @@ impl<'w> Workshop<'w> {
                     Ok(value) if value == Value::Bool(goal.wanted) => continue,
                     Ok(_) => complaint(&mut evaluator, goal),
                     Err(error) if is_fatal(&error) => return Err(error),
-                    Err(error) if error.cause() == crate::Cause::Limit => {
+                    Err(error) if error.cause() == Cause::Limit => {
                         self.effort += budget.work() / 4;
                         return Err(failure::unmet(goal.span, None).with_note("checking it takes too long"));
                     }
                     Err(error) => failure::unmet(goal.span, None).with_note(format!("checking it fails: {error}")),
                 };
-                let mut gauge = Gauge::new(self.plan, block, &mut evaluator, &mut self.dice);
+                let mut gauge = Gauge::new(
+                    self.plan,
+                    block,
+                    &mut evaluator,
+                    &mut self.dice,
+                    self.may_resize || goal.is_about_sizes,
+                );
                 let gap = match failed_let {
                     Some((_, place)) => gauge.unfound(&self.plan.model.lets[place].value),
                     None => gauge.unmet(goal.condition, goal.wanted),

@@ -24,8 +24,9 @@ pub(super) fn fill(shape: Shape, palette: &Palette, symbols: &Symbols, dice: &mu
     let (walls, things): (Vec<_>, Vec<_>) =
         palette.groups[1..].iter().partition(|group| group.without(&palette.blocking).is_empty());
     let count = things.len();
+    let is_sparse = count > 1 && painter.dice.one_in(4);
     for group in painter.dice.sample(things, count) {
-        painter.things(group, count);
+        if is_sparse { painter.strokes(group, 1, 1) } else { painter.things(group, count) }
     }
     walls.iter().for_each(|group| painter.walls(group, walls.len()));
     if sloped {
@@ -80,10 +81,11 @@ impl Painter<'_> {
 
     /// One of `rivals` groups that do not block.
     fn things(&mut self, group: &Numbers, rivals: usize) {
+        let most = self.some_strokes();
         match self.dice.below(12) {
             0 => {}
-            1..=4 => self.strokes(group, 1),
-            5 => self.strokes(group, 4),
+            1..=4 => self.strokes(group, most, 1),
+            5 => self.strokes(group, most, 4),
             _ => {
                 let percent = self.dice.among([6, 12, 20, 30, 45, 60, 80, 95]);
                 let shared = if rivals > 1 && !self.dice.one_in(4) { rivals } else { 1 };
@@ -93,20 +95,24 @@ impl Painter<'_> {
     }
 
     fn walls(&mut self, group: &Numbers, rivals: usize) {
+        let most = self.some_strokes();
         match self.dice.below(12) {
             0 => {}
-            1 | 2 => self.strokes(group, self.shape.rows.max(self.shape.cols)),
+            1 | 2 => self.strokes(group, most, self.shape.rows.max(self.shape.cols)),
             3 => self.maze(group),
             _ => {
-                let percent = self.dice.among([4, 8, 12, 16, 20, 25, 30, 40, 55]);
+                let percent = self.dice.among([4, 8, 12, 16, 20, 25, 30, 40, 55, 75]);
                 self.scatter(group, percent / rivals);
             }
         }
     }
 
-    /// A few straight runs of one tile each, of at most `longest` cells.
-    fn strokes(&mut self, group: &Numbers, longest: usize) {
-        let most = self.dice.among([2, 4, self.shape.rows + self.shape.cols]);
+    fn some_strokes(&mut self) -> usize {
+        self.dice.among([2, 4, self.shape.rows + self.shape.cols])
+    }
+
+    /// Up to `most` straight runs of one tile each, of up to `longest` cells.
+    fn strokes(&mut self, group: &Numbers, most: usize, longest: usize) {
         for _ in 0..=self.dice.below(most) {
             let tile = self.palette.tile(self.window.draw(group, self.dice));
             let start = self.shape.point(random_index(&self.board, self.dice));

@@ -1,5 +1,7 @@
 //! Makes one valid input: draws each block, repairs it, and starts afresh when the repair gets nowhere.
 
+use std::ops::Range;
+
 use super::dice::Dice;
 use super::draft::{Draft, Scope};
 use super::fit::Cut;
@@ -15,9 +17,13 @@ use crate::value::Board;
 /// Cells looked over, or the like, in fresh starts that came to nothing, before giving up.
 const PATIENCE: u64 = 12_000_000;
 /// Fresh starts made however much each costs, and however little.
-const ATTEMPTS: std::ops::Range<u64> = 24..2_000;
+const ATTEMPTS: Range<u64> = 24..2_000;
 /// Fresh starts of one case, before what the cases share is drawn again.
-const ATTEMPTS_PER_CASE: u64 = 60;
+const ATTEMPTS_PER_CASE: Range<u64> = 4..60;
+/// Fresh starts that keep the sizes drawn.
+const ATTEMPTS_AT_ONE_SIZE: u64 = 10;
+/// How much longer the sides may get in later starts.
+const MOST_GROWTH: u64 = 60;
 /// Up to here the plain evaluator is quick enough, and it counts its work alike in every build.
 const SMALL_BOARD: usize = 2_500;
 
@@ -28,24 +34,26 @@ pub(super) struct Workshop<'w> {
     /// The work done so far. It stands in for time, which would make a seed's input depend on the machine.
     pub(super) effort: u64,
     wasted: u64,
+    /// Whether a repair may change any size. It may only once the sizes that were drawn have often failed.
+    pub(super) may_resize: bool,
 }
 
 impl<'w> Workshop<'w> {
     pub(super) fn new(plan: &'w Plan<'w>, seed: u64, scale: Scale) -> Workshop<'w> {
-        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0 }
+        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0, may_resize: false }
     }
 
     pub(super) fn input(&mut self) -> Result<String> {
-        self.persist(ATTEMPTS.end, |workshop| {
+        let input = self.persist(ATTEMPTS, |workshop| {
             let plan = workshop.plan;
             let mut draft = Draft { shared: workshop.fresh(&plan.shared, &Scope::default())?, cases: Vec::new() };
             if let Some(cases) = &plan.cases {
                 let count = workshop.case_count(cases, &draft.shared)?;
-                for _ in 0..count.unwrap_or_else(|| workshop.size(Size::Cases, 1, None) as usize) {
-                    let case =
-                        workshop.persist(ATTEMPTS_PER_CASE, |workshop| workshop.fresh(&cases.block, &draft.shared));
-                    draft.cases.push(case?);
-                    failure::check_cells(draft.cases.len().saturating_mul(draft.cases[0].bulk().max(1)))?;
+                let count = count.unwrap_or_else(|| workshop.size(Size::Cases, 1, None) as usize);
+                for _ in 0..count {
+                    let case = workshop.persist(ATTEMPTS_PER_CASE, |shop| shop.fresh(&cases.block, &draft.shared))?;
+                    failure::check_cells(count.saturating_mul(case.bulk().max(16)))?;
+                    draft.cases.push(case);
                 }
             }
             let text = workshop.text(&draft);
@@ -53,6 +61,12 @@ impl<'w> Workshop<'w> {
                 .validate(&draft, &text)
                 .map_err(|error| if is_fatal(&error) { error } else { failure::refused(error) })?;
             Ok(text)
+        });
+        input.map_err(|error| match error.cause() {
+            Cause::Spec if !self.plan.settings.is_empty() => {
+                error.with_note("the values that were set may rule it out")
+            }
+            _ => error,
         })
     }
 
@@ -89,11 +103,12 @@ impl<'w> Workshop<'w> {
     }
 
     /// Tries again and again, with ever larger sizes in case the small ones allow no input.
-    fn persist<T>(&mut self, most: u64, attempt: impl Fn(&mut Workshop<'w>) -> Result<T>) -> Result<T> {
+    fn persist<T>(&mut self, attempts: Range<u64>, attempt: impl Fn(&mut Workshop<'w>) -> Result<T>) -> Result<T> {
         let (scale, mut failures) = (self.scale, Vec::new());
-        for tried in 0..most {
+        for tried in 0..attempts.end {
+            self.may_resize = tried >= ATTEMPTS_AT_ONE_SIZE;
             if let Scale::UpTo(side) = scale {
-                self.scale = Scale::UpTo(side + self.dice.up_to(tried / 4));
+                self.scale = Scale::UpTo(side + self.dice.up_to((tried / 2).min(MOST_GROWTH)));
             }
             let before = (self.effort, self.wasted);
             let outcome = attempt(self);
@@ -103,7 +118,7 @@ impl<'w> Workshop<'w> {
                 outcome => return outcome,
             }
             self.wasted = before.1 + self.effort - before.0;
-            if self.wasted > PATIENCE && tried >= if most == ATTEMPTS.end { ATTEMPTS.start } else { 0 } {
+            if self.wasted > PATIENCE && tried >= attempts.start {
                 break;
             }
         }
@@ -153,7 +168,7 @@ impl<'w> Workshop<'w> {
 
 /// Whether trying something else is no answer to the error: the user has had enough, or the machine has.
 pub(super) fn is_fatal(error: &Diagnostic) -> bool {
-    error.cause() == Cause::Limit && error.code() != "work-limit"
+    matches!(error.code(), "interrupted" | "memory-limit")
 }
 
 pub(super) fn engine_for(cells: usize) -> Engine {

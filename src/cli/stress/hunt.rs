@@ -102,12 +102,9 @@ impl<'a> Hunt<'a> {
                 Answer::Known(expected) => {
                     // An answer that most inputs have, such as -1, teaches little: the program runs on a few of them.
                     let times = self.tally.answers.entry(hasher.hash_one(&expected)).or_default();
-                    commonplace += u64::from(*times >= 10 && *times * 3 > self.tally.compared);
-                    if *times >= 10
-                        && *times * 3 > self.tally.compared
-                        && commonplace % 4 != 0
-                        && self.inputs.own.is_none()
-                    {
+                    let is_common = *times >= 10 && *times * 3 > self.tally.compared && self.inputs.own.is_none();
+                    commonplace += u64::from(is_common);
+                    if is_common && commonplace % 4 != 0 {
                         continue;
                     }
                     *times += 1;

@@ -17,7 +17,7 @@ use crate::test::agree;
 /// Bytes that a program may print beyond twice the right answer.
 const SPARE_OUTPUT: usize = 1 << 20;
 /// A small input that takes the spec more states than this is a poor use of the time: hundreds of others would fit.
-const STATES_FOR_A_SMALL_INPUT: u64 = 100_000;
+const STATES_FOR_A_SMALL_INPUT: u64 = 250_000;
 
 pub(super) struct Judge<'a> {
     pub(super) reporter: Reporter,

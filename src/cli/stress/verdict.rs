@@ -1,22 +1,26 @@
 //! Says what the hunt found, or how much it tried.
 
+use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use gridspec::tooling::show;
 use serde_json::json;
 
 use super::family;
 use super::hunt::{Finding, Hunt, Tally};
-use super::judge::{Fault, Kind};
+use super::judge::{Fault, Judge, Kind};
 use super::program::{Ending, Run};
 use crate::exit::{Exit, Outcome};
 use crate::output::{grouped, visible_text};
 use crate::report::Problem;
 use crate::source::Source;
+use crate::{limits, pictures};
 
 /// The lines and the characters of a line that are shown of an input, and of an output.
 const INPUT_SHOWN: (usize, usize) = (120, 240);
 const OUTPUT_SHOWN: (usize, usize) = (20, 120);
+const MOST_DRAWINGS: usize = 4;
 
 /// Always fails: with a difference, or with the spec's own error.
 pub(super) fn found(hunt: &Hunt, finding: &Finding) -> Outcome {
@@ -73,7 +77,19 @@ fn difference(hunt: &Hunt, finding: &Finding, expected: &str, run: &Run) -> Stri
         let last = &lines[lines.len().saturating_sub(OUTPUT_SHOWN.0)..];
         text += &section("The end of your standard error", &last.join("\n"), OUTPUT_SHOWN);
     }
-    text
+    text + &drawing(&hunt.judge, input)
+}
+
+/// The right solution on the grid, for the cases that have a path.
+fn drawing(judge: &Judge, input: &str) -> String {
+    let (spec, options) = (&judge.puzzle.spec, limits::default_options().moves(true).timeout(judge.timeout * 2));
+    let Ok(solution) = spec.solve(input, &options) else { return String::new() };
+    let drawings = solution.cases().iter().enumerate().filter_map(|(place, case)| {
+        let drawing = show(spec, case, pictures::screen(&io::stdout())).ok()??;
+        let of_case = if solution.cases().len() > 1 { format!(" of case {}", place + 1) } else { String::new() };
+        Some(format!("\nThe right solution{of_case}:\n{}\n", drawing.trim_matches('\n')))
+    });
+    drawings.take(MOST_DRAWINGS).collect()
 }
 
 pub(super) fn nothing_found(hunt: &Hunt) -> Outcome {

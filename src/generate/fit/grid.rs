@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Fitter, UNPLACED, amount};
+use super::{Fitter, Removed, UNPLACED, amount};
 use crate::diagnostic::{Result, Span};
 use crate::generate::draft::{GridId, parts_mut};
 use crate::generate::numbers::Numbers;
 use crate::generate::palette::{Palette, code_at, holders};
 use crate::generate::plan::Size;
-use crate::generate::{failure, texture};
+use crate::generate::{edit, failure, texture};
 use crate::model::{Expr, GridForm, GridSize};
 use crate::value::{Board, Point, Shape, Tile, TileKind, Value};
 
@@ -76,39 +76,27 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         }
     }
 
-    fn painted(
-        &mut self,
-        id: GridId,
-        shape: Shape,
-        kind: TileKind,
-        old: Option<(&Board, [(usize, usize); 3])>,
-    ) -> Board {
+    fn painted(&mut self, id: GridId, shape: Shape, kind: TileKind, old: Option<(&Board, Removed)>) -> Board {
         let (plan, dice) = (self.workshop.plan, &mut self.workshop.dice);
         let palette = plan.palette(kind);
+        // A further grid is often the board rearranged, as a target is.
+        let is_like_board =
+            id.is_some() && (self.evaluator.board.shape(), self.evaluator.board.kind()) == (shape, kind);
         let mut board = match old {
             Some((old, _)) if old.shape() == shape => old.clone(),
             Some((old, removed)) => resized(old, shape, removed, palette),
-            // A further grid is often the board rearranged, as a target is.
-            None if id.is_some()
-                && self.removed.is_some()
-                && self.evaluator.board.shape() == shape
-                && dice.one_in(2) =>
-            {
+            None if is_like_board && dice.one_in(2) => {
                 let mut copy = Board::clone(&self.evaluator.board);
-                if copy.kind() == kind {
-                    (0..=dice.below(shape.cells() + 1)).for_each(|_| crate::generate::edit::swap(&mut copy, dice));
-                    copy
-                } else {
-                    texture::fill(shape, palette, &plan.model.symbols, dice)
-                }
+                (0..=dice.below(shape.cells() + 1)).for_each(|_| edit::swap(&mut copy, dice));
+                copy
             }
             None => texture::fill(shape, palette, &plan.model.symbols, dice),
         };
-        // A row of spaces would be read as a blank line.
-        let visible = palette.common.without(&Numbers::range(' ' as i64, ' ' as i64));
         if id.is_none() {
             palette.settle(&mut board, dice);
         }
+        // A row of spaces would be read as a blank line.
+        let visible = palette.common.without(&Numbers::one(' ' as i64));
         for row in shape.row_ranges().filter(|row| !row.is_empty()) {
             if row.clone().all(|index| board.at(index) == Some(Tile::Char(' '))) {
                 let code = visible.and(&palette.blocking).draw(dice).or_else(|| visible.draw(dice));
@@ -157,7 +145,7 @@ pub(in crate::generate) fn sides(shape: Shape) -> [usize; 3] {
 }
 
 /// A cell of a line that went moves to the next line that is left.
-fn moved(cell: Point, shape: Shape, removed: [(usize, usize); 3]) -> Point {
+fn moved(cell: Point, shape: Shape, removed: Removed) -> Point {
     Point::from([0, 1, 2].map(|axis| {
         let (at, (first, count)) = (cell.parts()[axis].max(0) as usize, removed[axis]);
         let at = if at < first { at } else { at.saturating_sub(count).max(first) };
@@ -166,7 +154,7 @@ fn moved(cell: Point, shape: Shape, removed: [(usize, usize); 3]) -> Point {
 }
 
 /// The grid without the lines that went. Where it grows, it repeats.
-fn resized(old: &Board, shape: Shape, removed: [(usize, usize); 3], palette: &Palette) -> Board {
+fn resized(old: &Board, shape: Shape, removed: Removed, palette: &Palette) -> Board {
     let mut board = Board::filled(shape, palette.tile(palette.plain));
     for index in shape.indices() {
         let source = Point::from([0, 1, 2].map(|axis| {

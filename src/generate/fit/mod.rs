@@ -34,6 +34,9 @@ pub(super) struct Cut {
     pub(super) growth: [i64; 2],
 }
 
+/// For each axis of a grid, the first line that went and how many did.
+type Removed = [(usize, usize); 3];
+
 struct Fitter<'f, 'w, 'e> {
     workshop: &'f mut Workshop<'w>,
     block: &'f Block<'w>,
@@ -41,8 +44,8 @@ struct Fitter<'f, 'w, 'e> {
     cut: Cut,
     /// The globals whose values the evaluator holds, old or new.
     known: BTreeSet<GlobalId>,
-    /// For each axis of the board, the first line that went and how many. `None` until there is a board.
-    removed: Option<[(usize, usize); 3]>,
+    /// `None` until there is a board.
+    removed: Option<Removed>,
     scope: Scope,
 }
 
@@ -116,7 +119,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
     fn tile(&mut self) -> Value {
         let (palette, dice) = (self.workshop.plan.palette(TileKind::Char), &mut self.workshop.dice);
         let code = if dice.one_in(4) { palette.all.draw(dice).unwrap_or(palette.plain) } else { palette.draw(dice) };
-        let visible = palette.all.without(&Numbers::range(' ' as i64, ' ' as i64));
+        let visible = palette.all.without(&Numbers::one(' ' as i64));
         let code = if visible.contains(code) { code } else { visible.draw(dice).unwrap_or(code) };
         Value::Tile(Tile::new(TileKind::Char, code))
     }
@@ -178,7 +181,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         let (least, most) = bounds(allowed);
         let base = allowed.nearest(0).unwrap_or(0);
         let usual = allowed.and(&Numbers::range(least.unwrap_or(base), most.unwrap_or(base.saturating_add(4 * side))));
-        let usual = if usual.is_empty() { Numbers::range(base, base) } else { usual };
+        let usual = if usual.is_empty() { Numbers::one(base) } else { usual };
         let near = |reach: i64| usual.and(&Numbers::range(base.saturating_sub(reach), base.saturating_add(reach)));
         let drawn = match dice.below(12) {
             _ if usual.len() <= 6 => usual.draw(dice),

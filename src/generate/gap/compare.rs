@@ -1,13 +1,13 @@
 //! What would turn a test or a comparison round.
 
 use super::{Gap, Gauge, polarised};
-use crate::generate::draft::GridId;
+use crate::generate::draft::{GridId, parts};
 use crate::generate::edit::Edit;
 use crate::generate::fit::{numbers, saturated};
 use crate::generate::numbers::Numbers;
 use crate::generate::texture::steps_between;
-use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Measure, Scan, Type, Unary};
-use crate::value::{Point, Value};
+use crate::model::{Binary, Expr, ExprKind, Scan, Type, Unary};
+use crate::value::{Point, TileKind, Value};
 
 /// Stands for the distance to an infinity, and leaves room to add.
 const FAR: u64 = 1 << 40;
@@ -80,12 +80,12 @@ impl<'e> Gauge<'_, 'e> {
     }
 
     /// Makes a tile, or the tile of a cell, one of `tiles`.
-    fn toward_tiles(&mut self, subject: &'e Expr, tiles: Numbers) -> Option<Gap> {
+    pub(super) fn toward_tiles(&mut self, subject: &'e Expr, tiles: Numbers) -> Option<Gap> {
         let subject = self.enter(subject)?;
         let edit = match &subject.kind {
             ExprKind::Unary(Unary::TileAt, cell) => return self.toward_tiles(cell, tiles),
             ExprKind::Global(global) if subject.ty == Type::Tile => {
-                let palette = self.plan.palette(crate::value::TileKind::Char);
+                let palette = self.plan.palette(TileKind::Char);
                 Edit::Assign(*global, Value::Tile(palette.tile(palette.draw_from(&tiles, self.dice)?)))
             }
             ExprKind::Global(global)
@@ -116,115 +116,6 @@ impl<'e> Gauge<'_, 'e> {
         }
     }
 
-    fn toward_numbers(&mut self, expr: &'e Expr, allowed: &Numbers) -> Option<Gap> {
-        let now = saturated(&self.value(expr)?);
-        let nearest = allowed.nearest(now)?;
-        // Stopping at the bound every time would make all inputs alike.
-        let beyond = self.dice.any_magnitude(nearest.unsigned_abs().min(8)) as i64;
-        let target = nearest.saturating_add(if nearest > now { beyond } else { -beyond });
-        let target = if allowed.contains(target) && (target >= 0) == (nearest >= 0) { target } else { nearest };
-        let gap = self.toward_change(expr, now, target.saturating_sub(now)).unwrap_or_default();
-        Some(Gap { distance: nearest.abs_diff(now), ..gap })
-    }
-
-    /// Adds `change` to an int whose value is `now`.
-    fn toward_change(&mut self, expr: &'e Expr, now: i64, change: i64) -> Option<Gap> {
-        let expr = self.enter(expr)?;
-        let target = now.saturating_add(change);
-        let edit = match &expr.kind {
-            ExprKind::Global(global) => Edit::Assign(*global, Value::Int(target)),
-            ExprKind::Measure(Measure::Rows) => Edit::Grow([change, 0]),
-            ExprKind::Measure(Measure::Cols) => Edit::Grow([0, change]),
-            ExprKind::Scan(Scan::Count, pattern) => recount(self.pattern(pattern, true)?, change)?,
-            ExprKind::Unary(Unary::Count, source) => return Some(self.toward_count(source, change)),
-            ExprKind::Fold(Fold::Count, clauses, _) => return self.toward_filtered(clauses, change),
-            ExprKind::Unary(Unary::Value, tile) => {
-                let palette = self.plan.palette(self.evaluator.board.kind());
-                let Value::Tile(old) = self.value(tile)? else { return None };
-                let code = palette.common.nearest(old.code().saturating_add(change))?;
-                return self.toward_tiles(tile, Numbers::range(code, code)).map(guess);
-            }
-            ExprKind::Unary(axis @ (Unary::Row | Unary::Col), cell) if cell.ty == Type::Cell => {
-                let shift = if *axis == Unary::Row { Point::flat(change, 0) } else { Point::flat(0, change) };
-                let target = self.value(cell)?.point().checked_add(shift)?;
-                return self.toward_value(cell, &Value::Cell(target));
-            }
-            ExprKind::Binary(
-                op @ (Binary::Add | Binary::Subtract | Binary::Remainder | Binary::Multiply),
-                left,
-                right,
-            ) => {
-                let constant = |side: &Expr| matches!(side.kind, ExprKind::Const(_));
-                let on_left = *op == Binary::Remainder || constant(right) || (!constant(left) && self.dice.one_in(2));
-                let (side, other) = if on_left { (left, right) } else { (right, left) };
-                let change = match op {
-                    Binary::Subtract if !on_left => change.checked_neg()?,
-                    Binary::Multiply => {
-                        let factor = saturated(&self.value(other)?);
-                        change
-                            .checked_div(factor)?
-                            .saturating_add((change.checked_rem(factor)? * factor.signum()).signum())
-                    }
-                    _ => change,
-                };
-                let now = saturated(&self.value(side)?);
-                return self.toward_change(side, now, change);
-            }
-            // A cost that is infinite, or a count that is 0, lacks a path.
-            ExprKind::Query(query) if now == i64::MAX || now == i64::MIN || (now == 0 && change > 0) => {
-                return self.toward_path(expr, query, true);
-            }
-            _ => return None,
-        };
-        Some(Gap::sure(1, [edit]))
-    }
-
-    /// Gives a list or a set `change` more items.
-    pub(super) fn toward_count(&mut self, source: &'e Expr, change: i64) -> Gap {
-        let edits = self.enter(source).and_then(|source| {
-            let ExprKind::Scan(scan, pattern) = &source.kind else { return None };
-            let tiles = self.pattern(pattern, true)?;
-            if *scan == Scan::Cells {
-                return Some(recount(tiles, change).into_iter().collect());
-            }
-            let census: Vec<_> =
-                self.evaluator.board.census().filter(|(tile, _)| tiles.contains(tile.code())).collect();
-            let only = |code: i64| Numbers::range(code, code);
-            if change < 0 {
-                let gone = self.dice.sample(census, change.unsigned_abs() as usize);
-                return Some(gone.iter().map(|(tile, _)| Edit::Remove(only(tile.code()), u64::MAX)).collect());
-            }
-            let absent = census.iter().fold(tiles, |absent, (tile, _)| absent.without(&only(tile.code())));
-            let repeated: Vec<_> = census.iter().filter(|(_, count)| *count > 1).collect();
-            let spare = self
-                .dice
-                .pick(&repeated)
-                .map(|(tile, _)| self.evaluator.board.cells(&crate::value::TileSet::one(*tile)));
-            Some(match spare.and_then(|cells| cells.get(self.dice.below(cells.len()))) {
-                Some(cell) => vec![Edit::Paint(None, cell.point(), absent)],
-                None => vec![Edit::Add(absent, 1)],
-            })
-        });
-        Gap::sure(change.unsigned_abs(), edits.unwrap_or_else(Vec::new))
-    }
-
-    /// Lets `change` more items through `for x in XS if C`.
-    fn toward_filtered(&mut self, clauses: &'e [Clause], change: i64) -> Option<Gap> {
-        let [Clause::For(local, source), Clause::If(filter)] = clauses else { return None };
-        let items: Vec<Value> = self.value(source)?.items().collect();
-        let (count, mut left, mut all) = (items.len(), change.unsigned_abs(), Gap::default());
-        for item in self.dice.sample(items, count) {
-            self.evaluator.locals[*local] = item;
-            let gap = self.gap(filter, change > 0);
-            left -= u64::from(gap.distance > 0);
-            all.add(gap);
-            if left == 0 {
-                break;
-            }
-        }
-        Some(all)
-    }
-
     fn toward_membership(&mut self, item: &'e Expr, source: &'e Expr, wanted: bool) -> Option<Gap> {
         if let ExprKind::Scan(Scan::Cells, pattern) = &self.enter(source)?.kind {
             let tiles = self.pattern(pattern, wanted)?;
@@ -242,7 +133,7 @@ impl<'e> Gauge<'_, 'e> {
     }
 
     /// Makes a cell, a word or a set equal to `target`.
-    fn toward_value(&mut self, expr: &'e Expr, target: &Value) -> Option<Gap> {
+    pub(super) fn toward_value(&mut self, expr: &'e Expr, target: &Value) -> Option<Gap> {
         let expr = self.enter(expr)?;
         match (&expr.kind, target, self.value(expr)?) {
             (ExprKind::Global(global), Value::Cell(_) | Value::List(_), _) => {
@@ -275,11 +166,11 @@ impl<'e> Gauge<'_, 'e> {
     }
 
     /// Changes to whatever an expression looks at. What lies under a `for` or in a query is left to chance.
-    fn suspects(&mut self, expr: &'e Expr, found: &mut Vec<Edit>) {
+    pub(super) fn suspects(&mut self, expr: &'e Expr, found: &mut Vec<Edit>) {
         let Some(expr) = self.enter(expr) else { return };
         match &expr.kind {
-            ExprKind::Global(global) if self.block.globals.contains(global) => {
-                let items = crate::generate::draft::parts(&self.evaluator.globals[*global]).len();
+            ExprKind::Global(global) if self.may_change(*global) => {
+                let items = parts(&self.evaluator.globals[*global]).len();
                 if expr.ty != Type::Grid {
                     found.push(Edit::Redraw(
                         *global,
@@ -304,18 +195,5 @@ impl<'e> Gauge<'_, 'e> {
             ExprKind::Fold(..) | ExprKind::Query(_) => {}
             _ => expr.children().into_iter().for_each(|child| self.suspects(child, found)),
         }
-    }
-}
-
-fn guess(gap: Gap) -> Gap {
-    Gap { guessed: true, ..gap }
-}
-
-/// Gives `change` more cells one of `tiles`.
-pub(super) fn recount(tiles: Numbers, change: i64) -> Option<Edit> {
-    match change {
-        0 => None,
-        1.. => Some(Edit::Add(tiles, change.unsigned_abs())),
-        _ => Some(Edit::Remove(tiles, change.unsigned_abs())),
     }
 }

@@ -1,6 +1,7 @@
 //! How far a condition is from coming out as wanted, and edits that would bring it nearer. This file follows the logic
 //! of the condition; the others know what would change a comparison or a search.
 
+mod amount;
 mod compare;
 mod reach;
 
@@ -9,7 +10,7 @@ use super::edit::Edit;
 use super::numbers::Numbers;
 use super::plan::{Block, Plan};
 use crate::eval::Evaluator;
-use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Pattern, Scan, Unary};
+use crate::model::{Binary, Clause, Expr, ExprKind, Fold, GlobalId, Pattern, Scan, Unary};
 use crate::value::{TileSet, Value};
 
 #[derive(Default)]
@@ -40,6 +41,8 @@ pub(super) struct Gauge<'g, 'e> {
     block: &'g Block<'e>,
     evaluator: &'g mut Evaluator<'e>,
     dice: &'g mut Dice,
+    /// Whether edits may change sizes. Shrinking the input is the easy way to meet most conditions, and the dullest.
+    may_resize: bool,
     /// For each `for` that encloses the expression at hand, what would take its item out of the list.
     escapes: Vec<Edit>,
 }
@@ -50,8 +53,9 @@ impl<'g, 'e> Gauge<'g, 'e> {
         block: &'g Block<'e>,
         evaluator: &'g mut Evaluator<'e>,
         dice: &'g mut Dice,
+        may_resize: bool,
     ) -> Self {
-        Gauge { plan, block, evaluator, dice, escapes: Vec::new() }
+        Gauge { plan, block, evaluator, dice, may_resize, escapes: Vec::new() }
     }
 
     /// For a condition that is known not to come out as wanted.
@@ -68,7 +72,7 @@ impl<'g, 'e> Gauge<'g, 'e> {
                 && pattern.computed.is_empty()
             {
                 let count = self.evaluator.board.count(&pattern.fixed) as i64;
-                gap.edits.extend(compare::recount(self.codes(&pattern.fixed), 1 - count));
+                gap.edits.extend(amount::recount(self.codes(&pattern.fixed), 1 - count));
             }
         });
         gap
@@ -190,7 +194,7 @@ impl<'g, 'e> Gauge<'g, 'e> {
                 Some(Edit::Paint(None, *cell, self.pattern(pattern, false)?))
             }
             (ExprKind::Scan(Scan::Tiles, _), Value::Tile(tile)) => {
-                Some(Edit::Remove(Numbers::range(tile.code(), tile.code()), u64::MAX))
+                Some(Edit::Remove(Numbers::one(tile.code()), u64::MAX))
             }
             (ExprKind::Global(global), _) => Some(Edit::Redraw(*global, Some(place))),
             _ => None,
@@ -205,6 +209,11 @@ impl<'g, 'e> Gauge<'g, 'e> {
             self.evaluator.locals[*local] = self.value(argument)?;
         }
         self.enter(body)
+    }
+
+    fn may_change(&self, global: GlobalId) -> bool {
+        let is_free = self.may_resize || !self.plan.sizes.contains_key(&global);
+        is_free && self.block.globals.contains(&global) && !self.plan.settings.fixes(global)
     }
 
     fn value(&mut self, expr: &'e Expr) -> Option<Value> {

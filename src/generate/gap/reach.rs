@@ -4,6 +4,7 @@ use super::{Gap, Gauge, polarised};
 use crate::generate::edit::Edit;
 use crate::generate::numbers::Numbers;
 use crate::generate::texture::steps_between;
+use crate::generate::workshop::engine_for;
 use crate::model::{Ask, Expr, ExprKind, Query, Type, VarId};
 use crate::value::{Point, Set, Value};
 
@@ -33,7 +34,7 @@ impl<'e> Gauge<'_, 'e> {
         let query = Query { ask: Ask::Reachable(here), modulus: None, ..query };
         let probe =
             Expr { kind: ExprKind::Query(Box::new(query)), ty: Type::Set(Box::new(Type::Cell)), span: asked.span };
-        let engine = crate::generate::workshop::engine_for(self.evaluator.board.shape().cells());
+        let engine = engine_for(self.evaluator.board.shape().cells());
         let mut evaluator = self.plan.spec.evaluator(self.evaluator.budget, engine);
         evaluator.globals.clone_from(&self.evaluator.globals);
         evaluator.locals.clone_from(&self.evaluator.locals);
@@ -84,7 +85,7 @@ impl<'e> Gauge<'_, 'e> {
                 }
                 let alike = open.and(&Numbers::range(near.code() - 1, near.code().saturating_add(1)));
                 let code = alike.draw(self.dice).filter(|_| !self.dice.one_in(4)).or_else(|| open.draw(self.dice));
-                edits.extend(code.map(|code| Edit::Paint(None, to, Numbers::range(code, code))));
+                edits.extend(code.map(|code| Edit::Paint(None, to, Numbers::one(code))));
             }
         }
         edits

@@ -4,7 +4,7 @@ use super::{Shrinker, halves};
 use crate::generate::draft::{GridId, parts, parts_mut};
 use crate::generate::palette::{Palette, code_at};
 use crate::model::GlobalId;
-use crate::value::{Board, Point, Value};
+use crate::value::{Board, Point, TileKind, Value};
 
 impl Shrinker<'_, '_> {
     /// Returns whether anything became simpler.
@@ -134,10 +134,9 @@ fn toward(number: i64, goal: i64) -> impl Iterator<Item = i64> {
 fn plainer(palette: &Palette, code: i64) -> Vec<i64> {
     let (group, _) = palette.oddity(code);
     let earlier = palette.groups[..group].iter().filter_map(|group| group.nearest(0));
-    let own = palette
-        .groups
-        .get(group)
-        .into_iter()
-        .flat_map(|group| toward(code, group.nearest(0).unwrap_or(code)).filter(|lower| group.contains(*lower)));
-    earlier.chain(own).collect()
+    let own = palette.groups.get(group);
+    // A spec with no `symbols` takes numbers that no group holds.
+    let goal = own.map_or((palette.kind == TileKind::Number).then_some(0), |own| own.nearest(0));
+    let lower = toward(code, goal.unwrap_or(code)).filter(|lower| own.is_none_or(|own| own.contains(*lower)));
+    earlier.chain(lower).collect()
 }

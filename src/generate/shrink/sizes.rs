@@ -38,29 +38,31 @@ impl Shrinker<'_, '_> {
             let Some(mut change) = self.workshop.dice.pick(&cuts).filter(|_| !self.trial.is_over()).cloned() else {
                 break;
             };
-            let block = self.block(change.case);
             if self.workshop.dice.one_in(3) {
-                let Some(cut) = self.changed(&change, false) else { continue };
-                let is_measured = change.cut.growth != [0; 2];
-                change.scope.values.retain(|global, _| self.workshop.plan.sizes.contains_key(global));
-                change.scope.board = cut
-                    .scope(change.case)
-                    .board
-                    .as_ref()
-                    .filter(|_| is_measured)
-                    .map(|board| self.workshop.refilled(board).into());
-                change.cut.growth = [0; 2];
+                self.renew(&mut change);
             } else {
-                let count = 1 + self.workshop.dice.below(4);
-                let edits: Vec<_> =
-                    (0..count).filter_map(|_| self.workshop.mutation(block, &mut change.scope)).collect();
-                self.workshop.apply(block, &self.best.shared, &mut change.scope, &edits);
+                self.mutate(&mut change);
             }
             if self.attempt(&change) {
                 return true;
             }
         }
         false
+    }
+
+    /// Keeps only the sizes.
+    fn renew(&mut self, change: &mut Change) {
+        let cut = self.changed(change, false);
+        let board = cut.as_ref().and_then(|cut| cut.scope(change.case).board.as_deref());
+        change.scope.board = board.map(|board| self.workshop.refilled(board).into());
+        change.scope.values.retain(|global, _| self.workshop.plan.sizes.contains_key(global));
+        change.cut.growth = [0; 2];
+    }
+
+    fn mutate(&mut self, change: &mut Change) {
+        let (block, count) = (self.block(change.case), 1 + self.workshop.dice.below(4));
+        let edits: Vec<_> = (0..count).filter_map(|_| self.workshop.mutation(block, &mut change.scope)).collect();
+        self.workshop.apply(block, &self.best.shared, &mut change.scope, &edits);
     }
 
     /// Each way to lessen one size by at most `most`, the boldest first.
