@@ -51,7 +51,7 @@ impl<'w> Workshop<'w> {
             if !next.plain {
                 // With no guidance, as for a cost that must lie in a range, many more steps are idle.
                 let is_guided = !next.gap.edits.is_empty();
-                searches -= usize::from(next.gap.distance >= nearest && (is_guided || steps % 8 == 0));
+                searches -= usize::from(next.gap.distance >= nearest && (is_guided || steps.is_multiple_of(8)));
                 nearest = nearest.min(next.gap.distance);
             }
             if sure

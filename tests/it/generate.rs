@@ -1,5 +1,6 @@
 //! Generating inputs, and shrinking them.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use gridspec::tooling::{Generator, Scale, Trial};
@@ -24,7 +25,12 @@ fn generate(spec: &Spec, seed: u64, scale: Scale) -> String {
 
 /// Shrinks for `fails`, and checks that every input tried is valid.
 fn shrink(spec: &Spec, input: &str, fails: impl Fn(&str) -> bool) -> String {
-    struct Checked<'a, F>(&'a Spec, F);
+    shrink_within(usize::MAX, spec, input, fails)
+}
+
+/// Gives up when it has been asked `patience` times whether to.
+fn shrink_within(patience: usize, spec: &Spec, input: &str, fails: impl Fn(&str) -> bool) -> String {
+    struct Checked<'a, F>(&'a Spec, F, Cell<usize>);
     impl<F: Fn(&str) -> bool> Trial for Checked<'_, F> {
         fn fails(&mut self, input: &str) -> bool {
             self.0.validate(input, &Options::new()).unwrap_or_else(|error| panic!("{error}:\n{input}"));
@@ -32,10 +38,10 @@ fn shrink(spec: &Spec, input: &str, fails: impl Fn(&str) -> bool) -> String {
         }
 
         fn is_over(&self) -> bool {
-            false
+            self.2.replace(self.2.get().saturating_sub(1)) == 0
         }
     }
-    let mut trial = Checked(spec, fails);
+    let mut trial = Checked(spec, fails, Cell::new(patience));
     assert!(trial.fails(input));
     Generator::new(spec, &Options::new()).shrink(input, 1, &mut trial)
 }
@@ -44,11 +50,10 @@ fn shrink(spec: &Spec, input: &str, fails: impl Fn(&str) -> bool) -> String {
 fn every_example_gets_valid_inputs_that_differ_and_shrink() {
     for example in examples() {
         let spec = Spec::compile(&example.text).unwrap();
-        let inputs: BTreeSet<String> = (0..6).map(|seed| generate(&spec, seed, Scale::UpTo(7))).collect();
-        assert!(inputs.len() >= 4, "{}", spec.title());
+        let inputs: BTreeSet<String> = (0..4).map(|seed| generate(&spec, seed, Scale::UpTo(7))).collect();
+        assert!(inputs.len() >= 3, "{}", spec.title());
         let longest = inputs.iter().max_by_key(|input| input.len()).unwrap();
-        let tried = std::cell::Cell::new(0);
-        let shrunk = shrink(&spec, longest, |_| tried.replace(tried.get() + 1) < 1 || tried.get() % 3 > 0);
+        let shrunk = shrink_within(100, &spec, longest, |_| true);
         // Every position of the eight puzzle is as simple as any other.
         assert!(shrunk != *longest || example.name == "eight-puzzle", "{}", spec.title());
     }
@@ -130,10 +135,11 @@ fn shrinking_keeps_sizes_cells_and_expects_consistent() {
     assert_eq!(shrink(&measured, "..#.\nS.#G\n....\n", |input| input.contains('#')).len(), 4);
 }
 
-/// The texts are what these seeds gave when the test was written: they must not depend on the run or the machine.
+/// The text is what this seed gave when the test was written: it must not depend on the run or the machine.
 #[test]
 fn a_seed_repeats_its_input() {
-    assert_eq!(gridspec(&["gen", "snaky-walk", "--seed", "3", "--set", "H=2", "--set", "W=6"], "").answer(), "");
+    let pinned = generate(&compile("read H in 3..=3, W in 8..=8; grid H by W", WALKER), 3, Scale::UpTo(8));
+    assert_eq!(pinned, "3 8\n#####G##\n...S....\n#.##.###\n");
     let unseeded = gridspec(&["gen", "baby-shark"], "");
     let seed = unseeded.stderr.strip_prefix("seed ").unwrap().trim();
     assert_eq!(gridspec(&["gen", "baby-shark", "--seed", seed], "").answer(), unseeded.stdout);

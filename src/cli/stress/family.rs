@@ -40,7 +40,7 @@ impl Drop for Family {
 pub(super) fn prepare() -> io::Result<()> {
     use signal_hook::consts;
     #[cfg(unix)]
-    let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGQUIT];
+    let signals = [consts::SIGINT, consts::SIGTERM, consts::SIGQUIT].into_iter().chain(hangup());
     #[cfg(not(unix))]
     let signals = [consts::SIGINT, consts::SIGTERM];
     for signal in signals {
@@ -55,6 +55,15 @@ pub(super) fn prepare() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     orphans::adopt();
     Ok(())
+}
+
+/// Unless it is ignored, as under `nohup`, where a long hunt must outlive its terminal. Only Linux tells.
+#[cfg(unix)]
+fn hangup() -> Option<i32> {
+    let signal = signal_hook::consts::SIGHUP;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_none_or(|mask| mask & (1 << (signal - 1)) == 0).then_some(signal)
 }
 
 /// The signal that asked gridspec to end, if one has.

@@ -3,6 +3,7 @@
 use super::{Change, Shrinker, halves};
 use crate::generate::draft::{Draft, parts};
 use crate::generate::fit::sides;
+use crate::generate::plan::Size;
 use crate::model::{GridForm, InputKind};
 use crate::value::Value;
 
@@ -10,6 +11,8 @@ use crate::value::Value;
 const MOST_PLACES: usize = 100;
 /// The most candidates in one shake.
 const MOST_SHAKES: usize = 2_000;
+/// Where each candidate needs searches to repair it, far fewer are worth their time.
+const SHAKING_EFFORT: u64 = 3_000_000;
 
 impl Shrinker<'_, '_> {
     /// For cases that nothing counts. Counted ones go when their count is cut.
@@ -34,8 +37,10 @@ impl Shrinker<'_, '_> {
     /// the smallest failing input is often not a part of the one that was found.
     pub(super) fn shake(&mut self) -> bool {
         let cuts: Vec<Change> = self.reductions(2).iter().flat_map(|change| self.placings(change)).collect();
+        let last_effort = self.workshop.effort + SHAKING_EFFORT;
         for _ in 0..self.weight.bulk.saturating_pow(2).saturating_mul(4).min(MOST_SHAKES) {
-            let Some(mut change) = self.workshop.dice.pick(&cuts).filter(|_| !self.trial.is_over()).cloned() else {
+            let has_time = self.workshop.effort < last_effort && !self.trial.is_over();
+            let Some(mut change) = self.workshop.dice.pick(&cuts).filter(|_| has_time).cloned() else {
                 break;
             };
             if self.workshop.dice.one_in(3) {
@@ -70,9 +75,11 @@ impl Shrinker<'_, '_> {
         let mut changes: Vec<(usize, Change)> = Vec::new();
         for case in self.scopes() {
             let scope = self.best.scope(case);
-            for global in self.workshop.plan.sizes.keys() {
+            for (global, kind) in &self.workshop.plan.sizes {
                 let Some(&Value::Int(size @ 1..)) = scope.values.get(global) else { continue };
-                for (rank, less) in halves((size as usize).min(most)).enumerate() {
+                // An empty grid is legal by oversight more often than by design, and fails for reasons of its own.
+                let spare = size as usize - usize::from(*kind != Size::Records);
+                for (rank, less) in halves(spare.min(most)).enumerate() {
                     let mut change = self.unchanged(case);
                     change.scope.values.insert(*global, Value::Int(size - less as i64));
                     changes.push((rank, change));
