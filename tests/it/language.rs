@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec};
+use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec, tooling};
 
 const RULINGS: u32 = 45;
 
@@ -90,11 +90,13 @@ impl Case {
                 return same(&format!("compiling ({first})"), &failure(first), &self.expected);
             }
         };
-        for engine in [Engine::Reference, Engine::Generic, Engine::Auto] {
-            for moves in [false, true] {
-                let options = Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60));
-                self.check_with(&spec, &options, engine, moves).map_err(|fault| format!("{options:?}: {fault}"))?;
-            }
+        let engines =
+            [(Engine::Reference, false), (Engine::Generic, false), (Engine::Generic, true), (Engine::Auto, false)];
+        for ((engine, eager), moves) in engines.into_iter().flat_map(|engine| [(engine, false), (engine, true)]) {
+            let options = Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60));
+            let options = if eager { tooling::eager(options) } else { options };
+            let blamed = |fault| format!("{engine:?} with moves {moves} and eager {eager}: {fault}");
+            self.check_with(&spec, &options, engine, moves).map_err(blamed)?;
         }
         Ok(())
     }

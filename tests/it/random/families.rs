@@ -293,7 +293,12 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
         }
     }
     let palette = writer.pick(family.palettes);
-    writer.finish(palette, family.size)
+    // Now and then a grid wider than a machine word, where that does not multiply the states.
+    let is_walker = family.goals.starts_with("here is goal") && matches!(amiss, "" | "slip" | "goal");
+    match is_walker && writer.chance(8) {
+        true => writer.finish(palette, (3, 80), 2),
+        false => writer.finish(palette, family.size, 6),
+    }
 }
 
 fn write_move(writer: &mut Writer, family: &Family, headers: &str, bodies: &str, amiss: &str) {

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
-use gridspec::{Cause, Diagnostic, Engine, Options, Solution, Spec};
+use gridspec::{Case, Cause, Diagnostic, Engine, Options, Solution, Spec, tooling};
 
 use puzzle::Puzzle;
 use writer::Writer;
@@ -25,12 +25,12 @@ const UNAVOIDABLE: [&str; 5] = ["unresolved-tie", "repeated-state", "not-one-sta
 
 #[test]
 fn generic_equals_reference_on_free_form_specs() {
-    run(400, Writer::free_form);
+    run(200, Writer::free_form);
 }
 
 #[test]
 fn generic_equals_reference_on_specs_that_invite_reductions() {
-    run(400, families::any_family);
+    run(200, families::any_family);
 }
 
 enum Verdict {
@@ -93,19 +93,41 @@ fn judge(puzzle: &Puzzle) -> Verdict {
         _ => {}
     }
     // Past an error that it skips, the generic engine may find a graph of any size.
-    let patience = if expected.is_ok() { Duration::from_secs(30) } else { Duration::from_millis(200) };
+    let patience = if expected.is_ok() { Duration::from_secs(10) } else { Duration::from_millis(200) };
     let mut names = Vec::new();
-    for moves in [false, true] {
+    // An eager engine treats a small input as it would a large one: with machine code, and every reduction it has.
+    for (moves, eager) in [(false, false), (true, false), (false, true), (true, true)] {
+        let setting = format!("with moves {moves} and eager {eager}");
         let options = Options::new().engine(Engine::Generic).moves(moves).timeout(patience);
+        let options = if eager { tooling::eager(options) } else { options };
         let Ok(found) = panic::catch_unwind(AssertUnwindSafe(|| spec.solve(&input, &options))) else {
-            return Verdict::Different(format!("with moves {moves}, generic panics"));
+            return Verdict::Different(format!("{setting}, generic panics"));
         };
         if let Some(how) = difference(&expected, &found, moves) {
-            return Verdict::Different(format!("with moves {moves}, {how}"));
+            return Verdict::Different(format!("{setting}, {how}"));
+        }
+        if let (true, Ok(found)) = (moves, &found)
+            && expected.is_ok()
+            && let Some(fault) = replay_fault(&spec, &input, found)
+        {
+            return Verdict::Different(format!("{setting}, the moves do not replay: {fault}"));
         }
         names.extend(found.iter().flat_map(Solution::cases).map(|case| case.engine().to_owned()));
     }
     if expected.is_ok() { Verdict::Same(names) } else { Verdict::Failed }
+}
+
+/// Equally good paths may differ, so the moves are held against the reference evaluator instead.
+fn replay_fault(spec: &Spec, input: &str, found: &Solution) -> Option<String> {
+    let listed = |case: &Case| format!("{}{}\n", case.output(), case.moves().unwrap_or_default().join("\n"));
+    found.cases().iter().find_map(Case::moves)?;
+    let list: String = found.cases().iter().map(listed).collect();
+    let options = Options::new().engine(Engine::Reference).timeout(Duration::from_secs(2));
+    let fault = match tooling::replay(spec, input, &list, &options, &mut Vec::new()) {
+        Ok(verdicts) => verdicts.into_iter().find_map(|verdict| verdict.fault)?,
+        Err(error) => Some(error).filter(|error| error.cause() != Cause::Limit)?,
+    };
+    Some(format!("{} ({fault})\n{list}", fault.code()))
 }
 
 type Solved = Result<Solution, Diagnostic>;

@@ -130,7 +130,7 @@ impl Writer {
         self.answer();
         let palette = self.pick("......#*G; ....##**Gab$A12; ..0123#G; ........G; ..#*Gap^>v<");
         let size = if self.variables.len() <= 2 && !writes && self.chance(10) { (9, 9) } else { (4, 4) };
-        self.finish(palette, size)
+        self.finish(palette, size, 3)
     }
 
     pub fn chance(&mut self, percent: u32) -> bool {
@@ -312,9 +312,9 @@ impl Writer {
         self.write(&allowed.join(";").replace('@', name));
     }
 
-    /// Adds cases, with grids of up to `size` drawn from `palette`.
-    pub fn finish(mut self, palette: &str, size: (usize, usize)) -> Puzzle {
-        let cases = (0..self.rng.usize(1..=3)).map(|_| self.case(palette, size)).collect();
+    /// Adds up to `cases` cases, with grids of up to `size` drawn from `palette`.
+    pub fn finish(mut self, palette: &str, size: (usize, usize), cases: usize) -> Puzzle {
+        let cases = (0..self.rng.usize(cases / 2..=cases)).map(|_| self.case(palette, size)).collect();
         Puzzle { skin: self.skin, layered: self.layered, shares_board: self.chance(15), lines: self.lines, cases }
     }
 
