@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::collections::{own_list, place};
 use super::journal::Write;
 use super::operators::tile;
-use super::{Evaluator, State, VACANT, binary, shown};
+use super::{Evaluator, Site, State, VACANT, binary, shown};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Binary, Expr, ExprKind, Place};
 use crate::value::{Tile, TileKind, Value};
@@ -16,6 +16,16 @@ use crate::value::{Tile, TileKind, Value};
 impl Evaluator<'_> {
     pub(super) fn assign(&mut self, target: Place, expr: &Expr, span: Span, state: &mut State) -> Result<()> {
         self.check_settled(target, span, state)?;
+        // Counting is the commonest assignment by far.
+        if let Some((Binary::Add, a, b)) = self.stored_ints(expr, state)
+            && let (Some(sum), Value::Int(old)) = (a.checked_add(b), slot(target, &mut self.locals, &mut state.vars))
+        {
+            if let Place::Var(var) = target {
+                self.journal.replaced(var, Value::Int(*old));
+            }
+            *old = sum;
+            return Ok(());
+        }
         if let Some((op, operand)) = growth(target, expr) {
             let operand = self.value(operand, state)?;
             if let Place::Var(var) = target {
@@ -56,7 +66,7 @@ impl Evaluator<'_> {
         let mut places = SmallVec::new();
         let mut slot = slot(target, &mut self.locals, &mut state.vars);
         for (number, index) in numbers.iter().zip(indices) {
-            let place = place(number, slot.count(), &super::Site { span: index.span, ..whole })?;
+            let place = place(number, slot.count(), &Site { span: index.span, ..whole })?;
             slot = &mut own_list(slot, &whole)?[place];
             places.push(place);
         }
@@ -72,8 +82,8 @@ impl Evaluator<'_> {
         if !self.is_settled(state) {
             self.sole_start(span, "there is no single board to write")?;
         }
-        let point = self.value(cell, state)?.point();
-        let (new, new_span) = (tile(&self.value(new, state)?), new.span);
+        let point = self.read(cell, state, Value::point)?;
+        let (new, new_span) = (self.read(new, state, tile)?, new.span);
         let shape = state.board.shape();
         let Some((index, old)) = shape.index(point).and_then(|index| Some((index, state.board.at(index)?))) else {
             return Err(self.site(cell, &state.board).off_grid(point, shape));

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::collections::Range;
+use super::operators::accepts;
+use super::scan::tile_of;
 use super::{Evaluator, State, VACANT, binary, print, unary};
 use crate::diagnostic::Result;
 use crate::model::{Binary, Expr, ExprKind, Scan, Type, Unary};
@@ -12,12 +14,40 @@ impl Evaluator<'_> {
     /// Evaluates an expression. Unless it holds a query, it need not be part of the model.
     #[inline]
     pub(crate) fn value(&mut self, expr: &Expr, state: &State) -> Result<Value> {
+        match self.stored(expr, state) {
+            Some(value) => Ok(value.clone()),
+            None => self.compound(expr, state),
+        }
+    }
+
+    /// The value of a constant or a name, where it lies. Copying values is most of what a walk costs.
+    #[inline]
+    pub(super) fn stored<'v>(&'v self, expr: &'v Expr, state: &'v State) -> Option<&'v Value> {
         match &expr.kind {
-            ExprKind::Const(value) => Ok(value.clone()),
-            ExprKind::Global(global) => Ok(self.globals[*global].clone()),
-            ExprKind::Local(local) => Ok(self.locals[*local].clone()),
-            ExprKind::Var(var) if *var < state.vars.len() => Ok(state.vars[*var].clone()),
-            _ => self.compound(expr, state),
+            ExprKind::Const(value) => Some(value),
+            ExprKind::Global(global) => Some(&self.globals[*global]),
+            ExprKind::Local(local) => Some(&self.locals[*local]),
+            ExprKind::Var(var) => state.vars.get(*var),
+            _ => None,
+        }
+    }
+
+    /// Evaluates `expr` and reads something off its value, which is not copied if it is stored.
+    #[inline(always)]
+    pub(super) fn read<T>(&mut self, expr: &Expr, state: &State, read: impl Fn(&Value) -> T) -> Result<T> {
+        match self.stored(expr, state) {
+            Some(value) => Ok(read(value)),
+            None => self.compound(expr, state).map(|value| read(&value)),
+        }
+    }
+
+    /// The operands of `expr`, if it is an operator between two stored finite ints.
+    #[inline]
+    pub(super) fn stored_ints(&self, expr: &Expr, state: &State) -> Option<(Binary, i64, i64)> {
+        let ExprKind::Binary(op, a, b) = &expr.kind else { return None };
+        match (self.stored(a, state)?, self.stored(b, state)?) {
+            (Value::Int(a), Value::Int(b)) => Some((*op, *a, *b)),
+            _ => None,
         }
     }
 
@@ -27,10 +57,13 @@ impl Evaluator<'_> {
             ExprKind::Or(a, b) => self.holds(a, state)? || self.holds(b, state)?,
             ExprKind::Unary(Unary::Not, a) => !self.holds(a, state)?,
             ExprKind::Is(subject, pattern) => {
-                let subject = self.value(subject, state)?;
-                self.is(&subject, pattern, state)?
+                let found = self.read(subject, state, |subject| tile_of(subject, &state.board))?;
+                self.is(found, pattern, state)?
             }
-            _ => matches!(self.value(condition, state)?, Value::Bool(true)),
+            _ => match self.stored_ints(condition, state) {
+                Some((op, a, b)) => accepts(op, a.cmp(&b)),
+                None => self.read(condition, state, |value| matches!(value, Value::Bool(true)))?,
+            },
         })
     }
 
@@ -129,7 +162,7 @@ impl Evaluator<'_> {
     /// `item in items`, where that can be told without making `items`.
     fn among_unlisted(&mut self, item: &Value, items: &Expr, state: &State) -> Result<Option<bool>> {
         match &items.kind {
-            ExprKind::Scan(Scan::Cells, pattern) => self.is(item, pattern, state).map(Some),
+            ExprKind::Scan(Scan::Cells, pattern) => self.is(tile_of(item, &state.board), pattern, state).map(Some),
             _ => Ok(self.range(items, state)?.map(|range| range.contains(item))),
         }
     }

@@ -1,6 +1,9 @@
 //! Tries moves.
 
+use std::borrow::Borrow;
 use std::mem;
+
+use smallvec::SmallVec;
 
 use super::generator::Duplicates;
 use super::operators::add;
@@ -74,7 +77,7 @@ impl Evaluator<'_> {
     }
 
     /// Visits each step that the parameters of `moves` allow, legal or not, until `visit` gives something.
-    pub(crate) fn each_step<S: std::borrow::Borrow<State>, T>(
+    pub(crate) fn each_step<S: Borrow<State>, T>(
         &mut self,
         moves: &[MoveId],
         state: &mut S,
@@ -83,8 +86,8 @@ impl Evaluator<'_> {
         for &mv in moves {
             let declared = &self.model.moves[mv];
             let found = self.choose(&declared.parameters, Duplicates::Collapsed, state, &mut |this, state| {
-                let arguments = parameters(declared).map(|local| this.locals[local].clone()).collect();
-                let step = Step { mv, arguments };
+                let mut step = Step { mv, arguments: SmallVec::new() };
+                parameters(declared).for_each(|local| step.arguments.push(this.locals[local].clone()));
                 let found = visit(this, &step, state)?;
                 // The body may have assigned a parameter that the next choice still needs.
                 this.bind_arguments(&step);
@@ -134,9 +137,9 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn go(&mut self, dir: &Expr, span: Span, state: &mut State) -> Result<bool> {
         let here = self.model.here.expect("`go` is checked to have a `here`");
-        let (dir, from) = (self.value(dir, state)?, &state.vars[here]);
+        let (dir, from) = (self.read(dir, state, Value::point)?, &state.vars[here]);
         let site = self.untyped_site(span, &state.board);
-        let target = from.point().checked_add(dir.point()).ok_or_else(|| site.overflow_of(from, "+", &dir))?;
+        let target = from.point().checked_add(dir).ok_or_else(|| site.overflow_of(from, "+", &Value::Dir(dir)))?;
         let open = site.is_open(target);
         if open {
             self.journal.replaced(here, mem::replace(&mut state.vars[here], Value::Cell(target)));

@@ -1,5 +1,6 @@
 //! The operators, as functions of values alone.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{collections, print, shown};
@@ -83,12 +84,12 @@ pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Valu
         Binary::Shift => point(a.point().checked_add(b.point()), "+")?,
         Binary::Unshift => point(a.point().checked_sub(b.point()), "-")?,
         Binary::Scale => point(a.point().checked_mul(site.finite(&b, "be multiplied")?), "*")?,
-        Binary::Equal => Value::Bool(site.compare(&a, &b, Value::eq)?),
-        Binary::NotEqual => Value::Bool(site.compare(&a, &b, Value::ne)?),
-        Binary::Less => Value::Bool(site.compare(&a, &b, Value::lt)?),
-        Binary::LessOrEqual => Value::Bool(site.compare(&a, &b, Value::le)?),
-        Binary::Greater => Value::Bool(site.compare(&a, &b, Value::gt)?),
-        Binary::GreaterOrEqual => Value::Bool(site.compare(&a, &b, Value::ge)?),
+        Binary::Equal
+        | Binary::NotEqual
+        | Binary::Less
+        | Binary::LessOrEqual
+        | Binary::Greater
+        | Binary::GreaterOrEqual => Value::Bool(site.compare(op, &a, &b)?),
         Binary::Min => a.min(b),
         Binary::Max => a.max(b),
         Binary::Range | Binary::RangeInclusive => collections::Range::new(op, &a, &b, site)?.list(site)?,
@@ -106,6 +107,20 @@ pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Valu
         Binary::Difference => collections::difference(a, &b, site)?,
         Binary::Ray => collections::ray(a.point(), b.point(), site)?,
     })
+}
+
+/// Whether a comparison holds of operands in this order.
+#[inline]
+pub(super) fn accepts(comparison: Binary, order: Ordering) -> bool {
+    match comparison {
+        Binary::Equal => order.is_eq(),
+        Binary::NotEqual => order.is_ne(),
+        Binary::Less => order.is_lt(),
+        Binary::LessOrEqual => order.is_le(),
+        Binary::Greater => order.is_gt(),
+        Binary::GreaterOrEqual => order.is_ge(),
+        other => unreachable!("checked to be a comparison: {other:?}"),
+    }
 }
 
 #[inline]
@@ -206,11 +221,16 @@ impl Site<'_> {
     }
 
     #[inline]
-    fn compare(&self, a: &Value, b: &Value, test: impl Fn(&Value, &Value) -> bool) -> Result<bool> {
+    fn compare(&self, op: Binary, a: &Value, b: &Value) -> Result<bool> {
         if matches!(a, Value::List(_) | Value::Set(_)) {
             self.work(a.count().min(b.count()))?;
         }
-        Ok(test(a, b))
+        // Equality is told sooner than order: lists of different lengths are not looked into.
+        Ok(match op {
+            Binary::Equal => a == b,
+            Binary::NotEqual => a != b,
+            _ => accepts(op, a.cmp(b)),
+        })
     }
 
     /// The number in an int, which must be finite to `action`.

@@ -4,7 +4,6 @@ use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
 use super::State;
 use super::journal::Write;
@@ -28,12 +27,17 @@ pub(super) struct Periodic {
 }
 
 /// Every state met, for a play that a deadline may lead out of a loop.
+#[derive(Default)]
 pub(super) struct Exhaustive {
-    /// By the variables and the board's digest: the number of moves, and of writes, before the state.
-    seen: FxHashMap<(Vec<Value>, u64), SmallVec<[(u64, usize); 1]>>,
-    digest: u64,
+    /// The number of each state, by its hash. A state whose hash is taken uses the next free one.
+    numbers: FxHashMap<u64, usize>,
+    /// The variables of each state in turn.
+    vars: Vec<Value>,
     writes: Vec<Write>,
-    moves: u64,
+    /// For each state, how many of the writes came before it.
+    written: Vec<usize>,
+    /// A hash of the board that each write keeps up to date.
+    digest: u64,
 }
 
 /// The cells that differ from an earlier board, with the tiles that they held there.
@@ -47,7 +51,7 @@ impl Repeats {
     }
 
     pub(super) fn exhaustive(start: &State) -> Repeats {
-        let mut repeats = Exhaustive { seen: FxHashMap::default(), digest: 0, writes: Vec::new(), moves: 0 };
+        let mut repeats = Exhaustive::default();
         repeats.enter(start);
         Repeats::Exhaustive(repeats)
     }
@@ -95,21 +99,28 @@ impl Exhaustive {
             self.digest ^= digest(write.index, write.old) ^ digest(write.index, write.new);
         }
         self.writes.extend(writes);
-        self.moves += 1;
         self.enter(state)
     }
 
     fn enter(&mut self, state: &State) -> Option<u64> {
-        let earlier = self.seen.entry((state.vars.clone(), self.digest)).or_default();
-        for &(moves, writes) in earlier.iter() {
-            let mut changes = Changes::default();
-            changes.note(&self.writes[writes..]);
-            if changes.0.is_empty() {
-                return Some(self.moves - moves);
+        let (number, width) = (self.written.len(), state.vars.len());
+        let mut hash = FxBuildHasher.hash_one((&state.vars, self.digest));
+        loop {
+            let earlier = *self.numbers.entry(hash).or_insert(number);
+            if earlier == number {
+                self.vars.extend_from_slice(&state.vars);
+                self.written.push(self.writes.len());
+                return None;
             }
+            if self.vars[earlier * width..][..width] == state.vars {
+                let mut changes = Changes::default();
+                changes.note(&self.writes[self.written[earlier]..]);
+                if changes.0.is_empty() {
+                    return Some((number - earlier) as u64);
+                }
+            }
+            hash = hash.wrapping_add(1);
         }
-        earlier.push((self.moves, self.writes.len()));
-        None
     }
 }
 

@@ -44,13 +44,9 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Whether a cell or a tile matches. A cell off the grid matches nothing.
+    /// Whether a tile matches. `None`, for a cell off the grid, matches nothing.
     #[inline]
-    pub(super) fn is(&mut self, subject: &Value, pattern: &Pattern, state: &State) -> Result<bool> {
-        let found = match subject {
-            Value::Cell(cell) => state.board.get(*cell),
-            other => Some(tile(other)),
-        };
+    pub(super) fn is(&mut self, found: Option<Tile>, pattern: &Pattern, state: &State) -> Result<bool> {
         let mut matches = found.is_some_and(|tile| pattern.fixed.contains(tile));
         for part in &pattern.computed {
             let (kind, first, last) = self.pattern_part(part, state)?;
@@ -90,6 +86,15 @@ impl Evaluator<'_> {
                 (tile.kind(), tile.code(), tile.code())
             }
         })
+    }
+}
+
+/// What `is` tests: a tile, or the tile that a cell holds.
+#[inline]
+pub(super) fn tile_of(subject: &Value, board: &Board) -> Option<Tile> {
+    match subject {
+        Value::Cell(cell) => board.get(*cell),
+        other => Some(tile(other)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Answers one case: the `let`s, then the script.
 
 use std::mem;
+use std::sync::Arc;
 
 use super::journal::Write;
 use super::outline::{Role, has_best_paths};
@@ -130,7 +131,7 @@ impl Script {
 
     /// Notes a write by the script itself, after which the board is `board`.
     #[inline]
-    pub(super) fn written(&mut self, write: Write, board: &std::sync::Arc<Board>) {
+    pub(super) fn written(&mut self, write: Write, board: &Arc<Board>) {
         if self.keeps_route && self.route.is_some() {
             self.writes.push((write.index, write.new));
         }

@@ -20,6 +20,8 @@ pub(crate) use tile::{Tile, TileKind, TileSet};
 
 /// Only values of one type are ever compared, so the derived order is the language's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// A one-byte tag saves no room, and makes every copy of a value unaligned.
+#[repr(u64)]
 pub(crate) enum Value {
     NegativeInfinity,
     Int(i64),
@@ -59,6 +61,7 @@ impl Value {
     }
 
     /// The coordinates of a cell or a direction.
+    #[inline]
     pub(crate) fn point(&self) -> Point {
         match self {
             Value::Cell(point) | Value::Dir(point) => *point,
