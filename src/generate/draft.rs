@@ -34,10 +34,10 @@ impl Draft {
         let mut evaluator = plan.spec.evaluator(&budget, Engine::Reference);
         let mut draft = Draft::default();
         input::read(text, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
-            draft.shared = Scope::taken(&plan.shared, evaluator);
             draft.cases.extend(plan.cases.iter().map(|cases| Scope::taken(&cases.block, evaluator)));
             Ok(())
         })?;
+        draft.shared = Scope::taken(&plan.shared, &evaluator);
         Ok(draft)
     }
 

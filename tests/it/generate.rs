@@ -131,6 +131,13 @@ fn shrinking_keeps_sizes_cells_and_expects_consistent() {
         compile("read M in 0..=9; read trips = M of (fuel in 1..=99, name as word)", "symbols { letter 'a'..='z' }");
     assert_eq!(shrink(&records, "3\n5 abc\n70 lazy\n9 x\n", |input| input.contains('z')), "1\n1 z\n");
 
+    let closed = compile(
+        "read T in 1..=9; cases T { read name as word }; read last as word, end in 0..=99; expect end == 42, \"42\"",
+        "symbols { letter 'a'..='z' }",
+    );
+    assert_eq!(shrink(&closed, "2\nab\ncd\nef 42\n", |_| true), "1\na\na 42\n");
+    assert!(generate(&closed, 1, Scale::UpTo(3)).ends_with(" 42\n"));
+
     let measured = compile("grid", WALKER);
     assert_eq!(shrink(&measured, "..#.\nS.#G\n....\n", |input| input.contains('#')).len(), 4);
 }
