@@ -4,6 +4,7 @@ use std::mem::replace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::growth::Growth;
 use super::holes::{Holes, Instance};
 use super::names::{EntryId, Names};
 use super::order::{Need, Part};
@@ -12,10 +13,6 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{EnumType, Expr, GlobalId, Model, MoveId, Symbols, VarId};
 use crate::syntax::ast;
 
-/// How deep an expression may be with its functions written out, and with the `let`s that it is the first to use.
-const MAX_DEPTH: usize = 400;
-/// How many expressions inlining may make in all.
-const MAX_INLINED: usize = 100_000;
 /// Later diagnostics are dropped.
 const MAX_DIAGNOSTICS: usize = 100;
 
@@ -53,9 +50,7 @@ pub(super) struct Checker<'a> {
     /// Where the lines start whose values were needed too early.
     pub(super) late_lines: FxHashSet<usize>,
     pub(super) used_moves: Vec<bool>,
-    pub(super) too_large: bool,
-    depth: usize,
-    inlined: usize,
+    pub(super) growth: Growth,
 }
 
 /// A top-level `let`.
@@ -157,9 +152,7 @@ impl<'a> Checker<'a> {
             blamed: FxHashSet::default(),
             late_lines: FxHashSet::default(),
             used_moves: Vec::new(),
-            too_large: false,
-            depth: 0,
-            inlined: 0,
+            growth: Growth::default(),
         }
     }
 
@@ -184,43 +177,6 @@ impl<'a> Checker<'a> {
 
     pub(super) fn is_flooded(&self) -> bool {
         self.diagnostics.len() >= MAX_DIAGNOSTICS
-    }
-
-    pub(super) fn report_too_large(&mut self, span: Span, message: String, help: &str) {
-        if !replace(&mut self.too_large, true) {
-            let span = self.calls.first().map_or(span, |call| call.span);
-            self.report(Diagnostic::spec("too-complex", message).at(span, "the limit is passed here").with_help(help));
-        }
-    }
-
-    /// Runs `check` one level deeper, unless a limit is reached.
-    pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.inlined += usize::from(!self.calls.is_empty());
-        if self.depth >= MAX_DEPTH || self.inlined > MAX_INLINED {
-            self.refuse_nesting(span);
-        }
-        if self.too_large {
-            return None;
-        }
-        self.depth += 1;
-        let checked = check(self);
-        self.depth -= 1;
-        Some(checked)
-    }
-
-    #[cold]
-    fn refuse_nesting(&mut self, span: Span) {
-        if self.depth >= MAX_DEPTH {
-            let message = format!("with the functions and `let`s that it uses, this is over {MAX_DEPTH} levels deep");
-            self.report_too_large(span, message, "name parts of it with `let`, each above the ones that use it");
-        } else {
-            let message = format!("with its functions written out, the spec has over {MAX_INLINED} expressions");
-            self.report_too_large(
-                span,
-                message,
-                "each call is a copy of the function: call it once and pass the result",
-            );
-        }
     }
 
     pub(super) fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {

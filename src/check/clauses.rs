@@ -45,7 +45,9 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        clauses.moves = using.unwrap_or_else(|| (0..self.model.moves.len()).collect());
+        let every = self.model.moves.len();
+        clauses.moves =
+            using.unwrap_or_else(|| if self.may_copy(every, head) { (0..every).collect() } else { Vec::new() });
         self.need(Part::State, head);
         self.need(Part::After, head);
         if self.board.is_some() {

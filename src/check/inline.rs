@@ -33,6 +33,9 @@ impl<'a> Checker<'a> {
     }
 
     fn expand(&mut self, function: Function<'a>, args: Vec<Typed>, purpose: Purpose, span: Span) -> Typed {
+        if !self.may_copy(function.span.range().len(), span) {
+            return Typed::unknown(span);
+        }
         let instance = self.holes.instance(self.instance(), span);
         let (bound, body) = self.enter(function.entry, instance, span, function.span, |checker| {
             let mut bound = Vec::with_capacity(args.len());
@@ -68,6 +71,9 @@ impl<'a> Checker<'a> {
         let (entry, written) = (self.lets[place].entry, self.lets[place].written);
         if self.calls.iter().any(|call| call.callee == entry) {
             // The cycle is reported with those of all other `let`s.
+            return Typed::unknown(span);
+        }
+        if !self.may_copy(written.span.range().len(), span) {
             return Typed::unknown(span);
         }
         let value = self.enter(entry, 0, span, written.span, |checker| checker.expr(written));

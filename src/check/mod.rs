@@ -11,6 +11,7 @@ mod clauses;
 mod compare;
 mod declare;
 mod expr;
+mod growth;
 mod holes;
 mod index;
 mod inline;
@@ -64,7 +65,7 @@ pub(crate) fn check(text: &str, spec: &ast::Spec) -> Checked {
     loop {
         let mut checker = Checker::new(text, spec, holes);
         checker.spec();
-        if checker.too_large || !checker.holes.prepare_another_pass() {
+        if checker.growth.refused || !checker.holes.prepare_another_pass() {
             return finish(checker);
         }
         holes = checker.holes;

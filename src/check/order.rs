@@ -140,7 +140,7 @@ impl Checker<'_> {
         for direct in std::mem::take(&mut self.needs) {
             let mut pending = vec![direct];
             while let Some(need) = pending.pop() {
-                if !parts.insert(need.part) {
+                if !self.may_copy(1, span) || !parts.insert(need.part) {
                     continue;
                 }
                 pending.extend(self.needs_of(need.part));
@@ -160,7 +160,8 @@ impl Checker<'_> {
 
     fn report_unread(&mut self, direct: Need, need: Need, read: Span, is_gone: bool) {
         // Moving one line mends all the uses of what it reads.
-        if !self.late_lines.insert(self.source(Span::new(0, read.start)).rfind('\n').unwrap_or(0)) {
+        let column = self.source(Span::new(0, read.start)).bytes().rev().take(200).position(|byte| byte == b'\n');
+        if !self.late_lines.insert(column.map_or(0, |column| read.start - column)) {
             return;
         }
         let (fault, help) = match is_gone {

@@ -9,7 +9,7 @@ use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Binary, Expr, ExprKind, Pattern, Scan};
 use crate::syntax::ast::{self, BinaryOp};
-use crate::value::{TileSet, Value};
+use crate::value::{TileKind, TileSet, Value};
 
 impl<'a> Checker<'a> {
     pub(super) fn is(&mut self, left: &'a ast::Expr, at: Span, right: &'a ast::Expr, span: Span) -> Typed {
@@ -65,6 +65,8 @@ impl<'a> Checker<'a> {
         } else if let Some((entry, span)) = self.as_symbol(expr) {
             self.use_entry(entry, span);
             pattern.fixed = pattern.fixed.union(&self.model.symbols.all[self.names.entries[entry].id].tiles);
+            let ranges = [TileKind::Char, TileKind::Number].map(|kind| pattern.fixed.ranges(kind).count());
+            self.may_copy(ranges.iter().sum(), span);
         } else {
             let value = self.expr_for(expr, Purpose::Tile);
             self.add_value(pattern, value, user);

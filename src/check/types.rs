@@ -90,7 +90,7 @@ impl Ty {
             Ty::Cell => format!("cell{s}"),
             Ty::Tile => format!("tile{s}"),
             Ty::Enum(0) => (if plural { "axes" } else { "axis" }).to_owned(),
-            Ty::Enum(id) => format!("{} value{s}", enums[*id as usize].name),
+            Ty::Enum(id) => format!("{:.64} value{s}", enums[*id as usize].name),
             Ty::List(item) => format!("list{s} of {}", item.noun(enums, true)),
             Ty::Set(item) => format!("set{s} of {}", item.noun(enums, true)),
             Ty::Record(_) => format!("record{s}"),

@@ -51,6 +51,15 @@ fn types_that_nest_without_end() {
 }
 
 #[test]
+fn small_uses_of_large_things() {
+    let uses = |name: &str| lines(3000, |n, _| format!("let a{n} = {name}")) + "answer 1";
+    let text = format!("fn long() = \"{}\"\n", "x".repeat(1000));
+    assert_eq!(codes(&puzzle(&(text + &uses("long()")))), "too-complex");
+    let moves = lines(1000, |n, _| format!("move m{n} {{}}"));
+    assert_eq!(codes(&puzzle(&(moves + &uses("any path")))), "too-complex");
+}
+
+#[test]
 fn errors_stop_at_a_hundred() {
     let unknown = lines(3000, |n, _| format!("let a{n} = b{n}"));
     assert_eq!(Spec::compile(&puzzle(&format!("{unknown}answer 1"))).unwrap_err().len(), 100);
