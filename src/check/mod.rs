@@ -36,8 +36,12 @@ use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::syntax::{self, ast};
 
-pub(crate) use builtins::{BUILTINS, Builtin, PROPERTIES};
-pub(crate) use index::{Definition, Index, Kind, Target, Use};
+pub(crate) use index::Index;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    builtins::{BUILTINS, Builtin, PROPERTIES},
+    index::{Definition, Kind, Target},
+};
 
 use checker::Checker;
 use holes::Holes;
@@ -47,6 +51,7 @@ pub(crate) struct Checked {
     pub(crate) model: Option<Model>,
     /// In the order of the text. There are warnings only when there is no error.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the editor"))]
     pub(crate) index: Index,
 }
 

@@ -3,6 +3,7 @@
 mod checker;
 mod cli;
 mod docs;
+mod error_codes;
 mod examples;
 mod fast;
 mod fmt;

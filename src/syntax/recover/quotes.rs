@@ -54,17 +54,19 @@ fn inner_quote(site: &Site) -> Option<Repair> {
     if text.kind != Kind::Text || text.span.end != found.span.start || !another_follows {
         return None;
     }
-    let (code, message, help) = if text.text.matches('{').count() > text.text.matches('}').count() {
+    let (error, help) = if text.text.matches('{').count() > text.text.matches('}').count() {
         (
-            "bad-interpolation",
-            "an interpolation cannot hold a text",
+            Diagnostic::spec("bad-interpolation", "an interpolation cannot hold a text"),
             "name the inner value with `let`, and write `{name}`",
         )
     } else {
-        ("unclosed-quote", "a quote inside a text ends it", "write `\\\"` for a quote that belongs to the text")
+        (
+            Diagnostic::spec("unclosed-quote", "a quote inside a text ends it"),
+            "write `\\\"` for a quote that belongs to the text",
+        )
     };
     let quote = Span::new(text.span.end - 1, text.span.end);
-    Some(Repair::skip(Diagnostic::spec(code, message).at(quote, "the text ends here").with_help(help)))
+    Some(Repair::skip(error.at(quote, "the text ends here").with_help(help)))
 }
 
 fn quote_tile(character: &str) -> String {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 /// A spec with its saved cases.
 pub struct Example {
     pub name: String,
-    /// In `specs/` for a shipped spec, else in the example's folder.
-    pub path: PathBuf,
+    /// From `specs/` for a shipped spec, else from the example's folder.
     pub text: String,
     /// Each input with its answer.
     pub cases: Vec<(String, String)>,
@@ -35,7 +34,7 @@ pub fn examples() -> Vec<Example> {
         let path = if own.exists() { own } else { repository(&format!("specs/{name}.puzzle")) };
         let inputs = entries(&folder).into_iter().filter(|path| path.extension().is_some_and(|end| end == "in"));
         let cases = inputs.map(|input| (read(&input), read(&input.with_extension("out")))).collect();
-        Example { name, text: read(&path), path, cases }
+        Example { name, text: read(&path), cases }
     };
     folders.map(example).collect()
 }
