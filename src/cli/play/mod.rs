@@ -72,7 +72,9 @@ impl Play {
 fn play(game: &mut Game<'_>) -> io::Result<()> {
     let terminal = Terminal::open()?;
     loop {
-        let (width, height) = terminal.size();
+        let (columns, height) = terminal.size();
+        // Erasing the rest of a full line would take its last character.
+        let width = columns - 1;
         terminal.draw(&game.view(Screen { width, colour: output::has_colour(&io::stdout()) }, height))?;
         match crossterm::event::read()? {
             Event::Key(key) if key.kind == KeyEventKind::Release => {}

@@ -7,7 +7,7 @@ pub(super) const UNIT: usize = 20;
 const MAX_BLOCKS: usize = 40_000;
 const MAX_SIDE: usize = 500;
 /// The pixels that the board's longer side aims at, and the least and most for a block.
-const BOARD_PIXELS: usize = 720;
+const BOARD_PIXELS: usize = 768;
 const BLOCK_PIXELS: (usize, usize) = (2, 44);
 
 /// A position in the board's own coordinates: across, then down.
