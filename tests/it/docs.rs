@@ -79,11 +79,21 @@ fn the_cookbook_is_right() {
     assert!(run_specs("docs/cookbook.md").0 >= 7);
 }
 
-/// A block named after a file is saved there, a `diff` edits its file, and a `console` block is typed in.
 #[test]
 fn the_tutorial_can_be_followed() {
+    assert!(follow("docs/tutorial.md") >= 8);
+}
+
+#[test]
+fn the_page_on_solutions_can_be_followed() {
+    assert!(follow("docs/solutions.md") >= 3);
+}
+
+/// A block named after a file is saved there, a `diff` edits its file, and a `console` block is typed in. Counts the
+/// commands.
+fn follow(page: &str) -> usize {
     let (mut folder, mut commands) = (Folder::new(), 0);
-    for piece in pieces("docs/tutorial.md") {
+    for piece in pieces(page) {
         let Piece::Block(words, text) = piece else { continue };
         match &words[..] {
             [kind, file] if kind == "diff" => {
@@ -107,7 +117,7 @@ fn the_tutorial_can_be_followed() {
             _ => {}
         }
     }
-    assert!(commands >= 8, "{commands} commands");
+    commands
 }
 
 fn patched(old: &str, hunk: &str) -> String {

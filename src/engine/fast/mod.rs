@@ -83,3 +83,30 @@ impl<'a> FastPath<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Spec;
+
+    const ZMIJA: &str = include_str!("../../../specs/zmija.puzzle");
+    const SNAKY_WALK: &str = include_str!("../../../specs/snaky-walk.puzzle");
+    const BABY_SHARK: &str = include_str!("../../../specs/baby-shark.puzzle");
+
+    #[test]
+    fn declining_names_the_rule_and_points_at_what_differs() {
+        for (spec, old, new, rule, culprit) in [
+            (ZMIJA, "go up", "go up; cost 3", "only goes up and turns round", "cost 3"),
+            (ZMIJA, "'J'", "'J' blocks", "nothing blocks", "apple 'J' blocks"),
+            (ZMIJA, "== 0", "<= 1", "no apple is left", "count(apple) <= 1"),
+            (SNAKY_WALK, "orthogonal", "[up, left]", "four orthogonal directions", "[up, left]"),
+            (SNAKY_WALK, "answer", "move rest { last = vertical }\nanswer", "there is one move", "rest"),
+            (BABY_SHARK, "size += 1", "size += 2", "grows by one", "size += 2"),
+            (BABY_SHARK, "here.row, here.col", "here.col, here.row", "by row and then", "here.col, here.row"),
+        ] {
+            let text = spec.replace(old, new);
+            let declined = super::recognise(Spec::compile(&text).unwrap().model()).err().unwrap();
+            assert!(declined.reason.contains(rule), "{}", declined.reason);
+            assert_eq!(&text[declined.span.unwrap().range()], culprit);
+        }
+    }
+}

@@ -7,6 +7,9 @@ use super::{agreed, compile, grids, shipped};
 /// Replacements in the spec.
 type Edit = &'static [(&'static str, &'static str)];
 
+/// What an edit does to an input.
+type Conversion = fn(String) -> String;
+
 const GRIDS: u64 = 25;
 
 fn edited(name: &str, edit: Edit) -> String {
@@ -26,8 +29,7 @@ fn grid(name: &str, seed: u64) -> String {
     }
 }
 
-/// Each edit comes with what it does to an input.
-fn keeps(name: &str, edits: &[(Edit, fn(String) -> String)]) {
+fn keeps(name: &str, edits: &[(Edit, Conversion)]) {
     for (edit, convert) in edits {
         let spec = compile(&edited(name, edit));
         for seed in 0..GRIDS {
