@@ -2,6 +2,8 @@
 
 #![deny(unsafe_code)]
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod arguments;
 mod batch;
 mod check;

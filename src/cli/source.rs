@@ -85,7 +85,7 @@ impl Loaded {
         let is_standard = path == Path::new(STANDARD_INPUT);
         let name = if is_standard { "<stdin>".to_owned() } else { path.display().to_string() };
         let bytes = match is_standard {
-            true => read_within(io::stdin().lock(), 0, max_memory),
+            true => read_within(io::stdin().lock(), standard_size(), max_memory),
             false => File::open(path).and_then(|file| read_within(&file, file.metadata()?.len(), max_memory)),
         };
         let Some(bytes) = bytes.map_err(|failure| Problem::file("read", &name, &failure))? else {
@@ -130,6 +130,15 @@ fn prompt(reporter: Reporter, path: &Path) {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         output::tell(&format!("Type or paste the input, then press {end}.\n"));
     }
+}
+
+/// The size of a file on standard input, so that it is read into one block; 0 for a pipe, or if the system does not tell.
+fn standard_size() -> u64 {
+    #[cfg(unix)]
+    if let Ok(stdin) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return File::from(stdin).metadata().map_or(0, |file| file.len());
+    }
+    0
 }
 
 /// All the bytes of `reader`, which has about `size`; `None` if they are too many.
