@@ -1,4 +1,4 @@
-//! What a good contestant would write: flat arrays, a padded border, and no trust lost on checking the input.
+//! What a good contestant would write: flat arrays, a padded border, and no checks on the input.
 
 /// Breadth-first search over (cell, axis of the next step).
 pub fn snaky_walk(input: &str) -> i64 {

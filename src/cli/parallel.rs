@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{PoisonError, RwLock, mpsc};
+use std::sync::{RwLock, mpsc};
 use std::thread;
 
 use crate::exit::{Exit, Outcome};
@@ -35,12 +35,14 @@ pub(crate) fn in_order<T: Sync, R: Send>(
     if items.len() > 1 {
         let turn = RwLock::new(());
         let work_on = |item| {
-            let result = turn.read().map(|_shared| work(item)).unwrap_or_else(|_| work(item));
+            let shared = turn.read();
+            let result = work(item);
+            drop(shared);
             if !lacked_memory(item, &result) {
                 return result;
             }
             drop(result);
-            let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);
+            let _alone = turn.write();
             work(item)
         };
         let (sender, receiver) = mpsc::channel();

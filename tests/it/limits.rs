@@ -66,3 +66,22 @@ fn an_input_larger_than_the_memory_limit_is_not_read() {
     let folder = Folder::new().with("large.in", " ".repeat(2 << 20));
     assert!(folder.run(&["run", "zmija", "large.in", "--max-memory", "1M"]).failure(5).contains("does not fit"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_run_shows_progress_on_a_terminal_and_erases_it() {
+    use std::io::Read;
+
+    let spec = format!("puzzle \"Endless\"\n{MOVING}answer {{ play until n < 0 }}\n");
+    let folder = Folder::new().with("my.puzzle", spec).with("empty.in", "");
+    let (mut screen, terminal) = crate::support::pseudo_terminal();
+    let mut command = folder.command(&["run", "my.puzzle", "empty.in", "--timeout", "3"]);
+    let mut child = command.env("TERM", "xterm").env("NO_COLOR", "1").stderr(terminal).spawn().unwrap();
+    drop(command);
+    let mut shown = Vec::new();
+    // It ends in an error when the program's end closes.
+    screen.read_to_end(&mut shown).unwrap_err();
+    assert_eq!(child.wait().unwrap().code(), Some(5));
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(shown.contains(" states, ") && shown.contains(" MiB \r\x1b[Kerror[time-limit]"), "{shown:?}");
+}

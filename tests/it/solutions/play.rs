@@ -1,10 +1,7 @@
 //! `gridspec play`, through a pseudo-terminal.
 
-use std::ffi::{CStr, c_char, c_int};
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{Receiver, channel};
@@ -13,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process, setsid};
 
 use super::{BABY_SHARK, SNAKY_WALK, SOKOBAN, example, walker};
-use crate::support::Folder;
+use crate::support::{Folder, pseudo_terminal};
 
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
@@ -22,12 +19,6 @@ const LEFT: &str = "\x1b[D";
 const END_OF_FRAME: &str = "\x1b[J";
 /// Shows the cursor, wraps lines and leaves the alternate screen.
 const RESTORE: &str = "\x1b[?25h\x1b[?7h\x1b[?1049l";
-const O_NOCTTY: c_int = 0o400;
-
-unsafe extern "C" {
-    safe fn unlockpt(master: c_int) -> c_int;
-    fn ptsname_r(master: c_int, name: *mut c_char, length: usize) -> c_int;
-}
 
 struct Session {
     child: Child,
@@ -41,12 +32,7 @@ struct Session {
 
 impl Session {
     fn start(folder: &Folder, arguments: &[&str]) -> Session {
-        let open = |path: &str| File::options().read(true).write(true).custom_flags(O_NOCTTY).open(path).unwrap();
-        let (master, mut name) = (open("/dev/ptmx"), [0u8; 64]);
-        assert_eq!(unlockpt(master.as_raw_fd()), 0);
-        // SAFETY: the length given is the buffer's own.
-        assert_eq!(unsafe { ptsname_r(master.as_raw_fd(), name.as_mut_ptr().cast(), name.len()) }, 0);
-        let terminal = open(CStr::from_bytes_until_nul(&name).unwrap().to_str().unwrap());
+        let (master, terminal) = pseudo_terminal();
         stty(&terminal, &["rows", "30", "cols", "200"]);
         let modes_before = stty(&terminal, &["-g"]);
 
