@@ -1,12 +1,19 @@
 //! The error of last resort: what was expected, what was found, and how such a statement is written.
 
-use super::Repair;
 use super::site::{Context, Site};
+use super::{Action, Repair};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::{Kind, Token};
 
 pub(super) fn diagnose(site: &Site) -> Repair {
+    let repair = explain(site);
+    // Stray lines between items, such as a pasted input, are one mistake however many they are.
+    let is_stray = site.context == Context::Top && site.at == site.statement.start && site.first().starts_line;
+    if is_stray && repair.error.0.fix.is_none() { Repair { action: Action::SkipItem, ..repair } } else { repair }
+}
+
+fn explain(site: &Site) -> Repair {
     if let Some(repair) = unknown_character(site).or_else(|| missing_else(site)) {
         return repair;
     }

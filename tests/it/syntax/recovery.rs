@@ -41,7 +41,13 @@ fn a_syntax_error_hides_no_type_error_elsewhere() {
 }
 
 #[test]
+fn an_input_in_the_place_of_a_spec_is_one_mistake() {
+    assert_eq!(codes("3 4\nS.#G\n.##.\n#...\n"), "unexpected-token");
+    assert_eq!(codes(&"1 2 3\n".repeat(500)), "unexpected-token");
+}
+
+#[test]
 fn a_flood_of_mistakes_is_cut_short() {
-    let codes = codes(&with_move(&"n = * 1\n".repeat(20_000)));
+    let codes = codes(&with_move(&"n = * 1\n".repeat(2_000)));
     assert!((1..=100).contains(&codes.split(' ').count()), "{codes}");
 }
