@@ -18,10 +18,13 @@ use draft::Draft;
 use grammar::{Rule, Trail};
 
 /// The most bytes that a spec may have.
-pub(crate) const MAX_SIZE: usize = 1 << 20;
+const MAX_SIZE: usize = 1 << 20;
 
 /// The most levels of brackets, blocks and chained operators. The grammar's `too_deep` has the same number.
-pub(crate) const MAX_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
+
+/// More would only bury the first.
+const MAX_ERRORS: usize = 100;
 
 /// Every word of the grammar, reserved or not.
 pub(crate) const KEYWORDS: &[&str] = &[

@@ -2,6 +2,7 @@
 
 use super::{Builder, Children};
 use crate::diagnostic::Span;
+use crate::syntax::MAX_ERRORS;
 use crate::syntax::ast::{BinaryOp, Clause, ClauseKind, Expr, ExprKind, Generator, Query, QueryKind, Step, TextPart};
 use crate::syntax::grammar::{Pair, Rule};
 
@@ -21,7 +22,8 @@ impl Builder<'_> {
     pub(super) fn whole(&mut self, pair: Pair) -> Expr {
         let reported = self.errors.len();
         let expr = if pair.as_rule() == Rule::expr { self.alternatives(pair) } else { self.operation(pair) };
-        if self.errors.len() > reported || self.overflowed || self.draft.holds_guess(expr.span) {
+        let may_be_wrong = self.errors.len() > reported || reported >= MAX_ERRORS;
+        if may_be_wrong || self.overflowed || self.draft.holds_guess(expr.span) {
             return Expr { kind: ExprKind::Error, span: expr.span };
         }
         expr

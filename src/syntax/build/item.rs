@@ -17,7 +17,7 @@ impl Builder<'_> {
         }
         if spec.title.is_none() && !spec.items.iter().any(|item| matches!(item.kind, ItemKind::Error(_))) {
             let first = spec.items.first().map_or(Span::default(), |item| item.keyword);
-            self.errors.push(
+            self.report(
                 Diagnostic::spec("missing-title", "a spec starts with its title")
                     .at(first, "no title comes before this")
                     .with_help("add the line `puzzle \"Title\"`")
@@ -32,11 +32,11 @@ impl Builder<'_> {
         if let Some(first) = &so_far.title {
             let error = Diagnostic::spec("misplaced-title", "this spec already has a title");
             let error = error.at(span, "a second title").at(first.span, "the first");
-            self.errors.push(error.with_help("keep one puzzle in each file"));
+            self.report(error.with_help("keep one puzzle in each file"));
         } else if let Some(item) = so_far.items.iter().find(|item| !matches!(item.kind, ItemKind::Error(_))) {
             let error = Diagnostic::spec("misplaced-title", "the title must come first");
             let error = error.at(span, "the title").at(item.keyword, "this comes before it");
-            self.errors.push(error.with_help("move the `puzzle` line to the top"));
+            self.report(error.with_help("move the `puzzle` line to the top"));
         }
         self.plain_text(&Children::of(pair).get(Rule::text))
     }

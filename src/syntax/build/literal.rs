@@ -9,7 +9,7 @@ use crate::syntax::token::{self, unpaste};
 impl Builder<'_> {
     pub(super) fn int(&mut self, pair: &Pair) -> i64 {
         pair.as_str().replace('_', "").parse().unwrap_or_else(|_| {
-            self.errors.push(
+            self.report(
                 Diagnostic::spec("number-too-large", "this number does not fit in 64 bits")
                     .at(self.span(pair), "too large")
                     .with_help("for a value above every number, write `infinity`"),
@@ -80,7 +80,7 @@ impl Builder<'_> {
                         .at(brace, "opened here")
                 };
                 let help = "`{…}` in a text prints the value inside; for the brace itself, write `\\{`";
-                self.errors.push(self.draft.relocate(error.with_help(help)));
+                self.report(self.draft.relocate(error.with_help(help)));
             }
         }
         None
@@ -110,7 +110,7 @@ impl Builder<'_> {
                     _ => (r#"the escapes are `\\`, `\'`, `\"`, `\n` and `\{`"#, format!(r"\\{other}")),
                 };
                 let error = Diagnostic::spec("unknown-escape", format!("`\\{other}` is not an escape"));
-                self.errors.push(error.at(span, "unknown escape").with_help(help).with_fix(span, fix));
+                self.report(error.at(span, "unknown escape").with_help(help).with_fix(span, fix));
                 (other, 1 + other.len_utf8())
             }
             (plain, _) => (unpaste(plain), plain.len_utf8()),
@@ -127,7 +127,7 @@ impl Builder<'_> {
                     .at(Span::new(extent.start + line.start, extent.start + line.end), "this line")
                     .at(Span::new(token::line_start(text, extent.end), extent.end), "every line loses this indentation")
                     .with_help("start every line of the text with the same blanks as the closing `\"\"\"`");
-                self.errors.push(self.draft.relocate(error));
+                self.report(self.draft.relocate(error));
                 break;
             };
             value.extend(rest.chars().map(unpaste).chain(['\n']));

@@ -8,11 +8,11 @@ mod stmt;
 
 use std::iter::Peekable;
 
-use super::MAX_DEPTH;
 use super::ast::{Broken, Name, Spec};
 use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
 use super::token::{self, Kind};
+use super::{MAX_DEPTH, MAX_ERRORS};
 use crate::diagnostic::{Diagnostic, Span};
 
 pub(super) struct Built {
@@ -66,6 +66,12 @@ impl<'d> Builder<'d> {
         &self.draft.original[span.range()]
     }
 
+    fn report(&mut self, error: Diagnostic) {
+        if self.errors.len() < MAX_ERRORS {
+            self.errors.push(error);
+        }
+    }
+
     fn name(&self, pair: &Pair) -> Name {
         Name { text: self.text(pair).to_owned(), span: self.span(pair) }
     }
@@ -89,7 +95,7 @@ impl<'d> Builder<'d> {
     fn fits(&mut self, height: usize, span: Span) -> bool {
         let fits = self.depth + height <= MAX_DEPTH;
         if !fits && !std::mem::replace(&mut self.overflowed, true) {
-            self.errors.push(grammar::too_deep(span));
+            self.report(grammar::too_deep(span));
         }
         fits
     }
@@ -100,7 +106,7 @@ impl<'d> Builder<'d> {
             let word = self.text(pair).split_whitespace().next().unwrap_or_default();
             let error = Diagnostic::spec("repeated-word", format!("`{word}` is written twice"));
             let span = self.span(pair);
-            self.errors.push(error.at(span, "the second time").with_help("keep one of them").with_fix(span, ""));
+            self.report(error.at(span, "the second time").with_help("keep one of them").with_fix(span, ""));
         }
     }
 }

@@ -88,7 +88,7 @@ impl Builder<'_> {
                     return self.node(ExprKind::Negate(operand.into()), span, word);
                 }
                 if outer.is_some_and(|outer| outer.level() > Level::Not) && !self.overflowed {
-                    self.errors.push(
+                    self.report(
                         Diagnostic::spec("needs-parentheses", "`not` needs parentheses here")
                             .at(span, "this binds more loosely than the operator before it")
                             .with_help("write `(not …)`")
@@ -126,7 +126,7 @@ impl Builder<'_> {
             _ => return,
         };
         if !in_reported_chain && !self.overflowed {
-            self.errors.push(error);
+            self.report(error);
         }
     }
 }

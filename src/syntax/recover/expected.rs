@@ -1,6 +1,7 @@
 //! The error of last resort: what was expected, what was found, and how such a statement is written.
 
-use super::site::{Context, Site};
+use super::outline::Context;
+use super::site::Site;
 use super::{Action, Repair};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;
@@ -89,7 +90,7 @@ fn single_edit(site: &Site) -> Option<(Span, String, String)> {
         return Some((repeated, String::new(), format!("`{}` is written twice; remove one", found.text)));
     }
     let place = site.after(site.at - 1);
-    let missing = site.failure.expected.iter().filter_map(|&rule| spelling(rule));
+    let missing = site.failure.expected.iter().filter_map(|&rule| spelling(rule)).filter(|text| text != "{");
     let mut fitting = missing.filter(|text| site.accepts(place, &format!(" {text} ")));
     // Between two values an operator may be missing just as well, but in a list a comma is far more likely.
     let text = match (fitting.next(), fitting.next()) {
@@ -198,6 +199,10 @@ fn form(site: &Site) -> Option<&'static str> {
         }
         "if" | "else" | "while" if site.failure.expects(Rule::open_brace) && !site.wants_value() => {
             "the statements that follow go in braces: `{ … }`"
+        }
+        "else" if site.at == site.statement.start => "an `else` follows the `}` of an `if`",
+        _ if site.previous().text == "trail" && site.wants_value() => {
+            "`trail` lists a value along the last path: `trail here`"
         }
         _ if in_value => return None,
         "from" => "write `from x = E, y in XS`",

@@ -1,8 +1,9 @@
 //! What is right in another language.
 
+use super::outline::Context;
 use super::pairing::Pairing;
-use super::site::{Context, Site};
-use super::{Action, Repair, quotes};
+use super::site::Site;
+use super::{Action, Repair, quotes, words};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::{self, Kind};
@@ -65,6 +66,7 @@ const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (None, &["=>"], ">=", "`=>` is written `>=` here"),
     (None, &["&"], "and", "`&` is written `and` here"),
     (None, &["mod"], "%", "a remainder is written `%`; `mod` is a clause of `count paths`"),
+    (None, &[","], "for", "each list of a generator has its own `for`"),
     (None, &["to"], "..=", "a range is written with `..=`"),
     (None, &["x"], "by", "a grid's sizes are joined by `by`"),
     (None, &["-", "-"], "-= 1", "`--` is written `-= 1` here"),
@@ -130,7 +132,7 @@ pub(super) fn spelling(site: &Site) -> Option<Repair> {
             // These readings are far-fetched, unless they mend the whole statement.
             let is_condition =
                 pattern == ["="] && site.first().is(&["if", "else", "while", "require", "stop", "answer"]);
-            let is_list = pattern == [","] && site.open_bracket().is_none();
+            let is_list = ours == ";";
             if !is_condition && !is_list && site.context != Context::Symbols && !site.accepts(span, &text) {
                 return None;
             }
@@ -180,7 +182,9 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
     }
     let found = site.found()?;
     let after_value = site.failure.expects(Rule::sign);
-    let in_index = site.open_bracket().is_some_and(|open| site.tokens[open].text == "[");
+    let in_index = site
+        .open_bracket()
+        .is_some_and(|open| open > 0 && site.tokens[open].text == "[" && site.tokens[open - 1].ends_value());
     let has_else = site.tokens[site.at..site.statement.end.max(site.at)].iter().any(|token| token.text == "else");
     let (message, help) = match found.text {
         "?" if after_value => ("there is no `? :` operator", "write `if C { A } else { B }`"),
@@ -202,6 +206,14 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
         "(" if site.at > 1 && site.tokens[site.at - 2].text == "." && previous.kind == Kind::Word => (
             "values have no methods",
             "a property has no parentheses, as in `d.left`; a function is called as `count(xs)`",
+        ),
+        "=" if first.text == "for" => ("a `for` runs over a list, a set or a range", "write `for i in 0..n { … }`"),
+        "." if site.failure.expects(Rule::add_equals) => {
+            ("a property cannot be assigned", "assign the whole value, as in `here += down` or `here = cell(r, c)`")
+        }
+        "path" | "paths" if after_value && previous.kind == Kind::Word && words::misspelt(site).is_none() => (
+            "there is no such query",
+            "the queries are `min cost`, `max cost`, `any path`, `count paths`, `count best paths` and `reachable E`",
         ),
         "," if in_index => ("an index is one value", "for a row and a column, write `grid[cell(r, c)]`"),
         _ if found.kind == Kind::Number && found.text.contains(|c: char| !c.is_ascii_digit() && c != '_') => {

@@ -1,7 +1,8 @@
 //! Correct pieces in the wrong place: line ends, queries, statements and items.
 
+use super::outline::Context;
 use super::pairing::{self, Pairing, STATEMENTS};
-use super::site::{Context, Site};
+use super::site::Site;
 use super::{Action, Repair};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;

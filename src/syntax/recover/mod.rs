@@ -8,6 +8,7 @@ mod brackets;
 mod expected;
 mod habits;
 mod misplaced;
+mod outline;
 mod pairing;
 mod quotes;
 mod site;
@@ -21,8 +22,7 @@ use super::token;
 use crate::diagnostic::{Diagnostic, Span};
 use site::Site;
 
-/// Past this many mistakes, or this many bytes parsed, the rest of the spec is left unread.
-const MAX_ROUNDS: usize = 100;
+/// When recovery has parsed this many bytes, the rest of the spec is left unread.
 const MAX_WORK: usize = 4 << 20;
 
 /// The most particular comes first. What none of them explains is left to `expected`.
@@ -74,7 +74,7 @@ impl Repair {
 /// Edits the draft until the grammar accepts it.
 pub(super) fn mend(draft: &mut Draft) -> Vec<Diagnostic> {
     let mut recovery = Recovery::default();
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..super::MAX_ERRORS {
         let text = draft.text().to_owned();
         let Some(failure) = recovery.next_failure(&draft.trail.mask(&text)) else { return recovery.errors };
         if failure.too_deep {

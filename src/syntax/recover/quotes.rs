@@ -1,6 +1,7 @@
 //! Tiles and texts whose quotes are missing, or of the wrong kind.
 
-use super::site::{Context, Site};
+use super::outline::Context;
+use super::site::Site;
 use super::{Action, Repair};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;

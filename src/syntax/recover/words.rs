@@ -1,6 +1,7 @@
 //! Misspelt keywords, and reserved words used as names.
 
-use super::site::{Context, Site};
+use super::outline::Context;
+use super::site::Site;
 use super::{Action, Repair};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::KEYWORDS;
@@ -43,7 +44,8 @@ pub(super) fn misspelt(site: &Site) -> Option<Repair> {
 fn distance(word: Token, keyword: &str) -> Option<usize> {
     let distance = strsim::osa_distance(&word.text.to_lowercase(), keyword);
     let most = if keyword.len() > 4 && !KEYWORDS.contains(&word.text) { 2 } else { 1 };
-    (distance <= most && word.text != keyword).then_some(distance)
+    let is_inflected = keyword.len() > 5 && word.text.starts_with(&keyword[..5]);
+    ((distance <= most || is_inflected) && word.text != keyword).then_some(distance)
 }
 
 pub(super) fn reserved(site: &Site) -> Option<Repair> {

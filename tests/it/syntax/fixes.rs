@@ -31,6 +31,8 @@ fn in_statements() {
             ("for i in 1...3 { go d }", "for i in 1..=3 { go d }"),
             ("if n == 0 { go d }\nelif n == 1 { go up }", "if n == 0 { go d }\nelse if n == 1 { go up }"),
             ("require 0 < n + 1 <= 3", "require 0 < n + 1 and n + 1 <= 3"),
+            ("require here is \"#\"", "require here is '#'"),
+            ("cost sum(a * b for a in 1..3, b in 1..3)", "cost sum(a * b for a in 1..3 for b in 1..3)"),
             ("n++", "n += 1"),
             ("n--", "n -= 1"),
             ("n *= n + 1", "n = n * (n + 1)"),

@@ -30,6 +30,9 @@ spec_snapshots! {
     function_block: "foreign-syntax" => with_items("fn twice(x) {\n  return x * 2\n}\nanswer twice(2)");
     type_annotation: "foreign-syntax" => with_items("let limit: int = 3\nanswer limit");
     for_in_parentheses: "foreign-syntax" => with_move("for (i in 1..=3) { go d }");
+    for_with_a_counter: "foreign-syntax" => with_move("for i = 0; i < 3; i++ { go d }");
+    assignment_to_a_property: "foreign-syntax" => with_move("here.row += 1");
+    query_in_other_words: "foreign-syntax" => with_items("answer shortest path until n == 3");
     break_statement: "foreign-syntax" => with_move("while true {\n  if n > 2 { break }\n  n += 1\n}");
     not_is: "foreign-syntax" => with_move("require here not is '#'");
     mathematical_sign: "foreign-syntax" => with_move("require n ≤ 3");

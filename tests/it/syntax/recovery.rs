@@ -48,6 +48,8 @@ fn an_input_in_the_place_of_a_spec_is_one_mistake() {
 
 #[test]
 fn a_flood_of_mistakes_is_cut_short() {
-    let codes = codes(&with_move(&"n = * 1\n".repeat(2_000)));
-    assert!((1..=100).contains(&codes.split(' ').count()), "{codes}");
+    for mistake in ["n = * 1\n", "require 1 < 2 < 3\n"] {
+        let codes = codes(&with_move(&mistake.repeat(300)));
+        assert!((50..=100).contains(&codes.split(' ').count()), "{codes}");
+    }
 }

@@ -97,6 +97,13 @@ fn a_mistake_deep_inside_brackets_takes_no_exponential_time() {
     }
 }
 
+#[test]
+fn many_unclosed_quotes_take_no_quadratic_time() {
+    for unit in ["\\\"", "a \"\"\"\n", "'{'\"'}"] {
+        assert!(!codes(&format!("puzzle \"T\"\nanswer 1 {}", unit.repeat(20_000))).is_empty());
+    }
+}
+
 spec_snapshots! {
     too_deep: "too-deep" => nested(300).swap_remove(0);
 }

@@ -20,6 +20,7 @@ spec_snapshots! {
     missing_comma: "unexpected-token" => "puzzle \"T\"\ninput { read H W }\nanswer H * W";
     missing_in: "unexpected-token" => with_items("move step(d orthogonal) { go d }\nanswer 1");
     missing_else: "missing-else" => with_move("cost if d == up { 2 }");
+    else_without_if: "unexpected-token" => with_move("else { go d }");
     missing_reason: "unexpected-end" => "puzzle \"T\"\ninput {\n  read N\n  expect N > 0\n}\nanswer N";
     missing_let: "misplaced-statement" => with_items("limit = 3\nanswer limit");
     missing_answer: "misplaced-statement" => with_items("min cost until n == 3");
