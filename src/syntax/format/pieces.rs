@@ -122,7 +122,7 @@ impl Walk<'_> {
         match pair.as_rule() {
             Rule::gap | Rule::separator => {}
             Rule::block | Rule::symbols | Rule::state => self.block(pair),
-            _ if pair.clone().into_inner().len() == 0 => self.token(&pair, parent),
+            _ if pair.clone().into_inner().is_empty() => self.token(&pair, parent),
             rule => pair.into_inner().for_each(|inner| self.part(inner, rule)),
         }
     }
