@@ -30,7 +30,7 @@ use crate::model::{Expr, Model, Type};
 use crate::value::{Board, Value};
 
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
-pub(crate) use moves::{Outcome, Successor};
+pub(crate) use moves::Successor;
 pub(crate) use operators::{Site, binary, unary};
 pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};

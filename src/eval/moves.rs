@@ -13,14 +13,6 @@ use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Clause, Expr, LocalId, Move, MoveId, Node, StmtKind, VarId};
 use crate::value::Value;
 
-/// What came of trying a step.
-pub(crate) enum Outcome {
-    /// The next state, and the move's cost, which is finite but may be negative.
-    Legal(State, i64),
-    /// The span of the `require` or `go` that failed.
-    Illegal(Span),
-}
-
 pub(crate) struct Successor {
     pub(crate) step: Step,
     pub(crate) state: State,
@@ -38,17 +30,9 @@ pub(super) struct Motion {
 }
 
 impl Evaluator<'_> {
-    /// Tries one step, `after` included. `spent` is what deadlines see. The arguments are taken on trust.
-    pub(crate) fn apply(&mut self, step: &Step, state: &State, spent: i64) -> Result<Outcome> {
-        let mut next = state.clone();
-        Ok(match self.advance(step, &mut next, spent)? {
-            Ok(cost) => Outcome::Legal(next, cost),
-            Err(span) => Outcome::Illegal(span),
-        })
-    }
-
-    /// Like `apply`, but in place. The inner error is the span of the `require` or `go` that failed, and `state` and
-    /// the locals are then as that statement saw them.
+    /// Tries one step in place, `after` included, and gives its cost, which is finite but may be negative. `spent` is
+    /// what deadlines see, and the arguments are taken on trust. The inner error is the span of the `require` or `go`
+    /// that failed, and `state` and the locals are then as that statement saw them.
     pub(crate) fn advance(&mut self, step: &Step, state: &mut State, spent: i64) -> Result<Result<i64, Span>> {
         self.bind_arguments(step);
         let outer_spent = mem::replace(&mut self.spent, spent);
@@ -65,7 +49,8 @@ impl Evaluator<'_> {
     pub(crate) fn successors(&mut self, moves: &[MoveId], mut state: &State, spent: i64) -> Result<Vec<Successor>> {
         let mut found = Vec::new();
         self.each_step(moves, &mut state, &mut |this, step, state| {
-            if let Outcome::Legal(state, cost) = this.apply(step, state, spent)? {
+            let mut state = State::clone(state);
+            if let Ok(cost) = this.advance(step, &mut state, spent)? {
                 if found.len() == found.capacity() {
                     this.budget.reserve(found.len() * size_of::<Successor>())?;
                 }

@@ -16,6 +16,8 @@ struct Family {
     bad_goals: &'static str,
     palettes: &'static str,
     size: (usize, usize),
+    /// Higher where the reduction has many conditions, so that each is met about as often.
+    weight: usize,
 }
 
 const STEP: [&str; 2] =
@@ -40,6 +42,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is goal and used == K; here is goal and used >= 1; used == 2; here is goal or used > 1; here.row == used",
         palettes: "..***#+G; ..**12#+GGaA; .*+GA",
         size: (5, 6),
+        weight: 1,
     },
     // Dominance: jumps or fuel that are left.
     Family {
@@ -58,6 +61,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is goal and fuel == 0; here is goal and fuel <= 1; fuel == 0; not (fuel > 0 or here is not goal)",
         palettes: "...##+G; ....##*+GA",
         size: (5, 6),
+        weight: 1,
     },
     // Hubs.
     Family {
@@ -77,6 +81,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is portal; here is start",
         palettes: "..##ppq+G; .#pq12+GaA; ##p+G",
         size: (5, 6),
+        weight: 1,
     },
     // Hubs whose targets depend on the source, or which carry a mode.
     Family {
@@ -96,6 +101,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "jumps == 2",
         palettes: "..##ppq+G; .#p+GA",
         size: (4, 5),
+        weight: 1,
     },
     // Runs: a slide to the next wall.
     Family {
@@ -111,6 +117,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is coin; here in border",
         palettes: "......#+G; ....#*+GG",
         size: (7, 7),
+        weight: 1,
     },
     // Runs: a rook or a queen, which may stop anywhere.
     Family {
@@ -126,6 +133,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is goal and last == up",
         palettes: "......#+G; ....#*12+G",
         size: (6, 7),
+        weight: 4,
     },
     Family {
         variables: &[],
@@ -140,6 +148,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here is coin",
         palettes: "......#+G; ....#*12+Ga",
         size: (7, 7),
+        weight: 1,
     },
     // Consumables.
     Family {
@@ -158,6 +167,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "count(coin) == 1; count(floor) > 5; top_left is floor; here is coin; all(c is not coin for c in border)",
         palettes: "....#+***G; .....#+**$$aAG; ...+****",
         size: (4, 5),
+        weight: 1,
     },
     // Landmarks: keys and doors.
     Family {
@@ -175,6 +185,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here.row == count(held); here is floor and 0 in held; count(held) == 1 and here in border",
         palettes: "....#+abcABCG; ...#+aabAB*G; ......##+abBG",
         size: (6, 7),
+        weight: 1,
     },
     // Landmarks: cells to visit, kept in a set.
     Family {
@@ -186,6 +197,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "count(left_over) == 1 and here is floor; here in left_over",
         palettes: "....#+****; ......#+**G",
         size: (5, 6),
+        weight: 1,
     },
     // Collect-all: the snake that never comes down.
     Family {
@@ -207,6 +219,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "count(coin) == 1; count(coin) == 0 and here.row == 0; count(coin | key) == 0; count(coin) <= K; count(coin) == 0 or here is key",
         palettes: "....*; ......*#; .......+**a; ..*",
         size: (5, 5),
+        weight: 3,
     },
     // Collect-all: any walk down and to the right.
     Family {
@@ -222,6 +235,7 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "here == bottom_right; count(coin) < 2",
         palettes: "....+**; ...12#+*p; .+***",
         size: (5, 5),
+        weight: 2,
     },
     // Dead pieces: boxes in a set.
     Family {
@@ -241,6 +255,7 @@ const FAMILIES: [Family; 14] = [
             all(b is not goal for b in boxes); count(b for b in boxes if b is goal) >= 1; all(b in border for b in boxes)",
         palettes: "........#+$$GG; ......+$G*; .....G+$$*; .......#+$$G",
         size: (4, 5),
+        weight: 3,
     },
     // Dead pieces: one box in a variable.
     Family {
@@ -252,11 +267,13 @@ const FAMILIES: [Family; 14] = [
         bad_goals: "crate is goal or here is coin; here is goal; crate is not floor",
         palettes: "......#+$GG*",
         size: (5, 6),
+        weight: 1,
     },
 ];
 
 pub fn any_family(mut writer: Writer) -> Puzzle {
-    let family = &FAMILIES[writer.rng.usize(..FAMILIES.len())];
+    let weighted: Vec<&Family> = FAMILIES.iter().flat_map(|family| vec![family; family.weight]).collect();
+    let family = weighted[writer.rng.usize(..weighted.len())];
     writer.is_risky = false;
     // At most one thing is amiss: a statement, the goal, the question, or a further variable.
     let amiss = writer.pick("; ; ; ; slip; slip; slip; statement; goal; goal; question; question; script; variable");

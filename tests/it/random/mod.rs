@@ -120,7 +120,12 @@ fn judge(puzzle: &Puzzle) -> Verdict {
 /// Equally good paths may differ, so the moves are held against the reference evaluator instead.
 fn replay_fault(spec: &Spec, input: &str, found: &Solution) -> Option<String> {
     let listed = |case: &Case| format!("{}{}\n", case.output(), case.moves().unwrap_or_default().join("\n"));
-    found.cases().iter().find_map(Case::moves)?;
+    // Each case's output heads its moves in the list, so a case that prints nothing cannot be told from the next.
+    if found.cases().iter().all(|case| case.moves().is_none())
+        || found.cases().iter().any(|case| case.output().is_empty())
+    {
+        return None;
+    }
     let list: String = found.cases().iter().map(listed).collect();
     let options = Options::new().engine(Engine::Reference).timeout(Duration::from_secs(2));
     let fault = match tooling::replay(spec, input, &list, &options, &mut Vec::new()) {
