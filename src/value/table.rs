@@ -1,6 +1,6 @@
 //! The table that `min cost per cell` gives.
 
-use super::{Point, Shape, Store, Value};
+use super::{Code, Point, Shape, Store, Value, with_store};
 
 #[derive(Clone, Debug)]
 pub(crate) struct CostTable {
@@ -12,7 +12,7 @@ pub(crate) struct CostTable {
 impl CostTable {
     /// A table in which every cell is at `infinity`.
     pub(crate) fn new(shape: Shape) -> CostTable {
-        CostTable { shape, costs: Store::I32(vec![i32::MIN; shape.slots()]) }
+        CostTable { shape, costs: Store::I16(vec![i16::MIN; shape.slots()]) }
     }
 
     /// Records `cost` at a cell's index, unless a cost is there already: searches offer the least one first.
@@ -23,20 +23,14 @@ impl CostTable {
         }
     }
 
-    /// `offer` for each index and cost.
-    #[inline]
-    pub(crate) fn offer_all(&mut self, mut offers: impl Iterator<Item = (usize, i64)>) {
-        let mut large = None;
-        if let Store::I32(costs) = &mut self.costs {
-            large = offers.find(|&(index, cost)| match i32::try_from(cost) {
-                Ok(cost) => {
-                    costs[index] = if costs[index] == i32::MIN { cost } else { costs[index] };
-                    false
-                }
-                Err(_) => true,
-            });
+    /// Records pairs of an index that has no cost yet and its cost, in ascending order of cost.
+    pub(crate) fn fill(&mut self, entries: &[[i64; 2]]) {
+        fn write<C: Code>(costs: &mut [C], entries: &[[i64; 2]]) {
+            entries.iter().for_each(|&[index, cost]| costs[index as usize] = C::narrow(cost).unwrap_or(C::OFF));
         }
-        large.into_iter().chain(offers).for_each(|(index, cost)| self.offer(index, cost));
+        // The greatest cost widens the store for all.
+        entries.last().into_iter().for_each(|&[index, cost]| self.costs.set(index as usize, cost));
+        with_store!(&mut self.costs, costs => write(costs, entries));
     }
 
     pub(crate) fn get(&self, cell: Point) -> Value {
@@ -55,7 +49,8 @@ impl CostTable {
 // The language cannot compare tables, but a state that holds one is still compared and hashed.
 impl PartialEq for CostTable {
     fn eq(&self, other: &CostTable) -> bool {
-        self.cmp(other).is_eq()
+        let is_comparable = self.costs.width() == other.costs.width();
+        if is_comparable { self.costs.bytes() == other.costs.bytes() } else { self.cmp(other).is_eq() }
     }
 }
 

@@ -13,6 +13,7 @@ mod language;
 mod limits;
 mod lsp;
 mod random;
+mod reductions;
 mod run_time;
 mod solutions;
 mod stress;

@@ -17,6 +17,8 @@ use crate::value::Value;
 
 /// A mask of what has been eaten serves as well while cells times masks stay below this.
 const SMALL_SPACE: usize = 1 << 20;
+/// Walks over this many cells cost less than compiling the plain search.
+const CHEAP_WALKS: u64 = 1 << 14;
 /// The puzzle with one piece is given up beyond this many states.
 const MAX_LONE_STATES: u64 = 1 << 19;
 
@@ -47,28 +49,32 @@ impl Job<'_, '_> {
             let mut confined = Bench::new(Rc::new(pieces.confine(&bench.rules, &live)), false);
             return if can_win { self.cheapest(&mut confined, search, u64::MAX) } else { Ok(None) };
         }
-        if let Some(landmarks) = &prospects.landmarks {
-            if let Some(cells) = landmarks.cells(self.evaluator, &search.starts)? {
-                // Finding the routes costs a walk from each landmark, so first see whether the plain search is shorter.
-                let patience = if self.evaluator.budget.is_eager() {
-                    0
-                } else {
-                    cells.len() * search.starts.board.shape().cells() / 4
-                };
-                return match self.cheapest(bench, search, patience as u64) {
-                    Err(Interrupt::Crowded) => self.by_landmarks(landmarks, cells, search),
-                    found => {
-                        self.note(
-                            Technique::Landmarks,
-                            Err(Obstacle::at(search.span, "the plain search ended before routes would pay")),
-                        );
-                        found
-                    }
-                };
-            }
-            self.note(Technique::Landmarks, Err(Obstacle::at(search.span, "this input has too many such cells")));
+        match &prospects.landmarks {
+            Some(landmarks) => self.with_landmarks(bench, landmarks, search),
+            None => self.cheapest(bench, search, u64::MAX),
         }
-        self.cheapest(bench, search, u64::MAX)
+    }
+
+    /// Finding the routes costs a walk from each landmark, so this first sees whether the plain search is shorter.
+    fn with_landmarks(&mut self, bench: &mut Bench, landmarks: &Landmarks, search: &Search) -> Attempt<Cheapest> {
+        let Some(cells) = landmarks.cells(self.evaluator, &search.starts)? else {
+            self.note(Technique::Landmarks, Err(Obstacle::at(search.span, "this input has too many such cells")));
+            return self.cheapest(bench, search, u64::MAX);
+        };
+        let walks = (cells.len() * search.starts.board.shape().cells()) as u64;
+        if !(self.evaluator.budget.is_eager() || (landmarks.has_paid.get() && walks < CHEAP_WALKS)) {
+            match self.cheapest(bench, search, walks / 4) {
+                Err(Interrupt::Crowded) => landmarks.has_paid.set(true),
+                found => {
+                    self.note(
+                        Technique::Landmarks,
+                        Err(Obstacle::at(search.span, "the plain search ended before routes would pay")),
+                    );
+                    return found;
+                }
+            }
+        }
+        self.by_landmarks(landmarks, cells, search)
     }
 
     /// `None` if the reduction does not hold on this input, or would not pay.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::job::{Bench, Job};
+use super::layout::Form;
 use super::note::Technique;
 use super::search::{Count, Graph, Longest, Node, history, settle, sweep};
 use super::space::{Aim, Attempt, Interrupt, Order, Space};
@@ -78,8 +79,16 @@ impl<'a> Job<'_, 'a> {
             evaluator.budget.reserve(4 * board.shape().slots())?;
             let mut table = CostTable::new(board.shape());
             settle(space, evaluator, search, &mut |space, _| {
-                let cell = space.cell_reader(here, board);
-                table.offer_all(space.ends().iter().map(|&[state, cost]| (cell(state), cost)));
+                // Where a state is just a cell, its number is the index, and it comes only once.
+                if space.layout.fields == [(here, Form::ON_GRID)]
+                    && space.layout.overlay.is_none()
+                    && space.packing.mode_words == 0
+                {
+                    table.fill(space.ends());
+                } else {
+                    let cell = space.cell_reader(here, board);
+                    space.ends().iter().for_each(|&[state, cost]| table.offer(cell(state), cost));
+                }
                 Ok(())
             })?;
             Ok(Value::Costs(Arc::new(table)))

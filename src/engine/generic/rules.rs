@@ -24,8 +24,8 @@ pub(super) struct Rule {
     /// Stands for the last parameter, and for the loop that opened the body.
     pub(super) stride: Option<Stride>,
     pub(super) hub: Option<Hub>,
-    /// For each landmark, where a route leads and what it costs. One is taken before the body runs.
-    pub(super) routes: Option<Rc<[Vec<(usize, i64)>]>>,
+    /// The routes from each landmark. One is taken before the body runs.
+    pub(super) routes: Option<Rc<[Vec<Route>]>>,
     /// With `after` at its end.
     pub(super) body: Vec<Stmt>,
 }
@@ -49,6 +49,15 @@ pub(super) struct Lengths {
     pub(super) range: Expr,
     /// The loop's variable, and its value in the first step.
     pub(super) counter: (LocalId, i64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route {
+    /// The place of a landmark.
+    pub(super) to: usize,
+    pub(super) cost: i64,
+    /// It is worth taking only if something changes where it ends.
+    pub(super) is_detour: bool,
 }
 
 /// The clauses from `clause` on are run at most `times` times for each tile and mode.
@@ -123,6 +132,17 @@ impl Rule {
         let mut found = None;
         self.walk(&mut |node| found = found.or_else(|| test(node).then_some(node)));
         found
+    }
+
+    /// The place of the `go` in the body after which `here` changes no more.
+    pub(super) fn last_go(&self, here: Option<VarId>) -> Option<usize> {
+        let moves = |stmt: &Stmt| {
+            usage::find(std::slice::from_ref(stmt), |node| {
+                here.is_some_and(|var| usage::assigns(node, Place::Var(var), here))
+            })
+            .is_some()
+        };
+        self.body.iter().rposition(moves).filter(|place| matches!(self.body[*place].kind, StmtKind::Go(_)))
     }
 
     /// Moves each opening `require` to just after the last parameter that it reads. They keep their order, because an

@@ -200,6 +200,10 @@ impl Builder {
             (Alu::And, Some(mask)) if mask & mask.wrapping_add(1) == 0 && Interval::new(0, mask).covers(range) => {
                 Some(a)
             }
+            (Alu::Shr, Some(bits)) => self.fields(a, bits).map(|(upper, _)| upper),
+            (Alu::And, Some(mask)) if mask & mask.wrapping_add(1) == 0 => {
+                self.fields(a, mask.count_ones().into()).map(|(_, lower)| lower)
+            }
             (Alu::Sub, Some(value)) => Some(self.with(Alu::Add, a, value.wrapping_neg())),
             (Alu::Add, Some(value)) => match definition {
                 Some((Alu::Add, base, offset)) if !self.regs[base.0 as usize].is_variable => {
@@ -213,6 +217,16 @@ impl Builder {
             (Alu::NotEqual | Alu::Less | Alu::Xor | Alu::Sub, _) if a == b => Some(self.constant(0)),
             _ => None,
         }
+    }
+
+    /// The two fields of a register that was made as `(upper << bits) + lower`.
+    fn fields(&self, reg: Reg, bits: i64) -> Option<(Reg, Reg)> {
+        let definition = |reg: Reg| self.regs[reg.0 as usize].definition;
+        let (Alu::Add, shifted, lower) = definition(reg)? else { return None };
+        let (Alu::Shl, upper, count) = definition(shifted)? else { return None };
+        let fits = |reg: Reg, bits: i64| Interval::of_bits(bits as u32).covers(self.range(reg));
+        (self.value(count) == Some(bits) && (1..63).contains(&bits) && fits(lower, bits) && fits(upper, 63 - bits))
+            .then_some((upper, lower))
     }
 
     fn pure(&mut self, mut op: Op, range: Interval) -> Reg {

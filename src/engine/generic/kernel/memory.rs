@@ -28,6 +28,8 @@ pub(crate) enum Buffer {
     Log,
     /// What the search knows of each state.
     Marks,
+    /// How often each hub has been expanded.
+    Claims,
     /// The words of each mode.
     Modes,
 }

@@ -55,7 +55,7 @@ impl Kernel {
 
 /// Compiling takes about as long as interpreting this many instructions, and so many more for each of its own.
 #[cfg(feature = "jit")]
-const COMPILE_COST: (u64, u64) = (200_000, 2_000);
+const COMPILE_COST: (u64, u64) = (60_000, 400);
 
 #[cfg(feature = "jit")]
 struct Family {
@@ -90,8 +90,8 @@ impl CodeCache {
         let size = program.ops.len() as u64;
         let cost = COMPILE_COST.0 + COMPILE_COST.1 * size;
         let patience = match (expected as u64).saturating_mul(size) {
-            u64::MAX => 0,
-            work if work > 4 * cost => cost / 16,
+            work if work > 256 * cost => 0,
+            work if work > 16 * cost => cost / 8,
             _ => cost,
         };
         let mut tier = Tier { family: Rc::clone(family), patience, linked: None };

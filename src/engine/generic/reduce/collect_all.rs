@@ -17,7 +17,7 @@ use super::{Question, Verdict, no_deadline, refuse, sole_goal};
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::{Rule, Rules};
 use crate::engine::generic::search::{enqueue, history};
-use crate::engine::generic::space::{Attempt, Interrupt, Space};
+use crate::engine::generic::space::{Attempt, Interrupt, Space, zeroed};
 use crate::engine::generic::specialise::{Cursor, Logged};
 use crate::engine::generic::usage;
 use crate::eval::{Evaluator, Search};
@@ -126,53 +126,102 @@ impl CollectAll {
             return Err(Interrupt::Unsuited);
         }
         evaluator.budget.reserve(12 * space.size() as usize)?;
-        let (reached, mut entries) = count_entries(space, evaluator, search, shift)?;
-        let mut labels: Vec<Label> = vec![0; space.size() as usize];
-        space.starts.iter().for_each(|start| labels[*start as usize] = FREE);
-        let mut ready: Vec<usize> =
-            space.starts.iter().map(|start| cell(*start)).filter(|cell| entries[*cell] == 0).collect();
-        ready.sort_unstable();
-        ready.dedup();
-        let (mut improvements, mut best, mut batch, mut again) = (Vec::new(), None, Vec::new(), Vec::new());
-        while !ready.is_empty() {
-            let states = ready.drain(..).flat_map(|cell| cell << shift..(cell + 1) << shift);
-            batch.extend(states.filter(|state| reached[state / 64] >> (state % 64) & 1 == 1).map(|state| state as i64));
+        let (reached, entries) = count_entries(space, evaluator, search, shift)?;
+        let mut labelling = Labelling {
+            labels: zeroed(space.size() as usize, true),
+            ready: space.starts.iter().map(|start| cell(*start)).filter(|cell| entries[*cell] == 0).collect(),
+            entries,
+            shift,
+            food: food_bits,
+            again: Vec::new(),
+            best: (0, 0),
+            improvements: space.tactic.names_steps.then(Vec::new),
+        };
+        space.starts.iter().for_each(|start| labelling.labels[*start as usize] = FREE);
+        labelling.ready.sort_unstable();
+        labelling.ready.dedup();
+        let mut batch = Vec::new();
+        while !labelling.ready.is_empty() {
+            while let Some(cell) = labelling.ready.pop() {
+                for state in cell << shift..(cell + 1) << shift {
+                    if reached[state / 64] >> (state % 64) & 1 == 1 {
+                        batch.push(state as i64);
+                    }
+                }
+            }
             let mut is_first = true;
             while !batch.is_empty() {
-                expand(space, evaluator, search, &batch, |space| {
-                    for edge in space.log() {
-                        let (label, to) = (labels[edge.source as usize], cell(edge.target));
-                        let is_onward = to != cell(edge.source);
-                        if is_onward && is_first {
-                            entries[to] -= 1;
-                            ready.extend((entries[to] == 0).then_some(to));
-                        }
-                        if label != 0 && edge.cost as Label >= label & FREE {
-                            return Err(Interrupt::Unsuited);
-                        }
-                        let eaten = if is_onward { is_food(to) << COST_BITS } else { 0 };
-                        if label != 0 && label - edge.cost as Label + eaten > labels[edge.target as usize] {
-                            labels[edge.target as usize] = label - edge.cost as Label + eaten;
-                            again.extend((!is_onward).then_some(edge.target));
-                            improvements.extend(space.tactic.names_steps.then_some(edge));
-                        }
-                    }
-                    best = best.max(space.ends().iter().map(|&[state, _]| (labels[state as usize], state)).max());
-                    Ok(())
-                })?;
+                expand(space, evaluator, search, &batch, |space| labelling.absorb(space, is_first))?;
                 batch.clear();
-                std::mem::swap(&mut batch, &mut again);
+                if !labelling.again.is_empty() {
+                    batch.append(&mut labelling.again);
+                }
                 is_first = false;
             }
         }
-        if entries.iter().any(|entries| *entries != 0) {
+        if labelling.entries.iter().any(|entries| *entries != 0) {
             return Err(Interrupt::Unsuited);
         }
-        let complete = best.filter(|(label, _)| *label != 0 && label >> COST_BITS == food.len() as Label);
-        let affordable = complete
-            .map(|(label, end)| ((FREE - (label & FREE)) as i64, end))
-            .filter(|(cost, _)| *cost <= search.within.unwrap_or(i64::MAX));
-        Ok(affordable.map(|(cost, end)| (cost, history(improvements.into_iter(), end, None))))
+        let (label, end) = labelling.best;
+        let cost = (FREE - (label & FREE)) as i64;
+        let is_solution =
+            label != 0 && label >> COST_BITS == food.len() as Label && cost <= search.within.unwrap_or(i64::MAX);
+        Ok(is_solution.then(|| (cost, history(labelling.improvements.into_iter().flatten(), end, None))))
+    }
+}
+
+/// The pass over the cells in topological order.
+struct Labelling<'l> {
+    labels: Vec<Label>,
+    /// For each cell, the moves into it that are still to be followed.
+    entries: Vec<u32>,
+    /// The cells that have none left, and have not been expanded.
+    ready: Vec<usize>,
+    /// A state's cell is its number shifted down by this.
+    shift: u32,
+    food: &'l [u64],
+    /// States that a move within their cell has improved.
+    again: Vec<i64>,
+    /// The best label of an end, and the first end to have it: a path must not go on past its goal.
+    best: (Label, i64),
+    improvements: Option<Vec<Logged>>,
+}
+
+impl Labelling<'_> {
+    /// Takes in the ends and the edges that the kernel has found. `is_first` if these edges have not been seen before.
+    #[inline]
+    fn absorb(&mut self, space: &Space, is_first: bool) -> Attempt<()> {
+        for &[end, _] in space.ends() {
+            if self.labels[end as usize] > self.best.0 {
+                self.best = (self.labels[end as usize], end);
+            }
+        }
+        for Logged { source, target, cost, step, .. } in space.log() {
+            let (label, to) = (self.labels[source as usize], target as usize >> self.shift);
+            let is_onward = to != source as usize >> self.shift;
+            if is_onward && is_first {
+                self.entries[to] -= 1;
+                if self.entries[to] == 0 {
+                    self.ready.push(to);
+                }
+            }
+            if label == 0 {
+                continue;
+            }
+            if cost as Label >= label & FREE {
+                return Err(Interrupt::Unsuited);
+            }
+            let eaten = self.food[to / 64] >> (to % 64) & Label::from(is_onward);
+            let label = label - cost as Label + (eaten << COST_BITS);
+            if !is_onward && label > self.labels[target as usize] {
+                self.again.push(target);
+            }
+            if let Some(improvements) = self.improvements.as_mut().filter(|_| label > self.labels[target as usize]) {
+                improvements.push(Logged { source, target, reached: 0, cost, step });
+            }
+            self.labels[target as usize] = label.max(self.labels[target as usize]);
+        }
+        Ok(())
     }
 }
 
@@ -184,29 +233,33 @@ fn count_entries(
     shift: u32,
 ) -> Attempt<(Vec<u64>, Vec<u32>)> {
     let mut reached = vec![0u64; (space.size() as usize).div_ceil(64)];
-    let mut entries = vec![0u32; space.size() as usize >> shift];
+    let mut entries: Vec<u32> = zeroed(space.size() as usize >> shift, true);
     let mut reach = |state: i64| {
         let (word, bit) = (&mut reached[state as usize / 64], 1 << (state % 64));
         std::mem::replace(word, *word | bit) & bit == 0
     };
-    let (mut batch, mut next): (Vec<i64>, Vec<i64>) =
-        (space.starts.iter().copied().filter(|start| reach(*start)).collect(), Vec::new());
-    while !batch.is_empty() {
+    let mut waiting: Vec<i64> = space.starts.iter().copied().filter(|start| reach(*start)).collect();
+    let mut batch = Vec::new();
+    while !waiting.is_empty() {
+        // The newest few, so that the walk stays among cells that are in the cache.
+        batch.clear();
+        batch.extend(waiting.drain(waiting.len().saturating_sub(64)..));
         expand(space, evaluator, search, &batch, |space| {
-            for edge in space.log() {
-                entries[edge.target as usize >> shift] += u32::from(edge.target >> shift != edge.source >> shift);
-                next.extend(reach(edge.target).then_some(edge.target));
+            for Logged { source, target, .. } in space.log() {
+                entries[target as usize >> shift] += u32::from(target >> shift != source >> shift);
+                if reach(target) {
+                    waiting.push(target);
+                }
             }
             Ok(())
         })?;
         space.count(evaluator, batch.len() as i64)?;
-        batch.clear();
-        std::mem::swap(&mut batch, &mut next);
     }
     Ok((reached, entries))
 }
 
 /// Expands the states, showing `visit` the log and the ends as they fill.
+#[inline]
 fn expand(
     space: &mut Space,
     evaluator: &mut Evaluator<'_>,

@@ -6,15 +6,19 @@
 //! costs the same, whatever the other variables are, so it can be the cheapest such route. Those are found once, by a
 //! search of the walk alone from each landmark, and the real search has one move: take a route, then run the effects.
 //!
+//! A route from A to L is a *detour* if every route on from L is matched by one straight from A that costs no more than
+//! the two together, and the goal does not ask where `here` is. If nothing changes at L, such a route is not taken.
+//!
 //! Effects may replace the tile under `here`, if no walk can tell the difference. That keeps the least cost.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::eating::{tells_apart, tile_left, tiles_under};
 use super::{Question, Verdict, made, no_deadline, refuse, sole_goal};
 use crate::diagnostic::Result as Evaluated;
 use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::rules::{Rule, Rules};
+use crate::engine::generic::rules::{Route, Rule, Rules};
 use crate::engine::generic::usage;
 use crate::eval::{Choice, Evaluator, Starts, State};
 use crate::model::{Binary, Expr, ExprKind, Node, Place, Stmt, StmtKind, Type, Unary, VarId};
@@ -29,6 +33,8 @@ pub(crate) struct Landmarks {
     effects: Vec<Stmt>,
     triggers: Triggers,
     pub(crate) here: VarId,
+    /// Whether the last search went by routes, so that the next case need not try without.
+    pub(crate) has_paid: Cell<bool>,
 }
 
 /// What makes a cell a landmark: its tile, or its being in the value of an expression that reads no state.
@@ -83,7 +89,7 @@ fn check(rules: &Rules, question: Question<'_>, here: VarId) -> Result<Landmarks
         (usage::reads(goal, Place::Var(here)) && !on_landmark).then_some(Node::Expr(goal)),
         "this may come to hold on any cell",
     )?;
-    Ok(Landmarks { walks, effects, triggers, here })
+    Ok(Landmarks { walks, effects, triggers, here, has_paid: Cell::new(false) })
 }
 
 /// The tiles that the effects can change into one another.
@@ -200,7 +206,17 @@ impl Landmarks {
 
     /// The real search, given for each landmark where its routes lead and what they cost.
     pub(crate) fn rules(&self, cells: Rc<[Value]>, routes: Vec<Vec<(usize, i64)>>) -> Rules {
-        let body = self.effects.clone();
+        let reads_here = self.walks.conditions().any(|goal| usage::reads(goal, Place::Var(self.here)));
+        let mut direct = vec![i64::MAX; cells.len()];
+        let with_detours = |own: &Vec<(usize, i64)>| {
+            direct.fill(i64::MAX);
+            own.iter().for_each(|&(to, cost)| direct[to] = cost);
+            let is_matched = |to: usize, cost: i64| {
+                routes[to].iter().all(|&(next, more)| direct[next] < i64::MAX && direct[next] - more <= cost)
+            };
+            own.iter().map(|&(to, cost)| Route { to, cost, is_detour: !reads_here && is_matched(to, cost) }).collect()
+        };
+        let (routes, body) = (routes.iter().map(with_detours).collect::<Vec<Vec<Route>>>(), self.effects.clone());
         let rule = Rule {
             mv: self.walks.moves[0].mv,
             clauses: Vec::new(),

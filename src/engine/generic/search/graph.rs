@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::settle;
 use crate::diagnostic::Diagnostic;
-use crate::engine::generic::space::{Attempt, Space};
+use crate::engine::generic::space::{Attempt, Space, zeroed};
 use crate::engine::generic::specialise::Record;
 use crate::eval::{Evaluator, Search};
 
@@ -42,7 +42,7 @@ impl Numbering {
     fn fit(&mut self, size: u64, nodes: usize) {
         let size = size as usize;
         if self.dense.is_empty() && size <= 4096 * (nodes + 1) && size <= (1 << 24) + 16 * nodes {
-            self.dense = vec![0; size];
+            self.dense = zeroed(size, size < 1 << 22);
             self.sparse.drain().for_each(|(state, node)| self.dense[state as usize] = node + 1);
         } else if !self.dense.is_empty()
             && self.dense.len() < size

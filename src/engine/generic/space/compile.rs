@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::host::{Services, new_memory};
 use super::starts::first_layout;
 use super::{Attempt, Interrupt, Premises, Space};
-use crate::engine::generic::kernel::{CodeCache, Interval};
+use crate::engine::generic::kernel::{Buffer, CodeCache, Interval};
 use crate::engine::generic::layout::{Density, FINITE, Form, Kind, Layout, Packing};
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::Rules;
@@ -73,6 +73,7 @@ impl Space {
                 return false;
             }
             self.premises.stamp = board.stamp();
+            self.listed = self.listed.filter(|_| !self.tactic.marks_closed_cells);
             if !self.services.remembered.is_empty() {
                 self.services.remembered.clear();
             }
@@ -130,10 +131,13 @@ impl Space {
         let expected = if is_eager { usize::MAX } else { shape.cells() << (packing.dense_bits.min(24) / 8) };
         let kernel = code.admit(program.expect("the layout covers the moves"), expected);
         let mut services = Services { workshop, sites, offers: observed.offers, ..Services::default() };
-        services.fuel = if is_eager { 2 } else { (8192 / (observed.offers + 1)).clamp(16, 1024) };
+        services.most_fuel = if is_eager { 2 } else { (8192 / (observed.offers + 1)).clamp(16, 1024) };
+        services.fuel = services.most_fuel.min(32);
         (services.search, services.variables) = (Some((tactic, packing.clone())), starts.products[0].len());
+        let mut memory = new_memory(&services.workshop);
+        memory[Buffer::Claims] = vec![0; observed.claims.div_ceil(8)];
         Ok(Space {
-            memory: new_memory(&services.workshop),
+            memory,
             buckets: Buckets::new(if tactic.method == Method::Buckets { costs.high } else { 0 }),
             premises: premises(evaluator, rules, board),
             rules: Rc::clone(rules),
@@ -271,5 +275,11 @@ fn plan(
         _ => method,
     };
     let Aim { record, halt, names_steps, allows_negative_costs, .. } = aim;
-    Ok((packing, Tactic { method, sieve, record, halt, names_steps, allows_negative_costs }))
+    let marks_closed_cells =
+        matches!((record, halt), (Record::Nothing | Record::Improving, Halt::AtFirstEnd | Halt::Never))
+            && matches!((method, sieve), (Method::Breadth { .. }, _) | (_, Sieve::Labels { .. }))
+            && !has_runs
+            && layout.overlay.is_none()
+            && rules.moves.iter().all(|rule| rule.last_go(evaluator.model.here).is_some());
+    Ok((packing, Tactic { method, sieve, record, halt, names_steps, allows_negative_costs, marks_closed_cells }))
 }

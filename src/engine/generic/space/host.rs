@@ -33,6 +33,8 @@ pub(super) struct Services {
     pub(super) search: Option<(Tactic, Packing)>,
     /// The fuel for one run, and the successors that one unit can offer.
     pub(super) fuel: usize,
+    /// Runs start short, so that a hot kernel leaves the interpreter soon, and grow to this.
+    pub(super) most_fuel: usize,
     pub(super) offers: usize,
     pub(super) variables: usize,
     /// The states met in this search.
@@ -85,6 +87,7 @@ impl Services {
     pub(super) fn reset(&mut self, memory: &mut Memory) {
         self.modes.clear(&mut memory[Buffer::Modes]);
         self.states = 0;
+        memory[Buffer::Claims].fill(0);
         if !self.claims.is_empty() {
             self.claims = FxHashMap::default();
         }

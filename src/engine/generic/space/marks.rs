@@ -20,6 +20,15 @@ pub(super) fn words_for(tactic: Tactic, size: u64) -> usize {
     (marks as usize * tactic.sieve.width()).div_ceil(8)
 }
 
+/// Zeros, written now if most will be used: a fresh page that is read before it is written is faulted in twice.
+pub(crate) fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Vec<T> {
+    let mut zeros = vec![T::default(); count];
+    if will_be_used {
+        zeros.iter_mut().step_by(4096 / size_of::<T>()).for_each(|zero| *zero = std::hint::black_box(T::default()));
+    }
+    zeros
+}
+
 impl Space {
     /// Forgets the last search.
     pub(super) fn reset(&mut self, budget: &Budget) -> Attempt<()> {
@@ -32,7 +41,8 @@ impl Space {
             }
             // Freed first, so that the two never add up.
             self.memory[Buffer::Marks] = Vec::new();
-            self.memory[Buffer::Marks] = vec![0; words];
+            self.memory[Buffer::Marks] =
+                zeroed(words, self.packing.dense_size <= 8 * self.premises.board.0.slots() as u64);
         }
         self.memory[Buffer::Cursors][..CURSORS].fill(0);
         self.services.reset(&mut self.memory);

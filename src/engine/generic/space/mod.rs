@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(super) use compile::{Aim, Concessions, Order};
 pub(super) use host::run_alone;
-pub(super) use marks::MAX_MARKED;
+pub(super) use marks::{MAX_MARKED, zeroed};
 
 use super::kernel::{Buffer, Interval, Kernel, Memory};
 use super::layout::{Layout, Packing};
@@ -98,7 +98,10 @@ impl Space {
         let status = self.kernel.run(&mut self.memory, board.store().bytes(), &mut host);
         match Status::ALL[status as usize] {
             Status::Done => Ok(true),
-            Status::Paused => Ok(false),
+            Status::Paused => {
+                self.services.fuel = (self.services.fuel + self.services.fuel / 4).min(self.services.most_fuel);
+                Ok(false)
+            }
             Status::Fault => Err(self.services.interrupt.take().unwrap_or(Interrupt::Fault)),
             Status::Surprise => Err(Interrupt::Cautious),
             Status::Backward => Err(Interrupt::Unsuited),
@@ -137,7 +140,7 @@ impl Space {
             return self.layout.opened(boxes.value(self.code(0, number)), board);
         }
         let mut inputs = self.memory[Buffer::Inputs].iter().copied();
-        let mut vars = vec![Value::Bool(false); self.services.variables];
+        let mut vars: Vec<Value> = (0..self.services.variables).map(|_| Value::Bool(false)).collect();
         for (place, form) in &self.layout.inputs {
             if let (Place::Var(var), value) = (place, form.decode(&mut inputs, shape, boxes)) {
                 vars[*var] = value;

@@ -4,14 +4,12 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::generic::layout::Packing;
 
-/// An open-addressed table. A slot holds the upper half of a hash over one more than a mode's number, so a probe
-/// seldom touches the words of another mode, and growing touches none.
+/// An open-addressed table whose slots hold a hash and one more than a mode's number, in 12 bytes. The hash of a single
+/// word loses nothing, so such a mode is found without a look at its word.
 #[derive(Default)]
 pub(super) struct Modes {
-    slots: Vec<u64>,
+    slots: Vec<[u32; 3]>,
     len: usize,
-    /// The mode last asked for: the moves of one state often lead to the same one.
-    recent: usize,
 }
 
 const FIRST_SLOTS: usize = 64;
@@ -26,10 +24,10 @@ impl Modes {
         if packing.mode_words == 0 { packing.dense_size } else { (self.len as u64) << packing.dense_bits }
     }
 
+    #[inline]
     pub(super) fn clear(&mut self, all: &mut Vec<i64>) {
         if self.len > 0 {
-            self.slots = vec![0; FIRST_SLOTS];
-            (self.len, self.recent) = (0, 0);
+            *self = Modes::default();
             all.clear();
         }
     }
@@ -37,48 +35,52 @@ impl Modes {
     /// The number of the mode with these words, which are appended to `all` if it is new.
     #[inline]
     pub(super) fn number(&mut self, words: &[i64], all: &mut Vec<i64>, budget: &Budget) -> Result<usize> {
-        let is_it = |all: &[i64], mode: usize| all[mode * words.len()..].iter().zip(words).all(|(a, b)| a == b);
-        if self.len > 0 && is_it(all, self.recent) {
-            return Ok(self.recent);
-        }
-        if 2 * self.len >= self.slots.len() {
+        if 8 * self.len >= 5 * self.slots.len() {
             self.grow(budget)?;
         }
-        let mix = |hash: u64, word: &i64| (hash.rotate_left(29) ^ *word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let hash = words.iter().fold(0, mix);
-        let tag = mix(hash, &0) >> 32;
-        let mut place = self.home(tag);
-        self.recent = loop {
+        // Each step is one to one.
+        let mix = |hash: u64, word: &i64| (hash ^ hash >> 32 ^ *word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let hash = mix(words.iter().fold(0, mix), &0);
+        let (upper, lower) = ((hash >> 32) as u32, hash as u32);
+        let mut place = self.home(upper);
+        loop {
             match self.slots[place] {
-                0 => {
-                    self.len += 1;
-                    self.slots[place] = tag << 32 | self.len as u64;
-                    all.extend_from_slice(words);
-                    break self.len - 1;
+                [_, _, 0] => break,
+                [a, b, number] if (a, b) == (upper, lower) => {
+                    let mode = number as usize - 1;
+                    if words.len() == 1 || all[mode * words.len()..].iter().zip(words).all(|(a, b)| a == b) {
+                        return Ok(mode);
+                    }
                 }
-                slot if slot >> 32 == tag && is_it(all, slot as u32 as usize - 1) => break slot as u32 as usize - 1,
-                _ => place = (place + 1) & (self.slots.len() - 1),
+                _ => {}
             }
-        };
-        Ok(self.recent)
+            place = (place + 1) & (self.slots.len() - 1);
+        }
+        self.len += 1;
+        self.slots[place] = [upper, lower, self.len as u32];
+        words.iter().for_each(|word| all.push(*word));
+        Ok(self.len - 1)
     }
 
-    /// The upper bits of the tag, so that slots keep their order as the table grows.
+    /// From the top bits of the hash, so that slots keep their order as the table grows.
     #[inline]
-    fn home(&self, tag: u64) -> usize {
-        ((tag * self.slots.len() as u64) >> 32) as usize
+    fn home(&self, upper: u32) -> usize {
+        ((u64::from(upper) * self.slots.len() as u64) >> 32) as usize
     }
 
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<()> {
-        let size = (2 * self.slots.len()).max(FIRST_SLOTS);
+        let size = (self.slots.len() * if self.slots.len() < 1 << 17 { 4 } else { 2 }).max(FIRST_SLOTS);
         if size as u64 > 1 << 32 {
             return Err(Diagnostic::limit("memory-limit", "the search has more than two billion different states"));
         }
-        budget.reserve(8 * size)?;
-        for slot in std::mem::replace(&mut self.slots, vec![0; size]).into_iter().filter(|slot| *slot != 0) {
-            let mut place = self.home(slot >> 32);
-            while self.slots[place] != 0 {
+        budget.reserve(12 * size)?;
+        // Filled now: a fresh page that is read before it is written is faulted in twice.
+        let mut fresh = Vec::with_capacity(size);
+        fresh.resize(size, std::hint::black_box([0; 3]));
+        for slot in std::mem::replace(&mut self.slots, fresh).into_iter().filter(|slot| slot[2] != 0) {
+            let mut place = self.home(slot[0]);
+            while self.slots[place][2] != 0 {
                 place = (place + 1) & (size - 1);
             }
             self.slots[place] = slot;

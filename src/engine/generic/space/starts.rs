@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Attempt, Space};
-use crate::engine::generic::kernel::Buffer;
-use crate::engine::generic::layout::{Form, Layout, Overlay};
+use crate::engine::generic::kernel::{Buffer, Interval};
+use crate::engine::generic::layout::{Form, Kind, Layout, Overlay};
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::usage;
 use crate::eval::{Choice, Evaluator, Starts};
@@ -54,7 +54,11 @@ pub(super) fn first_layout(
 }
 
 fn lifted(form: &Form, shape: Shape) -> Form {
-    if let Form::Known(value) = form { Form::lift(value, shape) } else { form.clone() }
+    match form {
+        Form::Known(Value::Bool(_)) => Form::Scalar(Kind::Bool, Interval::FLAG),
+        Form::Known(value) => Form::lift(value, shape),
+        _ => form.clone(),
+    }
 }
 
 fn form_of_choice(choice: &Choice, shape: Shape) -> Form {

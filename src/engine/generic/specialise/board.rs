@@ -49,7 +49,11 @@ impl<'s> Specialiser<'s, '_> {
     /// The cells that an index can stand for here, as a guess: those whose tile fits what has been tested.
     pub(super) fn likely_cells(&mut self, index: Reg) -> Flow<Vec<Value>> {
         if let Some(index) = self.code.value(index) {
-            return Ok(vec![Value::Cell(self.shape.point(index as usize))]);
+            return Ok(Some(self.shape.point(index as usize))
+                .filter(|cell| self.shape.contains(*cell))
+                .map(Value::Cell)
+                .into_iter()
+                .collect());
         }
         let is_member = |(flag, own, _): &&(Reg, Reg, Value)| *own == index && self.code.value(*flag) == Some(1);
         if let Some((.., cells)) =

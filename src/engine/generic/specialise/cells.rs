@@ -74,10 +74,11 @@ impl Specialiser<'_, '_> {
     }
 
     pub(super) fn inside(&mut self, cell: &Term) -> Flow<Reg> {
+        let cell = self.spread(cell.clone())?;
         if let Term::Point { parts, .. } = cell {
-            return Ok(self.is_inside(*parts, self.shape));
+            return Ok(self.is_inside(parts, self.shape));
         }
-        let (index, slack) = self.index(cell)?;
+        let (index, slack) = self.index(&cell)?;
         let tile = self.tile_at(index, slack);
         Ok(self.code.with(Alu::NotEqual, tile, self.off()))
     }

@@ -136,6 +136,20 @@ impl Specialiser<'_, '_> {
         self.observed.evaluated.truncate(saved.called);
     }
 
+    /// Runs `inner` if its code is harmless where it is not wanted: it neither jumps away, exits nor calls the host.
+    /// Otherwise that code is taken back.
+    pub(super) fn speculate<T>(&mut self, inner: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
+        let effects = |this: &Self| {
+            (this.exits.len(), this.sites.len(), this.joins.iter().map(|join| join.0.len()).sum::<usize>())
+        };
+        let (saved, before) = (self.save(), effects(self));
+        let result = alive(inner(self))?.filter(|_| effects(self) == before);
+        if result.is_none() {
+            self.restore(&saved);
+        }
+        Ok(result)
+    }
+
     pub(super) fn spend_effort(&mut self) -> Flow<()> {
         self.evaluator.budget.tick(1).map_err(Stop::Limit)?;
         if self.code.effort() > MAX_EFFORT { self.decline("the moves unfold into too much code") } else { Ok(()) }

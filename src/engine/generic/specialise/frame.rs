@@ -33,6 +33,8 @@ pub(crate) struct Observed {
     pub(crate) evaluated: Vec<Obstacle>,
     /// At most this many successors are offered for one unit of fuel.
     pub(crate) offers: usize,
+    /// The bytes used of `Buffer::Claims`.
+    pub(crate) claims: usize,
 }
 
 impl Observed {

@@ -5,12 +5,20 @@ use std::rc::Rc;
 use super::each::Purpose;
 use super::flow::Join;
 use super::frame::Frame;
-use super::{Flow, Operation, Site, Slot, Specialiser, Status, Term};
-use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
+use super::sieve::Offer;
+use super::{Flow, Operation, Site, Slot, Specialiser, Status, Stop, Term};
+use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::{FINITE, Form, Kind};
-use crate::engine::generic::rules::{Hub, Rule, Stride};
-use crate::model::{Clause, Place, Type};
+use crate::engine::generic::rules::{Hub, Route, Rule, Stride};
+use crate::engine::generic::usage;
+use crate::model::{Clause, Expr, Node, Place, Stmt, StmtKind, Type};
 use crate::value::Value;
+
+/// Up to this many bits, what tells one hub from another indexes an array.
+const MAX_CLAIM_BITS: u32 = 12;
+
+/// A successor's number if the layout covers it, its cost, and a cell that must still be found open.
+type Successor = (Option<Reg>, Reg, Option<Term>);
 
 impl Specialiser<'_, '_> {
     pub(super) fn try_rule(&mut self, frame: &Frame<'_>, rule: &Rule) -> Flow<()> {
@@ -79,26 +87,36 @@ impl Specialiser<'_, '_> {
     }
 
     /// Takes each route from the landmark that `here` is on. Its step names no arguments.
-    fn try_routes(&mut self, frame: &Frame<'_>, rule: &Rule, routes: &[Vec<(usize, i64)>], step: &[Term]) -> Flow<()> {
+    fn try_routes(&mut self, frame: &Frame<'_>, rule: &Rule, routes: &[Vec<Route>], step: &[Term]) -> Flow<()> {
         let landmarks = frame.rules.landmarks.as_ref().expect("routes lead between landmarks");
         let from = self.registers(&self.get(self.here()), &Form::Choice(Rc::clone(landmarks)))?[0];
-        let (targets, costs): (Vec<i64>, Vec<i64>) =
-            routes.iter().flatten().map(|&(to, cost)| (to as i64, cost)).unzip();
+        let column = |item: fn(&Route) -> i64| routes.iter().flatten().map(item).collect::<Vec<i64>>();
+        let (targets, costs, detours) =
+            (column(|route| route.to as i64), column(|route| route.cost), column(|route| route.is_detour.into()));
         if targets.is_empty() {
             return Ok(());
         }
-        let ends: Vec<i64> =
-            routes.iter().scan(0, |end, own| Some(*end + own.len() as i64).inspect(|own| *end = *own)).collect();
-        let (first, end) =
-            (self.lookup(&[&[0], &ends[..ends.len() - 1]].concat(), 0, from), self.lookup(&ends, 0, from));
+        let mut bounds = vec![0];
+        routes.iter().for_each(|own| bounds.push(bounds[bounds.len() - 1] + own.len() as i64));
+        let (first, end) = (self.lookup(&bounds[..routes.len()], 0, from), self.lookup(&bounds[1..], 0, from));
         let last = self.code.with(Alu::Sub, end, 1);
         self.count_up(first, last, &mut |this, route| {
-            this.aside(|this, illegal| {
+            this.aside(|this, useless| {
                 let (to, cost) = (this.lookup(&targets, 0, route), this.lookup(&costs, 0, route));
-                this.set(this.here(), Term::Choice(to, Rc::clone(landmarks)));
                 let cost = this.finite(cost)?;
                 this.pay(Term::Scalar(Kind::Int, cost))?;
-                this.finish_move(frame, rule, step, illegal)
+                let before = this.env.clone();
+                this.set(this.here(), Term::Choice(to, Rc::clone(landmarks)));
+                this.run(&rule.body, useless)?;
+                let mut is_idle = this.lookup(&detours, 0, route);
+                for ((slot, old), (_, new)) in before.into_iter().zip(this.env.clone()) {
+                    if slot != this.here() && old != new {
+                        let is_same = this.equal(old, new)?;
+                        is_idle = this.code.compute(Alu::And, is_same, is_idle);
+                    }
+                }
+                this.guard(is_idle, false, useless)?;
+                this.finish_move(frame, &Rule { body: Vec::new(), ..rule.clone() }, step, useless)
             })
         })
     }
@@ -112,14 +130,70 @@ impl Specialiser<'_, '_> {
                 arguments.extend(self.registers(&term, &self.form(&term))?);
             }
         }
-        let site = self.site(Site::Claim { arguments: arguments.len(), times: hub.times });
-        let is_granted = self.call_site(site, &arguments)?;
-        self.guard(is_granted, true, illegal)
+        let ranges: Vec<Interval> = arguments.iter().map(|argument| self.code.range(*argument)).collect();
+        if ranges.iter().map(|range| range.bits()).sum::<u32>() > MAX_CLAIM_BITS {
+            let site = self.site(Site::Claim { arguments: arguments.len(), times: hub.times });
+            let is_granted = self.call_site(site, &arguments)?;
+            return self.guard(is_granted, true, illegal);
+        }
+        let (mut place, mut size) = (self.code.constant(self.observed.claims as i64), 1);
+        for (argument, range) in arguments.into_iter().zip(ranges) {
+            let offset = self.code.with(Alu::Sub, argument, range.low);
+            let offset = self.code.with(Alu::Mul, offset, size);
+            (place, size) = (self.code.compute(Alu::Add, offset, place), size << range.bits());
+        }
+        self.observed.claims += size as usize;
+        let claims = self.code.load(Array::Buffer(Buffer::Claims), 1, place, Interval::ANY);
+        let is_granted = self.code.with(Alu::Less, claims, hub.times.into());
+        self.guard(is_granted, true, illegal)?;
+        let claims = self.code.with(Alu::Add, claims, 1);
+        self.code.store(Array::Buffer(Buffer::Claims), 1, place, claims);
+        Ok(())
     }
 
     fn finish_move(&mut self, frame: &Frame<'_>, rule: &Rule, step: &[Term], illegal: Join) -> Flow<()> {
-        self.run(&rule.body, illegal)?;
-        self.span = self.evaluator.model.moves[rule.mv].span;
+        let here = self.evaluator.model.here;
+        let last_go = rule.last_go(here).filter(|_| frame.tactic.marks_closed_cells);
+        let (before, rest) = rule.body.split_at(last_go.unwrap_or(0));
+        let (target, cost, unchecked) = self.scoped(|this| {
+            before.iter().try_for_each(|stmt| this.stmt(stmt, illegal))?;
+            if let Some(StmtKind::Go(dir)) = last_go.map(|_| &rest[0].kind)
+                && let Some(successor) = this.go_unchecked(frame, dir, &rest[1..], illegal)?
+            {
+                return Ok(successor);
+            }
+            this.run(rest, illegal)?;
+            this.span = this.evaluator.model.moves[rule.mv].span;
+            this.successor(frame).map(|(target, cost)| (target, cost, None))
+        })?;
+        let Some(target) = target else { return self.note_cost(frame, cost) };
+        self.offer(frame, Offer { target, cost, step: &Term::list(step.to_vec()), unchecked }, illegal)
+    }
+
+    /// The successor as if a `go` could not be blocked, with the cell that is still to be tested; unless what follows
+    /// the `go` could tell.
+    fn go_unchecked(&mut self, frame: &Frame<'_>, dir: &Expr, rest: &[Stmt], illegal: Join) -> Flow<Option<Successor>> {
+        let Slot::Place(here) = self.here() else { unreachable!("`here` is a variable") };
+        if usage::find(rest, |node| {
+            usage::is_read(node, here) || matches!(node, Node::Stmt(Stmt { kind: StmtKind::While(..), .. }))
+        })
+        .is_some()
+        {
+            return Ok(None);
+        }
+        self.speculate(|this| {
+            let dir = this.expr(dir)?;
+            let next = this.shift(this.get(this.here()), &dir, 1, true)?;
+            let Term::Cell(index, _) = next else { return Err(Stop::Dead) };
+            this.set(this.here(), Term::Cell(index, [0; 3]));
+            this.run(rest, illegal)?;
+            let (target, cost) = this.successor(frame)?;
+            if this.code.range(cost).low >= 0 { Ok((target, cost, Some(next))) } else { Err(Stop::Dead) }
+        })
+    }
+
+    /// The number of the state that a move has made, if the layout covers it, and the move's cost.
+    fn successor(&mut self, frame: &Frame<'_>) -> Flow<(Option<Reg>, Reg)> {
         for (var, _) in &frame.layout.fields {
             let slot = Slot::Place(Place::Var(*var));
             let ty = self.evaluator.model.state.get(*var).map(|variable| &variable.ty);
@@ -132,8 +206,7 @@ impl Specialiser<'_, '_> {
         let one = self.code.constant(1);
         let cost = self.code.select(paid, cost, one);
         let cost = self.finite(cost)?;
-        let Some(target) = self.number(frame)? else { return self.note_cost(frame, cost) };
-        self.offer(frame, target, cost, &Term::list(step.to_vec()), illegal)
+        Ok((self.number(frame)?, cost))
     }
 
     fn holds_cells(&self, ty: &Type) -> bool {
@@ -148,6 +221,7 @@ impl Specialiser<'_, '_> {
     /// The same value, once every cell in it has been found on the grid.
     fn on_grid(&mut self, term: Term) -> Flow<Term> {
         let is_on_grid = match &term {
+            Term::Cell(_, [0, 0, 0]) => return Ok(term),
             Term::Cell(..) | Term::Point { is_cell: true, .. } => {
                 return Ok(Term::Cell(self.index_on_grid(&term)?, [0; 3]));
             }
@@ -184,7 +258,7 @@ impl Specialiser<'_, '_> {
                     unreachable!("three were read")
                 };
                 let target = this.pack(frame, &[state])?;
-                this.offer(frame, target, cost, &Term::Boxed(step), done)
+                this.offer(frame, Offer { target, cost, step: &Term::Boxed(step), unchecked: None }, done)
             })
         })
     }

@@ -214,4 +214,7 @@ pub(crate) struct Tactic {
     /// Whether logged edges name their steps.
     pub(crate) names_steps: bool,
     pub(crate) allows_negative_costs: bool,
+    /// Every move ends where a `go` took it, on a board that never changes. A state on a closed cell can then be marked
+    /// like one that has been met, and most moves are settled by the mark alone.
+    pub(crate) marks_closed_cells: bool,
 }

@@ -10,11 +10,12 @@ use crate::model::Place;
 const MARKS: Array = Array::Buffer(Buffer::Marks);
 
 /// One successor of the state being expanded.
-#[derive(Clone, Copy)]
-struct Offer<'t> {
-    target: Reg,
-    cost: Reg,
-    step: &'t Term,
+pub(super) struct Offer<'t> {
+    pub(super) target: Reg,
+    pub(super) cost: Reg,
+    pub(super) step: &'t Term,
+    /// A cell that must be open for the move to be legal, to be tested once the mark has been.
+    pub(super) unchecked: Option<Term>,
 }
 
 impl Specialiser<'_, '_> {
@@ -97,38 +98,71 @@ impl Specialiser<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn offer(&mut self, frame: &Frame<'_>, target: Reg, cost: Reg, step: &Term, done: Join) -> Flow<()> {
+    pub(super) fn offer(&mut self, frame: &Frame<'_>, offer: Offer<'_>, done: Join) -> Flow<()> {
+        let (target, cost, tactic) = (offer.target, offer.cost, frame.tactic);
         self.note_cost(frame, cost)?;
         self.observed.offers += 1;
-        let (offer, tactic) = (Offer { target, cost, step }, frame.tactic);
-        self.log(frame, Record::All, offer)?;
+        self.log(frame, Record::All, &offer)?;
         let total = self.code.compute(Alu::Add, frame.now, cost);
         match (tactic.method, tactic.sieve) {
             (Method::Given, _) => return Ok(()),
-            (Method::Sweep { tally, window }, _) => return self.pass_tally(frame, offer, tally, window),
-            (_, Sieve::Labels { .. }) => {
-                let (old, new) = (self.mark(tactic.sieve, target).1, self.label(tactic.sieve, total));
+            (Method::Sweep { tally, window }, _) => return self.pass_tally(frame, &offer, tally, window),
+            (_, sieve @ Sieve::Labels { .. }) => {
+                let (old, new) = (self.mark(sieve, target).1, self.label(sieve, total));
                 if tactic.record == Record::Tight {
                     self.guard_that(Alu::BelowOrEqual, old, new, done)?;
-                    self.log(frame, Record::Tight, offer)?;
+                    self.log(frame, Record::Tight, &offer)?;
                 }
                 self.guard_that(Alu::Below, old, new, done)?;
-                self.code.store(MARKS, tactic.sieve.width(), target, new);
+                self.mark_if_open(sieve, (target, new, sieve.top()), &offer, done)?;
             }
             // With unequal costs, a state is marked only when it is taken: a cheaper way to it may yet be found.
-            (method, sieve) => self.pass_if_marked(sieve, target, method != Method::Buckets, done)?,
+            (Method::Buckets, sieve) => _ = self.pass_if_marked(sieve, target, done)?,
+            (_, sieve) => {
+                let (place, new) = self.pass_if_marked(sieve, target, done)?;
+                if let Sieve::Scores { bits: bits @ 1.., .. } = sieve {
+                    self.mark_if_open(sieve, (place, new, 1 << bits), &offer, done)?;
+                } else {
+                    self.code.store(MARKS, sieve.width(), place, new);
+                    self.test_unchecked(&offer, done)?;
+                }
+            }
         }
         let entry = if tactic.method == Method::Buckets { &[target, total][..] } else { &[target] };
         self.append(Buffer::Queue, frame.cursor(Cursor::Tail), entry);
-        self.log(frame, Record::Improving, offer)
+        self.log(frame, Record::Improving, &offer)
+    }
+
+    fn test_unchecked(&mut self, offer: &Offer<'_>, closed: Join) -> Flow<()> {
+        let Some(cell) = &offer.unchecked else { return Ok(()) };
+        let is_open = self.is_open(cell)?;
+        self.guard(is_open, true, closed)
+    }
+
+    /// Sets the mark at a place: to `new`, or on a closed cell to `best`, which nothing will improve on.
+    fn mark_if_open(
+        &mut self,
+        sieve: Sieve,
+        (place, new, best): (Reg, Reg, i64),
+        offer: &Offer<'_>,
+        closed: Join,
+    ) -> Flow<()> {
+        if offer.unchecked.is_some() {
+            let best = self.code.constant(best);
+            self.code.store(MARKS, sieve.width(), place, best);
+        }
+        self.test_unchecked(offer, closed)?;
+        self.code.store(MARKS, sieve.width(), place, new);
+        Ok(())
     }
 
     /// Skips a state just taken from a bucket if one at least as good has been taken before.
     pub(super) fn pass_if_dominated(&mut self, frame: &Frame<'_>, next: Join) -> Flow<()> {
-        match (frame.tactic.method, frame.tactic.sieve) {
-            (Method::Buckets, sieve @ Sieve::Scores { .. }) => self.pass_if_marked(sieve, frame.state, true, next),
-            _ => Ok(()),
+        if let (Method::Buckets, sieve @ Sieve::Scores { .. }) = (frame.tactic.method, frame.tactic.sieve) {
+            let (place, new) = self.pass_if_marked(sieve, frame.state, next)?;
+            self.code.store(MARKS, sieve.width(), place, new);
         }
+        Ok(())
     }
 
     /// Ends a run at a state that costs no more than the one being expanded.
@@ -150,7 +184,8 @@ impl Specialiser<'_, '_> {
         self.code.compute(Alu::Sub, top, cost)
     }
 
-    fn pass_if_marked(&mut self, sieve: Sieve, state: Reg, marks_it: bool, pass: Join) -> Flow<()> {
+    /// For a state that the marks do not yet cover: the place of its mark, and what that must become.
+    fn pass_if_marked(&mut self, sieve: Sieve, state: Reg, pass: Join) -> Flow<(Reg, Reg)> {
         let (place, old) = self.mark(sieve, state);
         let new = if let Sieve::Scores { bits, flip } = sieve {
             let counter = self.code.with(Alu::And, state, Interval::of_bits(bits).high);
@@ -164,13 +199,10 @@ impl Specialiser<'_, '_> {
             self.guard(seen, false, pass)?;
             self.code.compute(Alu::Or, old, bit)
         };
-        if marks_it {
-            self.code.store(MARKS, sieve.width(), place, new);
-        }
-        Ok(())
+        Ok((place, new))
     }
 
-    fn pass_tally(&mut self, frame: &Frame<'_>, offer: Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
+    fn pass_tally(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
         let ahead = self.code.compute(Alu::Sub, offer.target, frame.state);
         let is_forward = self.within(ahead, Interval::new(1, i64::MAX));
         self.exit_unless(is_forward, Status::Backward)?;
@@ -202,7 +234,7 @@ impl Specialiser<'_, '_> {
     }
 
     /// Logs the edge if the search records those of this sort.
-    fn log(&mut self, frame: &Frame<'_>, record: Record, offer: Offer<'_>) -> Flow<()> {
+    fn log(&mut self, frame: &Frame<'_>, record: Record, offer: &Offer<'_>) -> Flow<()> {
         if frame.tactic.record == record {
             let step = if frame.tactic.names_steps {
                 self.registers(offer.step, &Form::Boxed)?[0]

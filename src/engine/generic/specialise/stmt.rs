@@ -4,7 +4,7 @@ use super::each::Purpose;
 use super::flow::{Join, Test};
 use super::{Flow, Slot, Specialiser, Term};
 use crate::engine::generic::kernel::Alu;
-use crate::model::{Binary, Expr, Place, Stmt, StmtKind, Type};
+use crate::model::{Binary, Expr, ExprKind, Place, Stmt, StmtKind, Type};
 use crate::value::Value;
 
 impl Specialiser<'_, '_> {
@@ -17,7 +17,7 @@ impl Specialiser<'_, '_> {
         Slot::Place(Place::Var(self.evaluator.model.here.expect("only a spec with `here` goes anywhere")))
     }
 
-    fn stmt(&mut self, stmt: &Stmt, illegal: Join) -> Flow<()> {
+    pub(super) fn stmt(&mut self, stmt: &Stmt, illegal: Join) -> Flow<()> {
         self.span = stmt.span;
         self.spend_effort()?;
         match &stmt.kind {
@@ -38,6 +38,7 @@ impl Specialiser<'_, '_> {
                 self.set(Slot::Place(*place), list);
             }
             StmtKind::Write(cell, tile) => self.write(cell, tile)?,
+            StmtKind::If(condition, yes, no) if no.is_empty() && self.without_branch(condition, yes, illegal)? => {}
             StmtKind::If(condition, yes, no) => {
                 self.fork(Test::Holds(condition), &mut |this, truth| this.run(if truth { yes } else { no }, illegal))?;
             }
@@ -52,6 +53,36 @@ impl Specialiser<'_, '_> {
             other => unreachable!("only a script holds {other:?}"),
         }
         Ok(())
+    }
+
+    /// Does `if c is S { n += 1 }` and the like by selecting, since tiles follow no pattern that a branch could learn.
+    /// False if it is not that simple.
+    fn without_branch(&mut self, condition: &Expr, block: &[Stmt], illegal: Join) -> Flow<bool> {
+        let is_sum = |expr: &Expr| {
+            !expr.any(&|part| {
+                let is_leaf = matches!(
+                    part.kind,
+                    ExprKind::Const(_) | ExprKind::Global(_) | ExprKind::Var(_) | ExprKind::Local(_)
+                );
+                part.ty != Type::Int
+                    || !(is_leaf || matches!(part.kind, ExprKind::Binary(Binary::Add | Binary::Subtract, ..)))
+            })
+        };
+        let is_simple = |stmt: &Stmt| matches!(&stmt.kind, StmtKind::Assign(Place::Var(_), value) | StmtKind::Cost(value) if is_sum(value));
+        if !matches!(condition.kind, ExprKind::Is(..)) || block.len() > 2 || !block.iter().all(is_simple) {
+            return Ok(false);
+        }
+        let flag = self.expr(condition).and_then(|flag| self.reg(flag))?;
+        let before = self.env.clone();
+        if self.speculate(|this| this.run(block, illegal))?.is_none() {
+            return Ok(false);
+        }
+        for (place, (_, old)) in before.iter().enumerate() {
+            if self.env[place].1 != *old {
+                self.env[place].1 = self.select(flag, &self.env[place].1.clone(), old)?;
+            }
+        }
+        Ok(true)
     }
 
     pub(super) fn pay(&mut self, cost: Term) -> Flow<()> {

@@ -132,8 +132,14 @@ impl<'f> Lowering<'f> {
             Op::Copy(to, from) => (to, self.read(from)),
             Op::Load(to, array, width, index) => {
                 let address = self.address(slot(array), width, index);
-                let item = self.function.ins().load(integer(width), flags, address, 0);
-                (to, if width == 8 { item } else { self.function.ins().sextend(I64, item) })
+                let ins = self.function.ins();
+                let item = match width {
+                    1 => ins.sload8(I64, flags, address, 0),
+                    2 => ins.sload16(I64, flags, address, 0),
+                    4 => ins.sload32(flags, address, 0),
+                    _ => ins.load(I64, flags, address, 0),
+                };
+                (to, item)
             }
             Op::Call(to, site) => {
                 let [_, context, callee] = self.arguments;

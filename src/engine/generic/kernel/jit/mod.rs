@@ -1,4 +1,4 @@
-//! Runs a kernel as machine code. This is the crate's only `unsafe`; `docs/performance.md` has the measured gain.
+//! Runs a kernel as machine code. This is the library's only `unsafe`; `docs/performance.md` has the measured gain.
 //!
 //! The code does just what the interpreter does, less its bounds tests. It is sound to leave them out because the
 //! specialiser never writes an access that can miss: a cell's index stays within the board's margin, a table is as long

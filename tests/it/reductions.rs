@@ -1,0 +1,212 @@
+//! Each reduction of the generic engine, where it applies and where one of its conditions is broken.
+//!
+//! A broken case is built so that the reduction, if it were made, would change the answer.
+
+use gridspec::{Engine, Options, Spec, tooling};
+
+const PRELUDE: &str = "puzzle \"Test\"
+input { grid }
+symbols { floor '.'; wall '#' blocks; start 'S'; goal 'G'; coin '*'; rock 'x'; key 'k'; door 'D'; pad 'a'..='c'; box '$' }
+";
+
+/// Both engines must give `answer`, and the generic one must use `technique` or not, as `applies` says.
+#[track_caller]
+fn check(technique: &str, applies: bool, rules: &str, grid: &str, answer: &str) {
+    let spec = Spec::compile(&format!("{PRELUDE}{rules}")).unwrap();
+    let solve = |options: Options| spec.solve(&grid.replace('/', "\n"), &options).unwrap();
+    assert_eq!(solve(Options::new().engine(Engine::Reference)).output().trim_end(), answer, "the reference");
+    for moves in [false, true] {
+        let solution = solve(tooling::eager(Options::new().engine(Engine::Generic).moves(moves)));
+        let engine = solution.cases()[0].engine();
+        assert_eq!(solution.output().trim_end(), answer, "{engine}");
+        assert!(moves || engine.split('+').any(|word| word == technique) == applies, "{engine}");
+    }
+}
+
+#[test]
+fn dominance() {
+    let rules = |rest: &str| {
+        format!(
+            "state {{ here = find(start); n = 0 }}
+            move step(d in orthogonal) {{ go d; if here is rock {{ n += 1 }}; require n <= 2; {rest}"
+        )
+    };
+    check("dominance", true, &rules("}\nanswer min cost until here is goal"), "SxxxG/.#x#./...x.", "8");
+    // The goal is not closed in the counter's direction.
+    check("dominance", false, &rules("}\nanswer min cost until here is goal and n == 2"), "xS.G", "6");
+    // The counter flows into a cost.
+    check("dominance", false, &rules("cost 9 - 4 * n }\nanswer min cost until here is goal"), "xS.....G", "18");
+    // Every value is asked for.
+    check("dominance", false, &rules("}\nanswer reachable n where here is goal"), "xS.G", "{0, 1, 2}");
+}
+
+#[test]
+fn hubs() {
+    let rules = |jump: &str, ask: &str| {
+        format!(
+            "state {{ here = find(start); jumped = false }}
+            move step(d in orthogonal) {{ go d }}
+            move jump(to in cells(grid[here])) {{ require here is pad; {jump}; here = to; jumped = true }}
+            answer {ask}"
+        )
+    };
+    let best = "min cost until here is goal";
+    check("hubs", true, &rules("cost 1", best), "Sa.a#aG", "3");
+    // The first source cannot jump to itself, so only the second reaches it.
+    check("hubs", true, &rules("require to != here", "min cost until jumped and here == cell(0, 1)"), "Sa.a", "3");
+    // The cost depends on where the jump starts.
+    check("hubs", false, &rules("cost 10 * (to.col - here.col) * (to.col - here.col)", best), "Sa.a#aG", "44");
+    // Paths are counted.
+    check("hubs", false, &rules("cost 1", "count best paths until here is goal"), "aSa#aG", "2");
+}
+
+#[test]
+fn runs() {
+    let rules = |lengths: &str, rest: &str| {
+        format!(
+            "state {{ here = find(start) }}
+            move hop {{ go right; cost 0; require here.col == 1 }}
+            move slide(d in orthogonal, k in {lengths}) {{ for i in 1..=k {{ go d }}; {rest} }}
+            answer min cost until here is goal"
+        )
+    };
+    check("runs", true, &rules("1..=5", "cost 1"), "S...........G", "3");
+    // From the cell passed, the slide would be too short.
+    check("runs", false, &rules("5..=5", "cost 1"), "S....G", "1");
+    // Longer slides cost less.
+    check("runs", false, &rules("1..=5", "cost 6 - k"), "S....G", "1");
+    let rook = "state { here = find(start) }\nmove rook(d in orthogonal, to in ray(here, d)) { here = to }\nanswer";
+    check("runs", true, &format!("{rook} min cost until here is goal"), "S..#/.#../...G", "2");
+    // The cell passed is one where paths stop.
+    check("runs", false, &format!("{rook} count(reachable here until here.col > 0)"), "S...", "3");
+}
+
+#[test]
+fn consumables() {
+    let rules = |writes: &str| {
+        format!(
+            "state {{ here = find(start) }}
+            move step(d in orthogonal) {{ go d; {writes} }}
+            answer count(reachable count(coin))"
+        )
+    };
+    check("consumables", true, &rules("if here is coin { grid[here] = floor }"), "*S*", "3");
+    // What was eaten grows again, so two tiles are written.
+    check(
+        "consumables",
+        false,
+        &rules("if here is coin { grid[here] = floor } else { grid[here] = coin }"),
+        "*S*",
+        "4",
+    );
+    // The guess that only open cells are written is wrong here, and must cost no more than a new start.
+    let digger = "state { here = find(start) }
+        move step(d in orthogonal) { require inside(here + d); grid[here + d] = floor; go d }
+        answer min cost until here == top_right";
+    check("consumables", true, digger, "S##G", "3");
+}
+
+#[test]
+fn landmarks() {
+    let rules = |walk: &str, effects: &str, goal: &str| {
+        format!(
+            "state {{ here = find(start); held = false }}
+            move step(d in orthogonal) {{ go d; {walk} }}
+            after {{ if here is key {{ held = true; {effects} }}; if here is door {{ require held }} }}
+            answer min cost until {goal}"
+        )
+    };
+    check("landmarks", true, &rules("", "", "here is goal"), "k.S.D.G", "8");
+    // The mode is read on every cell.
+    check("landmarks", false, &rules("cost if held { 1 } else { 9 }", "", "here is goal"), "kS....G", "15");
+    // A landmark moves the walker.
+    check("landmarks", false, &rules("", "here = top_right + left", "here is goal"), "kS....G", "2");
+    // The goal may hold between landmarks.
+    check("landmarks", false, &rules("", "", "held and here.col == 3"), "kS....G", "4");
+    // The only way to the far coin is over the near one, eaten already.
+    let cleaner = "state { here = find(start) }
+        move step(d in orthogonal) { go d; if here is coin { grid[here] = floor } }
+        answer min cost until count(coin) == 0";
+    check("landmarks", true, cleaner, "**.S.*..*", "11");
+}
+
+#[test]
+fn collect_all() {
+    let rules = |dirs: &str, rest: &str| {
+        format!(
+            "state {{ here = find(start) }}
+            move step(d in {dirs}) {{ go d; {rest} }}
+            after {{ if here is coin {{ grid[here] = floor }} }}
+            answer min cost until count(coin) == 0"
+        )
+    };
+    check("collect-all", true, &rules("[right, down]", ""), "S*./.*./.**", "4");
+    check("collect-all", true, &rules("[right, down]", ""), "S*/*.", "infinity");
+    // A cell can be come back to.
+    check("collect-all", false, &rules("[left, right]", ""), "*S.*", "4");
+    // The cost depends on what has been eaten.
+    check("collect-all", false, &rules("[right]", "cost count(coin)"), "S*.*", "4");
+    // A move that stays on its cell is followed there.
+    let turner = "state { here = find(start); facing = right }
+        move on { go facing }
+        move turn { facing = if facing == right { down } else { right }; cost 5 }
+        after { if here is coin { grid[here] = floor } }
+        answer min cost until count(coin) == 0";
+    check("collect-all", true, turner, "S*./.**", "13");
+}
+
+#[test]
+fn collect_all_stops_its_path_where_the_goal_first_holds() {
+    let rules = "state { here = find(start) }
+        move on { go right; cost 0 }
+        after { if here is coin { grid[here] = floor } }
+        answer min cost until count(coin) == 0";
+    let spec = Spec::compile(&format!("{PRELUDE}{rules}")).unwrap();
+    let solution = spec.solve("S*..", &tooling::eager(Options::new().moves(true))).unwrap();
+    assert_eq!(solution.cases()[0].moves(), Some(&["on".to_owned()][..]));
+}
+
+#[test]
+fn dead_pieces() {
+    let rules = |push: &str, goal: &str| {
+        format!(
+            "state {{ here = find(start); boxes = cells(box) }}
+            move step(d in orthogonal) {{
+              go d
+              if here in boxes {{ let next = here + d; require open(next) and next not in boxes; {push}; boxes = boxes - here + next }}
+            }}
+            answer min cost until {goal}"
+        )
+    };
+    let all = "all(b is goal for b in boxes)";
+    check("dead-pieces", true, &rules("", all), "G$S$G", "3");
+    check("dead-pieces", true, &rules("", all), "$.S$G", "infinity");
+    // One box may be left where it is stuck.
+    check("dead-pieces", false, &rules("", "any(b is goal for b in boxes)"), "$.S$G", "1");
+    // A push needs the other box.
+    check("dead-pieces", false, &rules("require count(boxes) == 2", all), "G$S$G", "3");
+}
+
+#[test]
+fn unread_variables() {
+    let rules = |ask: &str| {
+        format!(
+            "state {{ here = find(start); last = up }}\nmove step(d in orthogonal) {{ go d; last = d }}\nanswer {ask}"
+        )
+    };
+    check("unread", true, &rules("count(reachable here)"), "S..", "3");
+    check("unread", false, &rules("count(reachable last)"), "S..", "3");
+}
+
+#[test]
+fn sweep() {
+    let rules = |dirs: &str| {
+        format!(
+            "state {{ here = find(start) }}\nmove step(d in {dirs}) {{ go d }}\nanswer count paths until here is goal"
+        )
+    };
+    check("sweep", true, &rules("[right, down]"), "S../.../..G", "6");
+    check("sweep", true, &rules("[down, down * 9]"), "S/././././././././G", "2");
+    // A move leads to an earlier cell.
+    check("sweep", false, &rules("[right, up]"), "..G/.../S..", "6");
+}
