@@ -25,6 +25,12 @@ pub(super) fn unmet(span: Span, why: Option<&str>) -> Diagnostic {
         .with_help("if some input does meet it, write a generator of your own and pass it to `gridspec stress --gen`")
 }
 
+pub(super) fn too_slow(span: Span) -> Diagnostic {
+    Diagnostic::limit("work-limit", "found no input on which this `expect` can be checked in reasonable time")
+        .at(span, "this takes too long")
+        .with_help("fix a smaller size with `--set NAME=VALUE`")
+}
+
 pub(super) fn empty_range(name: &str, span: Span) -> Diagnostic {
     Diagnostic::spec("no-valid-input", format!("found no value for `{name}`")).at(span, "this range was always empty")
 }

@@ -119,7 +119,6 @@ impl<'a> Cases<'a> {
 impl<'a> Block<'a> {
     fn new(model: &'a Model, steps: &'a [InputStep]) -> Block<'a> {
         let mut block = Block { steps, goals: Vec::new(), globals: Vec::new(), has_board: false, ranged: true };
-        let mut is_after_cases = false;
         for step in steps {
             let goal = |condition: &'a Expr, expect: Option<_>| Goal {
                 condition,
@@ -133,20 +132,12 @@ impl<'a> Block<'a> {
                 InputKind::Read(items) => block.globals.extend(items.iter().filter_map(global_of)),
                 InputKind::Grid(Some(global), _) => block.globals.push(*global),
                 InputKind::Grid(None, form) => block.has_board = !matches!(form, GridForm::Filled(..)),
-                // One that looks back at the last case cannot be judged apart from it, so it is left to the reader.
-                InputKind::Expect(expect) if is_after_cases && !block.decides(model, &expect.condition) => {}
                 InputKind::Expect(expect) => block.goals.push(goal(&expect.condition, Some(expect))),
                 InputKind::StopIf(condition) => block.goals.push(goal(condition, None)),
-                InputKind::Cases(..) => is_after_cases = true,
-                InputKind::Ignore(_) => {}
+                InputKind::Ignore(_) | InputKind::Cases(..) => {}
             }
         }
         block
-    }
-
-    /// Whether a condition concerns only integers that this block reads.
-    fn decides(&self, model: &Model, condition: &Expr) -> bool {
-        only_integers(model, condition).is_some_and(|integers| integers.iter().all(|at| self.globals.contains(at)))
     }
 }
 

@@ -10,8 +10,8 @@ use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::eval::Evaluator;
 use crate::value::Value;
 
-/// Searches are costly, so the repair ends after this many that bring it no nearer.
-const IDLE_SEARCHES: usize = 5;
+/// Searches are costly, so a repair may spend only this on them.
+const SEARCHING: usize = 60;
 
 /// How a scope falls short.
 struct Shortfall {
@@ -32,7 +32,7 @@ impl<'w> Workshop<'w> {
         mut steps: usize,
     ) -> Result<Scope> {
         let Some(mut shortfall) = self.shortfall(block, outer, &scope)? else { return Ok(scope) };
-        let (mut searches, mut nearest) = (IDLE_SEARCHES, u64::MAX);
+        let (mut searches, mut nearest) = (SEARCHING, u64::MAX);
         while steps > 0 && searches > 0 {
             steps -= 1;
             let mut changed = scope.clone();
@@ -49,9 +49,12 @@ impl<'w> Workshop<'w> {
             };
             let Some(next) = self.shortfall(block, outer, &changed)? else { return Ok(changed) };
             if !next.plain {
-                // With no guidance, as for a cost that must lie in a range, many more steps are idle.
-                let is_guided = !next.gap.edits.is_empty();
-                searches -= usize::from(next.gap.distance >= nearest && (is_guided || steps.is_multiple_of(8)));
+                // Guided steps should succeed soon or not at all. Blind ones, as toward a cost in a range, need longer.
+                searches = searches.saturating_sub(match next.gap.edits.is_empty() {
+                    true => 1,
+                    false if next.gap.distance < nearest => 8,
+                    false => 16,
+                });
                 nearest = nearest.min(next.gap.distance);
             }
             if sure
@@ -90,7 +93,8 @@ impl<'w> Workshop<'w> {
                     Err(error) if is_fatal(&error) => return Err(error),
                     Err(error) if error.cause() == Cause::Limit => {
                         self.effort += budget.work() / 4;
-                        return Err(failure::unmet(goal.span, None).with_note("checking it takes too long"));
+                        self.overrun += budget.work();
+                        return Err(failure::too_slow(goal.span));
                     }
                     Err(error) => failure::unmet(goal.span, None).with_note(format!("checking it fails: {error}")),
                 };

@@ -15,7 +15,9 @@ pub(super) fn fill(shape: Shape, palette: &Palette, symbols: &Symbols, dice: &mu
     }
     let mut painter = Painter { board, shape, palette, window: Window::new(dice), dice };
     let ground = &palette.groups[0];
-    let sloped = ground.len() > 2 && painter.dice.one_in(3);
+    // Values on `once` symbols are likely to be the two ends of a climb.
+    let has_ends = symbols.all.iter().any(|symbol| symbol.once && symbol.value.is_some());
+    let sloped = ground.len() > 2 && painter.dice.percent(if has_ends { 80 } else { 33 });
     if sloped {
         painter.slope(ground);
     } else if ground.len() > 1 {

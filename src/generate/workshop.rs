@@ -16,6 +16,8 @@ use crate::value::Board;
 
 /// Cells looked over, or the like, in fresh starts that came to nothing, before giving up.
 const PATIENCE: u64 = 12_000_000;
+/// On a large board, a single search can use this up.
+const MOST_OVERRUN: u64 = 200_000_000;
 /// Fresh starts made however much each costs, and however little.
 const ATTEMPTS: Range<u64> = 24..2_000;
 /// Fresh starts of one case, before what the cases share is drawn again.
@@ -34,13 +36,15 @@ pub(super) struct Workshop<'w> {
     /// The work done so far. It stands in for time, which would make a seed's input depend on the machine.
     pub(super) effort: u64,
     wasted: u64,
+    /// The work spent on `expect`s that could not be checked within their ration.
+    pub(super) overrun: u64,
     /// Whether a repair may change any size. It may only once the sizes that were drawn have often failed.
     pub(super) may_resize: bool,
 }
 
 impl<'w> Workshop<'w> {
     pub(super) fn new(plan: &'w Plan<'w>, seed: u64, scale: Scale) -> Workshop<'w> {
-        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0, may_resize: false }
+        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0, overrun: 0, may_resize: false }
     }
 
     pub(super) fn input(&mut self) -> Result<String> {
@@ -118,7 +122,7 @@ impl<'w> Workshop<'w> {
                 outcome => return outcome,
             }
             self.wasted = before.1 + self.effort - before.0;
-            if self.wasted > PATIENCE && tried >= attempts.start {
+            if self.overrun > MOST_OVERRUN || (self.wasted > PATIENCE && tried >= attempts.start) {
                 break;
             }
         }

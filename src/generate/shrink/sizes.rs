@@ -38,7 +38,8 @@ impl Shrinker<'_, '_> {
     pub(super) fn shake(&mut self) -> bool {
         let cuts: Vec<Change> = self.reductions(2).iter().flat_map(|change| self.placings(change)).collect();
         let last_effort = self.workshop.effort + SHAKING_EFFORT;
-        for _ in 0..self.weight.bulk.saturating_pow(2).saturating_mul(4).min(MOST_SHAKES) {
+        // An input that can already be followed by hand is not worth many more runs: 256 at 16 cells, 1,500 at 25.
+        for _ in 0..(self.weight.bulk.saturating_pow(4) / 256).clamp(30, MOST_SHAKES) {
             let has_time = self.workshop.effort < last_effort && !self.trial.is_over();
             let Some(mut change) = self.workshop.dice.pick(&cuts).filter(|_| has_time).cloned() else {
                 break;
