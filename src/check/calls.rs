@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
         if let Some(op) = direct {
             return unary(op, items, ty, span);
         }
-        let local = self.new_local("item", &ty, items.span);
+        let local = self.new_local("item", &ty);
         let element = Typed::new(ExprKind::Local(local), ty.clone(), items.span).boxed();
         Typed::new(ExprKind::Fold(fold, vec![Clause::For(local, items.lower())], element), ty, span)
     }

@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
                 ExprKind::Binary(op, Box::new(number_tile(*a)), Box::new(number_tile(*b)))
             }
             _ => {
-                let local = self.new_local("number", &Ty::Int, span);
+                let local = self.new_local("number", &Ty::Int);
                 let tile = number_tile(Typed::new(ExprKind::Local(local), Ty::Int, span).lower());
                 ExprKind::Fold(shape, vec![Clause::For(local, value.lower())], Box::new(tile))
             }

@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
     }
 
     fn new_global(&mut self, name: &Name, ty: &Ty) -> GlobalId {
-        self.model.globals.push(Binding { name: name.text.clone(), ty: ty.lower(), span: name.span });
+        self.model.globals.push(Binding { name: name.text.clone(), ty: ty.lower() });
         self.model.globals.len() - 1
     }
 

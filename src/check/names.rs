@@ -128,13 +128,13 @@ impl<'a> Checker<'a> {
     }
 
     /// A local that no name refers to.
-    pub(super) fn new_local(&mut self, name: &str, ty: &Ty, span: Span) -> LocalId {
-        self.model.locals.push(Binding { name: name.to_owned(), ty: ty.lower(), span });
+    pub(super) fn new_local(&mut self, name: &str, ty: &Ty) -> LocalId {
+        self.model.locals.push(Binding { name: name.to_owned(), ty: ty.lower() });
         self.model.locals.len() - 1
     }
 
     pub(super) fn bind(&mut self, name: &'a Name, kind: Kind, ty: Ty, source: Span) -> LocalId {
-        let local = self.new_local(&name.text, &ty, name.span);
+        let local = self.new_local(&name.text, &ty);
         let entry = self.add_entry(name, kind, local, ty, source);
         self.bring_into_scope(entry);
         local

@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
         for entry in bound {
             let (name, ty) = (self.names.entries[entry].name, self.names.entries[entry].ty.clone());
             if assigns(block, &name.text) {
-                let copy = self.new_local(&name.text, &ty, name.span);
+                let copy = self.new_local(&name.text, &ty);
                 let original = std::mem::replace(&mut self.names.entries[entry].id, copy);
                 let value = Typed::new(ExprKind::Local(original), ty, name.span).lower();
                 stmts.push(Stmt { kind: StmtKind::Assign(Place::Local(copy), value), span: name.span });

@@ -52,7 +52,6 @@ pub(crate) struct Model {
 pub(crate) struct Binding {
     pub(crate) name: String,
     pub(crate) ty: Type,
-    pub(crate) span: Span,
 }
 
 #[derive(Clone, Debug)]

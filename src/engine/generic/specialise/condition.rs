@@ -52,11 +52,7 @@ impl Specialiser<'_, '_> {
         }
         let ExprKind::Fold(fold, clauses, item) = &condition.kind else { unreachable!("the caller matched a fold") };
         let usual = *fold == Fold::All;
-        let exceptions = match self.masked_exceptions(clauses, item, usual)? {
-            None => self.listed_exceptions(clauses, item, usual)?,
-            masked => masked,
-        };
-        if let Some(exceptions) = exceptions {
+        if let Some(exceptions) = self.exceptions(clauses, item, usual)? {
             return self.guard(exceptions, usual != truth, otherwise);
         }
         if usual == truth {
@@ -70,7 +66,7 @@ impl Specialiser<'_, '_> {
 
     /// For one loop over a set of bits, with a test that is known for each possible item: whether some member's test
     /// is not `usual`, by a mask and no loop.
-    fn masked_exceptions(&mut self, clauses: &[Clause], test: &Expr, usual: bool) -> Flow<Option<Reg>> {
+    fn exceptions(&mut self, clauses: &[Clause], test: &Expr, usual: bool) -> Flow<Option<Reg>> {
         let [Clause::For(local, set)] = clauses else { return Ok(None) };
         let own = Place::Local(*local);
         let is_known = |place: &Place| *place == own || matches!(self.get(Slot::Place(*place)), Term::Known(_));
@@ -89,28 +85,6 @@ impl Specialiser<'_, '_> {
             }
             words.iter_mut().zip(masks).for_each(|(word, mask)| *word = this.code.with(Alu::And, *word, mask));
             Ok(this.any_bit(&words))
-        })
-    }
-
-    /// The same for a few known items whose test looks at a tile, by testing them all: one branch, not one for each.
-    fn listed_exceptions(&mut self, clauses: &[Clause], test: &Expr, usual: bool) -> Flow<Option<Reg>> {
-        let ([Clause::For(local, list)], ExprKind::Is(..)) = (clauses, &test.kind) else { return Ok(None) };
-        if super::is_range(list) {
-            return Ok(None);
-        }
-        self.speculate(|this| {
-            let Term::Known(items) = this.expr(list)? else { return Err(Stop::Dead) };
-            if items.count() > 8 {
-                return Err(Stop::Dead);
-            }
-            items.items().try_fold(this.code.constant(0), |found, item| {
-                let flag = this.scoped(|this| {
-                    this.env.push((Slot::Place(Place::Local(*local)), Term::Known(item)));
-                    this.expr(test).and_then(|flag| this.reg(flag))
-                })?;
-                let is_exception = this.code.with(Alu::Xor, flag, usual.into());
-                Ok(this.code.compute(Alu::Or, is_exception, found))
-            })
         })
     }
 
