@@ -3,6 +3,7 @@
 pub use crate::generate::{Generator, Scale, Trial};
 pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
 pub use crate::input::{Decoded, decode};
+pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
 pub use crate::syntax::format::format;
 
 /// Limits the memory to what `limit` gives, unless `Options::max_memory` is set. Short runs never call it.
@@ -10,7 +11,6 @@ pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) ->
     options.limits.default_memory = Some(limit);
     options
 }
-pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
 
 /// For tests: the generic engine does at once what only a large search is worth, so that small inputs reach it.
 pub fn eager(mut options: crate::Options) -> crate::Options {

@@ -117,17 +117,17 @@ impl Generic {
         let states = evaluator.budget.states();
         let mut job = Job { evaluator, code: &mut self.code, used: &mut self.used, account };
         let result = match plan.reduced.as_mut().map(|(bench, prospects)| work(&mut job, bench, prospects)) {
-            None | Some(Err(Interrupt::Fault)) => {
-                plan.reduced = None;
-                work(&mut job, &mut plan.literal, &Prospects::default())
-            }
-            Some(result) => {
+            Some(result @ (Ok(_) | Err(Interrupt::Error(_)))) => {
                 let is_static =
                     |note: &&Note| matches!(note.technique, Technique::Unread | Technique::Hubs | Technique::Runs);
                 job.used.extend(
                     plan.notes.iter().filter(is_static).filter(|note| note.verdict.is_ok()).map(|note| note.technique),
                 );
                 result
+            }
+            _ => {
+                plan.reduced = None;
+                work(&mut job, &mut plan.literal, &Prospects::default())
             }
         };
         if let Some(account) = job.account {

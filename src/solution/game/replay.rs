@@ -41,7 +41,10 @@ pub fn replay(
     let (mut lines, mut verdicts) = (lines(list).peekable(), Vec::new());
     for (place, course) in courses.iter().enumerate() {
         let evaluator = &mut course.evaluator(&budget);
-        let mut reader = Reader { course, evaluator, next_answer: answers.get(place + 1).copied(), last: None };
+        // A case that prints nothing leaves no line to end the moves of the one before it.
+        let later = &answers[place + 1..];
+        let next_answer = later.iter().find(|answer| !answer.trim().is_empty()).or(later.first()).copied();
+        let mut reader = Reader { course, evaluator, next_answer, last: None };
         let verdict = reader.verdict(&mut lines, answers[place])?;
         let lost = verdict.fault.is_some() && verdict.cost.is_none();
         verdicts.push(verdict);

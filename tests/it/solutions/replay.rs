@@ -177,3 +177,18 @@ fn json_and_exit_codes() {
     folder.run(&["replay", "snaky-walk", "input", "missing"]).failure(2);
     folder.run(&["replay", "snaky-walk", "-", "-"]).failure(2);
 }
+
+#[test]
+fn a_case_that_prints_nothing_does_not_hide_the_next_answer() {
+    let spec = gridspec::Spec::compile(
+        "puzzle \"Quiet\"
+        input { cases { read W; grid 1 by W } }
+        state { here = top_left }
+        move on { go right }
+        answer { if seek here is 'G' { print spent } }",
+    );
+    let (input, list) = ("2\n.G\n1\n.\n3\n..G\n", "1\non\n2\non\non\n");
+    let verdicts = gridspec::tooling::replay(&spec.unwrap(), input, list, &gridspec::Options::new(), &mut Vec::new());
+    let found: Vec<_> = verdicts.unwrap().into_iter().map(|verdict| (verdict.moves, verdict.fault)).collect();
+    assert_eq!(found, [(1, None), (0, None), (2, None)]);
+}
