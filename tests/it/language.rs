@@ -84,7 +84,6 @@ impl Case {
     fn check(&self) -> Result<(), String> {
         let spec = match Spec::compile(&self.spec) {
             Ok(spec) => spec,
-            Err(_) if self.expected == "!" => return Ok(()),
             Err(diagnostics) => {
                 let first = diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error).unwrap();
                 return same(&format!("compiling ({first})"), &failure(first), &self.expected);
