@@ -211,6 +211,10 @@ impl Builder {
                 }
                 _ => None,
             },
+            (Alu::Sub, None) if a != b => match definition {
+                Some((Alu::Add, base, offset)) if base == b && !self.regs[b.0 as usize].is_variable => Some(offset),
+                _ => None,
+            },
             (Alu::Min, _) if range.high <= self.range(b).low => Some(a),
             (Alu::Max, _) if range.low >= self.range(b).high => Some(a),
             (Alu::Equal | Alu::LessOrEqual, _) if a == b => Some(self.constant(1)),

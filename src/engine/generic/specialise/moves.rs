@@ -5,20 +5,20 @@ use std::rc::Rc;
 use super::each::Purpose;
 use super::flow::Join;
 use super::frame::Frame;
-use super::sieve::Offer;
+use super::sieve::{Offer, Unchecked};
 use super::{Flow, Operation, Site, Slot, Specialiser, Status, Stop, Term};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::{FINITE, Form, Kind};
 use crate::engine::generic::rules::{Hub, Route, Rule, Stride};
 use crate::engine::generic::usage;
-use crate::model::{Clause, Expr, Node, Place, Stmt, StmtKind, Type};
+use crate::model::{Clause, Expr, Place, Stmt, StmtKind, Type};
 use crate::value::Value;
 
 /// Up to this many bits, what tells one hub from another indexes an array.
 const MAX_CLAIM_BITS: u32 = 12;
 
-/// A successor's number if the layout covers it, its cost, and a cell that must still be found open.
-type Successor = (Option<Reg>, Reg, Option<Term>);
+/// A successor's number, if the layout covers it, and its cost.
+type Successor = (Option<Reg>, Reg);
 
 impl Specialiser<'_, '_> {
     pub(super) fn try_rule(&mut self, frame: &Frame<'_>, rule: &Rule) -> Flow<()> {
@@ -155,45 +155,62 @@ impl Specialiser<'_, '_> {
         let here = self.evaluator.model.here;
         let last_go = rule.last_go(here).filter(|_| frame.tactic.marks_closed_cells);
         let (before, rest) = rule.body.split_at(last_go.unwrap_or(0));
-        let (target, cost, unchecked) = self.scoped(|this| {
+        self.scoped(|this| {
             before.iter().try_for_each(|stmt| this.stmt(stmt, illegal))?;
-            if let Some(StmtKind::Go(dir)) = last_go.map(|_| &rest[0].kind)
-                && let Some(successor) = this.go_unchecked(frame, dir, &rest[1..], illegal)?
-            {
-                return Ok(successor);
-            }
-            this.run(rest, illegal)?;
-            this.span = this.evaluator.model.moves[rule.mv].span;
-            this.successor(frame).map(|(target, cost)| (target, cost, None))
-        })?;
-        let Some(target) = target else { return self.note_cost(frame, cost) };
-        self.offer(frame, Offer { target, cost, step: &Term::list(step.to_vec()), unchecked }, illegal)
+            let early = match last_go.map(|_| &rest[0].kind) {
+                Some(StmtKind::Go(dir)) => this.go_unchecked(frame, dir, &rest[1..], illegal)?,
+                _ => None,
+            };
+            let ((target, cost), unchecked) = match early {
+                Some((successor, unchecked)) => (successor, Some(unchecked)),
+                None => {
+                    this.run(rest, illegal)?;
+                    this.span = this.evaluator.model.moves[rule.mv].span;
+                    (this.successor(frame)?, None)
+                }
+            };
+            let Some(target) = target else { return this.note_cost(frame, cost) };
+            this.offer(frame, Offer { target, cost, step: &Term::list(step.to_vec()), unchecked }, illegal)
+        })
     }
 
-    /// The successor as if a `go` could not be blocked, with the cell that is still to be tested; unless what follows
-    /// the `go` could tell.
-    fn go_unchecked(&mut self, frame: &Frame<'_>, dir: &Expr, rest: &[Stmt], illegal: Join) -> Flow<Option<Successor>> {
+    /// The successor as if a `go` could not be blocked, with what is still to be tested; unless the statements after the
+    /// `go` could tell. If they are all `require`s, they wait too.
+    fn go_unchecked<'r>(
+        &mut self,
+        frame: &Frame<'_>,
+        dir: &Expr,
+        rest: &'r [Stmt],
+        illegal: Join,
+    ) -> Flow<Option<(Successor, Unchecked<'r>)>> {
         let Slot::Place(here) = self.here() else { unreachable!("`here` is a variable") };
-        if usage::find(rest, |node| {
-            usage::is_read(node, here) || matches!(node, Node::Stmt(Stmt { kind: StmtKind::While(..), .. }))
-        })
-        .is_some()
-        {
+        let is_guard = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Require(_));
+        let keeps_mode = frame.layout.fields.iter().all(|(var, _)| {
+            let slot = Slot::Place(Place::Var(*var));
+            slot == self.here() || self.get(slot) == frame.source(slot)
+        });
+        // A `require` may be what keeps a changed variable within its range.
+        let (rest, guards) = rest.split_at(if keeps_mode && rest.iter().all(is_guard) { 0 } else { rest.len() });
+        if usage::find(rest, |node| usage::is_read(node, here)).is_some() {
             return Ok(None);
         }
         self.speculate(|this| {
             let dir = this.expr(dir)?;
-            let next = this.shift(this.get(this.here()), &dir, 1, true)?;
-            let Term::Cell(index, _) = next else { return Err(Stop::Dead) };
+            let cell = this.shift(this.get(this.here()), &dir, 1, true)?;
+            let Term::Cell(index, _) = cell else { return Err(Stop::Dead) };
             this.set(this.here(), Term::Cell(index, [0; 3]));
             this.run(rest, illegal)?;
             let (target, cost) = this.successor(frame)?;
-            if this.code.range(cost).low >= 0 { Ok((target, cost, Some(next))) } else { Err(Stop::Dead) }
+            if this.code.range(cost).low >= 0 {
+                Ok(((target, cost), Unchecked { cell, guards }))
+            } else {
+                Err(Stop::Dead)
+            }
         })
     }
 
     /// The number of the state that a move has made, if the layout covers it, and the move's cost.
-    fn successor(&mut self, frame: &Frame<'_>) -> Flow<(Option<Reg>, Reg)> {
+    fn successor(&mut self, frame: &Frame<'_>) -> Flow<Successor> {
         for (var, _) in &frame.layout.fields {
             let slot = Slot::Place(Place::Var(*var));
             let ty = self.evaluator.model.state.get(*var).map(|variable| &variable.ty);

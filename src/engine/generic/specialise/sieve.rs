@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::{Cursor, Flow, Method, Record, Sieve, Site, Slot, Specialiser, Status, Tally, Term};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::Form;
-use crate::model::Place;
+use crate::model::{Place, Stmt};
 
 const MARKS: Array = Array::Buffer(Buffer::Marks);
 
@@ -14,8 +14,14 @@ pub(super) struct Offer<'t> {
     pub(super) target: Reg,
     pub(super) cost: Reg,
     pub(super) step: &'t Term,
-    /// A cell that must be open for the move to be legal, to be tested once the mark has been.
-    pub(super) unchecked: Option<Term>,
+    pub(super) unchecked: Option<Unchecked<'t>>,
+}
+
+/// What a move must still pass once the mark has let it through.
+pub(super) struct Unchecked<'t> {
+    /// It must be open.
+    pub(super) cell: Term,
+    pub(super) guards: &'t [Stmt],
 }
 
 impl Specialiser<'_, '_> {
@@ -114,18 +120,15 @@ impl Specialiser<'_, '_> {
                     self.log(frame, Record::Tight, &offer)?;
                 }
                 self.guard_that(Alu::Below, old, new, done)?;
-                self.mark_if_open(sieve, (target, new, sieve.top()), &offer, done)?;
+                let best = self.code.constant(sieve.top());
+                self.mark_if_legal(sieve, (target, new, best), &offer, done)?;
             }
             // With unequal costs, a state is marked only when it is taken: a cheaper way to it may yet be found.
             (Method::Buckets, sieve) => _ = self.pass_if_marked(sieve, target, done)?,
             (_, sieve) => {
                 let (place, new) = self.pass_if_marked(sieve, target, done)?;
-                if let Sieve::Scores { bits: bits @ 1.., .. } = sieve {
-                    self.mark_if_open(sieve, (place, new, 1 << bits), &offer, done)?;
-                } else {
-                    self.code.store(MARKS, sieve.width(), place, new);
-                    self.test_unchecked(&offer, done)?;
-                }
+                let best = if let Sieve::Scores { bits, .. } = sieve { self.code.constant(1 << bits) } else { new };
+                self.mark_if_legal(sieve, (place, new, best), &offer, done)?;
             }
         }
         let entry = if tactic.method == Method::Buckets { &[target, total][..] } else { &[target] };
@@ -133,25 +136,23 @@ impl Specialiser<'_, '_> {
         self.log(frame, Record::Improving, &offer)
     }
 
-    fn test_unchecked(&mut self, offer: &Offer<'_>, closed: Join) -> Flow<()> {
-        let Some(cell) = &offer.unchecked else { return Ok(()) };
-        let is_open = self.is_open(cell)?;
-        self.guard(is_open, true, closed)
-    }
-
     /// Sets the mark at a place: to `new`, or on a closed cell to `best`, which nothing will improve on.
-    fn mark_if_open(
+    fn mark_if_legal(
         &mut self,
         sieve: Sieve,
-        (place, new, best): (Reg, Reg, i64),
+        (place, new, best): (Reg, Reg, Reg),
         offer: &Offer<'_>,
-        closed: Join,
+        illegal: Join,
     ) -> Flow<()> {
-        if offer.unchecked.is_some() {
-            let best = self.code.constant(best);
-            self.code.store(MARKS, sieve.width(), place, best);
+        if let Some(Unchecked { cell, guards }) = &offer.unchecked {
+            self.block(|this, open| {
+                let is_open = this.is_open(cell)?;
+                this.guard(is_open, false, open)?;
+                this.code.store(MARKS, sieve.width(), place, best);
+                this.jump(illegal)
+            })?;
+            self.run(guards, illegal)?;
         }
-        self.test_unchecked(offer, closed)?;
         self.code.store(MARKS, sieve.width(), place, new);
         Ok(())
     }
