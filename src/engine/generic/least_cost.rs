@@ -9,7 +9,7 @@ use super::reduce::Prospects;
 use super::reduce::collect_all::CollectAll;
 use super::reduce::dead_pieces::Pieces;
 use super::reduce::landmarks::Landmarks;
-use super::search::{Graph, history, settle};
+use super::search::{Graph, forage, history, settle};
 use super::space::{Aim, Attempt, Interrupt, Order};
 use super::specialise::{Halt, Record};
 use crate::eval::{Path, Search, Starts, Step, Wanted};
@@ -92,7 +92,7 @@ impl Job<'_, '_> {
         let aim = Aim { record: Record::All, ..Aim::new(Order::Given, Halt::Never) }.tracing(search.wanted);
         let found =
             self.run(&mut Bench::new(Rc::clone(&collect_all.walker), false), aim, search, &mut |space, evaluator| {
-                let best = collect_all.solve(space, evaluator, search)?;
+                let best = forage(space, evaluator, search, collect_all.here, &board.cells(&collect_all.food))?;
                 Ok(best.map(|(cost, way)| (cost, aim.names_steps.then(|| logged_path(space, search, way)))))
             });
         if let Err(Interrupt::Unsuited | Interrupt::Fault) = found {

@@ -53,8 +53,16 @@ const BLANK: Reg = Reg(u32::MAX);
 /// Values.
 impl Builder {
     pub(crate) fn new() -> Builder {
-        let (constants, computed) = Default::default();
-        Builder { ops: Vec::new(), regs: Vec::new(), constants, computed, scopes: Scopes::new(), labels: 0 }
+        // Room for a usual kernel, since an input of many small cases writes hundreds.
+        const USUAL: usize = 256;
+        Builder {
+            ops: Vec::with_capacity(2 * USUAL),
+            regs: Vec::with_capacity(USUAL),
+            constants: FxHashMap::with_capacity_and_hasher(USUAL / 4, Default::default()),
+            computed: FxHashMap::with_capacity_and_hasher(USUAL / 2, Default::default()),
+            scopes: Scopes::new(),
+            labels: 0,
+        }
     }
 
     pub(crate) fn finish(self) -> Program {

@@ -8,7 +8,7 @@
 //! neither has seen; so one that has eaten fewer can never catch up, and of two that have eaten as many the cheaper wins.
 //! Moves that stay on their cell eat nothing new, and are followed within the cell.
 //!
-//! The first four conditions are proved from the rules. The lack of cycles is tested on each input.
+//! The first four conditions are proved from the rules. `search::forage` tests each input for cycles.
 
 use std::rc::Rc;
 
@@ -16,11 +16,7 @@ use super::eating::{tells_apart, tile_left, tiles_under};
 use super::{Question, Verdict, no_deadline, refuse, sole_goal};
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::{Rule, Rules};
-use crate::engine::generic::search::{enqueue, history};
-use crate::engine::generic::space::{Attempt, Interrupt, Space, zeroed};
-use crate::engine::generic::specialise::{Cursor, Logged};
 use crate::engine::generic::usage;
-use crate::eval::{Evaluator, Search};
 use crate::model::{Binary, Expr, ExprKind, Node, Place, Scan, Stmt, StmtKind, VarId};
 use crate::value::{Tile, TileSet, Value};
 
@@ -29,7 +25,7 @@ pub(crate) struct CollectAll {
     pub(crate) walker: Rc<Rules>,
     pub(crate) food: TileSet,
     pub(crate) leftover: Tile,
-    here: VarId,
+    pub(crate) here: VarId,
 }
 
 pub(super) fn analyse(rules: &Rules, question: Question<'_>) -> Verdict<(CollectAll, String)> {
@@ -99,182 +95,4 @@ fn take_meal(rule: &mut Rule, food: &TileSet, here: VarId) -> Option<Tile> {
     let moves_on =
         usage::find(&rule.body[place..], |node| usage::assigns(node, Place::Var(here), Some(here))).is_some();
     meal(&rule.body.remove(place)).filter(|_| !moves_on)
-}
-
-/// The number eaten above the cost's complement, so that the greater label is the better; 0 for a state not reached.
-type Label = u64;
-const COST_BITS: u32 = 36;
-const FREE: Label = (1 << COST_BITS) - 1;
-
-/// The least cost, and if steps were asked for, the start and the edges of a path.
-type Best = Option<(i64, (i64, Vec<Logged>))>;
-
-impl CollectAll {
-    /// Solves in a space of the walker made with `Order::Given`. `Unsuited` if its cells have a cycle.
-    pub(crate) fn solve(&self, space: &mut Space, evaluator: &mut Evaluator<'_>, search: &Search) -> Attempt<Best> {
-        let board = &search.starts.board;
-        let part = space.layout.parts_of(self.here).map(|parts| space.packing.parts[parts.start]);
-        let shift = part
-            .filter(|part| part.shift <= 8 && part.shift + part.bits() == space.packing.dense_bits)
-            .ok_or(Interrupt::Unsuited)?
-            .shift;
-        let cell = |state: i64| state as usize >> shift;
-        let food = board.cells(&self.food);
-        let food_bits = food.cell_bits(board.shape()).expect("a scan gives bits");
-        let is_food = |cell: usize| food_bits[cell / 64] >> (cell % 64) & 1;
-        if space.starts.iter().any(|start| is_food(cell(*start)) == 1) {
-            return Err(Interrupt::Unsuited);
-        }
-        evaluator.budget.reserve(12 * space.size() as usize)?;
-        let (reached, entries) = count_entries(space, evaluator, search, shift)?;
-        let mut labelling = Labelling {
-            labels: zeroed(space.size() as usize, true),
-            ready: space.starts.iter().map(|start| cell(*start)).filter(|cell| entries[*cell] == 0).collect(),
-            entries,
-            shift,
-            food: food_bits,
-            again: Vec::new(),
-            best: (0, 0),
-            improvements: space.tactic.names_steps.then(Vec::new),
-        };
-        space.starts.iter().for_each(|start| labelling.labels[*start as usize] = FREE);
-        labelling.ready.sort_unstable();
-        labelling.ready.dedup();
-        let mut batch = Vec::new();
-        while !labelling.ready.is_empty() {
-            while let Some(cell) = labelling.ready.pop() {
-                for state in cell << shift..(cell + 1) << shift {
-                    if reached[state / 64] >> (state % 64) & 1 == 1 {
-                        batch.push(state as i64);
-                    }
-                }
-            }
-            let mut is_first = true;
-            while !batch.is_empty() {
-                expand(space, evaluator, search, &batch, |space| labelling.absorb(space, is_first))?;
-                batch.clear();
-                if !labelling.again.is_empty() {
-                    batch.append(&mut labelling.again);
-                }
-                is_first = false;
-            }
-        }
-        if labelling.entries.iter().any(|entries| *entries != 0) {
-            return Err(Interrupt::Unsuited);
-        }
-        let (label, end) = labelling.best;
-        let cost = (FREE - (label & FREE)) as i64;
-        let is_solution =
-            label != 0 && label >> COST_BITS == food.len() as Label && cost <= search.within.unwrap_or(i64::MAX);
-        Ok(is_solution.then(|| (cost, history(labelling.improvements.into_iter().flatten(), end, None))))
-    }
-}
-
-/// The pass over the cells in topological order.
-struct Labelling<'l> {
-    labels: Vec<Label>,
-    /// For each cell, the moves into it that are still to be followed.
-    entries: Vec<u32>,
-    /// The cells that have none left, and have not been expanded.
-    ready: Vec<usize>,
-    /// A state's cell is its number shifted down by this.
-    shift: u32,
-    food: &'l [u64],
-    /// States that a move within their cell has improved.
-    again: Vec<i64>,
-    /// The best label of an end, and the first end to have it: a path must not go on past its goal.
-    best: (Label, i64),
-    improvements: Option<Vec<Logged>>,
-}
-
-impl Labelling<'_> {
-    /// Takes in the ends and the edges that the kernel has found. `is_first` if these edges have not been seen before.
-    #[inline]
-    fn absorb(&mut self, space: &Space, is_first: bool) -> Attempt<()> {
-        for &[end, _] in space.ends() {
-            if self.labels[end as usize] > self.best.0 {
-                self.best = (self.labels[end as usize], end);
-            }
-        }
-        for Logged { source, target, cost, step, .. } in space.log() {
-            let (label, to) = (self.labels[source as usize], target as usize >> self.shift);
-            let is_onward = to != source as usize >> self.shift;
-            if is_onward && is_first {
-                self.entries[to] -= 1;
-                if self.entries[to] == 0 {
-                    self.ready.push(to);
-                }
-            }
-            if label == 0 {
-                continue;
-            }
-            if cost as Label >= label & FREE {
-                return Err(Interrupt::Unsuited);
-            }
-            let eaten = self.food[to / 64] >> (to % 64) & Label::from(is_onward);
-            let label = label - cost as Label + (eaten << COST_BITS);
-            if !is_onward && label > self.labels[target as usize] {
-                self.again.push(target);
-            }
-            if let Some(improvements) = self.improvements.as_mut().filter(|_| label > self.labels[target as usize]) {
-                improvements.push(Logged { source, target, reached: 0, cost, step });
-            }
-            self.labels[target as usize] = label.max(self.labels[target as usize]);
-        }
-        Ok(())
-    }
-}
-
-/// A bit for each state that the walker can reach, and for each cell the number of moves that enter it from another.
-fn count_entries(
-    space: &mut Space,
-    evaluator: &mut Evaluator<'_>,
-    search: &Search,
-    shift: u32,
-) -> Attempt<(Vec<u64>, Vec<u32>)> {
-    let mut reached = vec![0u64; (space.size() as usize).div_ceil(64)];
-    let mut entries: Vec<u32> = zeroed(space.size() as usize >> shift, true);
-    let mut reach = |state: i64| {
-        let (word, bit) = (&mut reached[state as usize / 64], 1 << (state % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
-    };
-    let mut waiting: Vec<i64> = space.starts.iter().copied().filter(|start| reach(*start)).collect();
-    let mut batch = Vec::new();
-    while !waiting.is_empty() {
-        // The newest few, so that the walk stays among cells that are in the cache.
-        batch.clear();
-        batch.extend(waiting.drain(waiting.len().saturating_sub(64)..));
-        expand(space, evaluator, search, &batch, |space| {
-            for Logged { source, target, .. } in space.log() {
-                entries[target as usize >> shift] += u32::from(target >> shift != source >> shift);
-                if reach(target) {
-                    waiting.push(target);
-                }
-            }
-            Ok(())
-        })?;
-        space.count(evaluator, batch.len() as i64)?;
-    }
-    Ok((reached, entries))
-}
-
-/// Expands the states, showing `visit` the log and the ends as they fill.
-#[inline]
-fn expand(
-    space: &mut Space,
-    evaluator: &mut Evaluator<'_>,
-    search: &Search,
-    states: &[i64],
-    mut visit: impl FnMut(&Space) -> Attempt<()>,
-) -> Attempt<()> {
-    evaluator.budget.tick(states.len() as u64)?;
-    enqueue(space, states);
-    loop {
-        let is_done = space.advance(evaluator, &search.starts.board)?;
-        visit(space)?;
-        [Cursor::Log, Cursor::Ends].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
-        if is_done {
-            return Ok(());
-        }
-    }
 }

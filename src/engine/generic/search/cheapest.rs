@@ -51,10 +51,7 @@ pub(crate) fn enqueue(space: &mut Space, states: &[i64]) {
     if queue.len() < states.len() {
         queue.resize(states.len(), 0);
     }
-    match states {
-        [only] => queue[0] = *only,
-        _ => queue[..states.len()].copy_from_slice(states),
-    }
+    queue[..states.len()].copy_from_slice(states);
     [(Cursor::Head, 0), (Cursor::Limit, states.len()), (Cursor::Tail, states.len())]
         .into_iter()
         .for_each(|(cursor, value)| space.set_cursor(cursor, value as i64));

@@ -3,12 +3,14 @@
 mod buckets;
 mod cheapest;
 mod components;
+mod forage;
 mod graph;
 mod sweep;
 mod tally;
 
 pub(super) use buckets::Buckets;
-pub(super) use cheapest::{enqueue, history, settle};
+pub(super) use cheapest::{history, settle};
+pub(super) use forage::forage;
 pub(super) use graph::{Graph, Node};
 pub(super) use sweep::sweep;
 pub(super) use tally::{Count, Longest};
