@@ -1,8 +1,10 @@
-//! Puts the first few large allocations on huge pages.
+//! Puts large allocations on huge pages.
 //!
 //! A run of a few milliseconds spends much of them on page faults: the text and the board of a 1000 × 1000 grid take 500,
 //! which measured 1.8 ms of 5. One huge page takes one. The arena is small and is never reused, so it wastes at most its
 //! own size, needs no free list, and is zero where it has not been handed out. Without huge pages it is plain memory.
+//! Later blocks come from the system, with the same advice if they are large: that measured 18 ms of 80 on a search that
+//! fills 40 MB.
 
 #![allow(unsafe_code)]
 
@@ -11,6 +13,7 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+const PAGE: usize = 4096;
 const HUGE_PAGE: usize = 2 << 20;
 const ARENA: usize = 4 * HUGE_PAGE;
 /// Clearing a huge page costs about as much as faulting in this many bytes.
@@ -66,6 +69,18 @@ impl Allocator {
     }
 }
 
+/// Asks for huge pages under a block of the system's that can hold some.
+#[inline]
+fn advised(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= 2 * HUGE_PAGE - LARGE && !block.is_null() {
+        // From the start of its page, so that its mapping stays in one piece and can still be grown in place.
+        let before = block.addr() % PAGE;
+        // SAFETY: these pages are mapped, since the block lies on them, and this advice changes none of their bytes.
+        unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
+    }
+    block
+}
+
 /// Where the block after one of `size` bytes at `start` would begin; `None` if that one overruns the arena.
 fn end(start: usize, size: usize) -> Option<usize> {
     (size <= ARENA - start).then(|| (start + size).next_multiple_of(ALIGN))
@@ -76,12 +91,12 @@ fn end(start: usize, size: usize) -> Option<usize> {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        self.take(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })
+        self.take(layout).unwrap_or_else(|| advised(unsafe { System.alloc(layout) }, layout.size()))
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        self.take(layout).unwrap_or_else(|| unsafe { System.alloc_zeroed(layout) })
+        self.take(layout).unwrap_or_else(|| advised(unsafe { System.alloc_zeroed(layout) }, layout.size()))
     }
 
     #[inline]
@@ -99,7 +114,7 @@ unsafe impl GlobalAlloc for Allocator {
             Some(_) => unsafe { self.alloc(wanted) },
             None => match self.take(wanted) {
                 Some(moved) => moved,
-                None => return unsafe { System.realloc(block, layout, new_size) },
+                None => return advised(unsafe { System.realloc(block, layout, new_size) }, new_size),
             },
         };
         if !moved.is_null() {

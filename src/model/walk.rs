@@ -1,6 +1,11 @@
 //! Visiting every part of an expression or a statement.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Ask, Clause, Expr, ExprKind, Move, Start, Stmt, StmtKind};
+
+/// Nearly always few, and the analyses ask for them often.
+type Operands<'a> = SmallVec<[&'a Expr; 4]>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Node<'a> {
@@ -24,13 +29,13 @@ impl Start {
 
 impl Expr {
     /// The direct operands, in the order written.
-    pub(crate) fn children(&self) -> Vec<&Expr> {
+    pub(crate) fn children(&self) -> Operands<'_> {
         use ExprKind::*;
         match &self.kind {
-            Const(_) | Global(_) | Local(_) | Var(_) | Spent | Measure(_) => Vec::new(),
-            Unary(_, a) | Field(a, _) | Trail(a) => vec![a],
-            Binary(_, a, b) | And(a, b) | Or(a, b) | Else(a, b) => vec![a, b],
-            If(a, b, c) => vec![a, b, c],
+            Const(_) | Global(_) | Local(_) | Var(_) | Spent | Measure(_) => Operands::new(),
+            Unary(_, a) | Field(a, _) | Trail(a) => smallvec![&**a],
+            Binary(_, a, b) | And(a, b) | Or(a, b) | Else(a, b) => smallvec![&**a, &**b],
+            If(a, b, c) => smallvec![&**a, &**b, &**c],
             Is(subject, pattern) => [&**subject].into_iter().chain(&pattern.computed).collect(),
             Scan(_, pattern) => pattern.computed.iter().collect(),
             Point(parts) => parts.iter().collect(),
@@ -64,15 +69,15 @@ impl Expr {
 
 impl Stmt {
     /// The statement's own expressions, and its blocks.
-    pub(crate) fn children(&self) -> (Vec<&Expr>, [&[Stmt]; 2]) {
+    pub(crate) fn children(&self) -> (Operands<'_>, [&[Stmt]; 2]) {
         use StmtKind::*;
         let none: &[Stmt] = &[];
         match &self.kind {
-            Require(a) | Go(a) | Cost(a) | Assign(_, a) | StopIf(a) | Seek(a) => (vec![a], [none; 2]),
+            Require(a) | Go(a) | Cost(a) | Assign(_, a) | StopIf(a) | Seek(a) => (smallvec![a], [none; 2]),
             AssignItem(_, indices, item) => (indices.iter().chain([item]).collect(), [none; 2]),
-            Write(cell, tile) => (vec![cell, tile], [none; 2]),
-            If(condition, then, otherwise) => (vec![condition], [then, otherwise]),
-            While(a, body) | For(_, a, body) => (vec![a], [body, none]),
+            Write(cell, tile) => (smallvec![cell, tile], [none; 2]),
+            If(condition, then, otherwise) => (smallvec![condition], [then, otherwise]),
+            While(a, body) | For(_, a, body) => (smallvec![a], [body, none]),
             Print(items) => (items.iter().collect(), [none; 2]),
             Play(play) => (play.until.iter().chain(&play.within).collect(), [none; 2]),
         }

@@ -128,6 +128,7 @@ fn landmarks() {
         move step(d in orthogonal) { go d; if here is coin { grid[here] = floor } }
         answer min cost until count(coin) == 0";
     check("landmarks", true, cleaner, "**.S.*..*", "11");
+    check("landmarks", true, cleaner, "**.S.*#.*", "infinity");
 }
 
 #[test]

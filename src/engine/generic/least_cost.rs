@@ -168,6 +168,7 @@ impl Job<'_, '_> {
                 },
             )?);
         }
+        let (cells, routes) = landmarks.reachable(&cells, &routes, &search.starts);
         self.note(Technique::Landmarks, Ok(format!("the search goes between {} cells", cells.len())));
         let aim = Aim::new(Order::Cheapest, Halt::AtFirstEnd).tracing(search.wanted);
         let found = self.run(
@@ -175,7 +176,8 @@ impl Job<'_, '_> {
             aim,
             search,
             &mut |space, evaluator| {
-                let end = first_end(space, evaluator, search)?;
+                // With a landmark out of reach, the ranges alone may show that the goal never holds.
+                let end = if space.can_end { first_end(space, evaluator, search)? } else { None };
                 Ok(end.map(|[end, cost]| {
                     let (start, edges) = history(space.log(), end, Some(cost));
                     (

@@ -27,6 +27,9 @@ use crate::value::{TileSet, Value};
 /// With more than this, the routes cost more to find and to take than they save.
 const MAX_LANDMARKS: usize = 200;
 
+/// From one landmark: the place of each that a route leads to, and its cost.
+type Routes = Vec<(usize, i64)>;
+
 pub(crate) struct Landmarks {
     /// The rules as given, with the effects taken out of the moves.
     walks: Rules,
@@ -157,6 +160,14 @@ impl Triggers {
     }
 }
 
+/// For each product of the starts, the list or set of the cells that `here` may be on.
+fn start_cells(starts: &Starts, here: VarId) -> impl Iterator<Item = Value> + '_ {
+    starts.products.iter().map(move |product| match &product[here] {
+        Choice::One(cell) => Value::list([cell.clone()]),
+        Choice::Any(cells) => cells.clone(),
+    })
+}
+
 impl Landmarks {
     /// The landmarks of this input, the starts among them, ascending. `None` if they are too many.
     pub(crate) fn cells(&self, evaluator: &mut Evaluator<'_>, starts: &Starts) -> Evaluated<Option<Rc<[Value]>>> {
@@ -167,10 +178,7 @@ impl Landmarks {
             found.push(if expr.ty == Type::Cell { Value::list([value]) } else { value });
         }
         found.push(Value::Set(board.cells(&self.triggers.tiles).into()));
-        found.extend(starts.products.iter().take(MAX_LANDMARKS + 1).map(|product| match &product[self.here] {
-            Choice::One(cell) => Value::list([cell.clone()]),
-            Choice::Any(cells) => cells.clone(),
-        }));
+        found.extend(start_cells(starts, self.here).take(MAX_LANDMARKS + 1));
         if found.iter().map(Value::count).sum::<usize>() > MAX_LANDMARKS {
             return Ok(None);
         }
@@ -204,11 +212,31 @@ impl Landmarks {
         Starts { board: starts.board.clone(), products: vec![vars.into_iter().map(Choice::One).collect()] }
     }
 
+    /// Only the landmarks that routes lead to from the starts, and their routes.
+    pub(crate) fn reachable(&self, cells: &[Value], routes: &[Routes], starts: &Starts) -> (Rc<[Value]>, Vec<Routes>) {
+        let mut waiting: Vec<usize> = start_cells(starts, self.here)
+            .flat_map(|own| own.items().collect::<Vec<Value>>())
+            .filter_map(|cell| cells.binary_search(&cell).ok())
+            .collect();
+        let mut is_reached = vec![false; cells.len()];
+        while let Some(place) = waiting.pop() {
+            if !std::mem::replace(&mut is_reached[place], true) {
+                waiting.extend(routes[place].iter().map(|(to, _)| *to));
+            }
+        }
+        let kept: Vec<usize> = (0..cells.len()).filter(|place| is_reached[*place]).collect();
+        let renumbered = |&(to, cost): &(usize, i64)| (kept.partition_point(|place| *place < to), cost);
+        (
+            kept.iter().map(|place| cells[*place].clone()).collect(),
+            kept.iter().map(|place| routes[*place].iter().map(renumbered).collect()).collect(),
+        )
+    }
+
     /// The real search, given for each landmark where its routes lead and what they cost.
-    pub(crate) fn rules(&self, cells: Rc<[Value]>, routes: Vec<Vec<(usize, i64)>>) -> Rules {
+    pub(crate) fn rules(&self, cells: Rc<[Value]>, routes: Vec<Routes>) -> Rules {
         let reads_here = self.walks.conditions().any(|goal| usage::reads(goal, Place::Var(self.here)));
         let mut direct = vec![i64::MAX; cells.len()];
-        let with_detours = |own: &Vec<(usize, i64)>| {
+        let with_detours = |own: &Routes| {
             direct.fill(i64::MAX);
             own.iter().for_each(|&(to, cost)| direct[to] = cost);
             let is_matched = |to: usize, cost: i64| {

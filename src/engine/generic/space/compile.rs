@@ -144,6 +144,7 @@ impl Space {
             starts: Vec::new(),
             patience: u64::MAX,
             listed: None,
+            can_end: observed.can_end,
             evaluated: observed.evaluated,
             layout,
             packing,

@@ -41,6 +41,8 @@ pub(super) struct Space {
     pub(super) patience: u64,
     /// A search that has left every marked state at the front of the queue says how many there are.
     pub(super) listed: Option<usize>,
+    /// False if the kernel shows that no state is an end.
+    pub(super) can_end: bool,
     kernel: Kernel,
     services: Services,
     premises: Premises,

@@ -112,7 +112,10 @@ impl<'s> Specialiser<'s, '_> {
         if kind != self.board.kind() {
             return self.exit(Status::Fault);
         }
-        let (cells, tiles) = (self.likely_cells(index)?, self.likely_tiles(code));
+        let (mut cells, tiles) = (self.likely_cells(index)?, self.likely_tiles(code));
+        if let Term::Choice(_, choices) = &cell {
+            cells.retain(|cell| choices.contains(cell));
+        }
         if tiles.is_empty() {
             return self.exit(Status::Fault);
         }

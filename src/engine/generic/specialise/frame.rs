@@ -35,6 +35,8 @@ pub(crate) struct Observed {
     pub(crate) offers: usize,
     /// The bytes used of `Buffer::Claims`.
     pub(crate) claims: usize,
+    /// False if the goal was folded away.
+    pub(crate) can_end: bool,
 }
 
 impl Observed {
@@ -246,6 +248,7 @@ impl Specialiser<'_, '_> {
     }
 
     fn report_end(&mut self, frame: &Frame<'_>) -> Flow<()> {
+        self.observed.can_end = true;
         let used = self.load_cursor(Cursor::Ends);
         let used = self.write_at(Buffer::Ends, used, &[frame.state, frame.now]);
         self.store_cursor(Cursor::Ends, used);
