@@ -54,6 +54,7 @@ impl Budget {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn unlimited() -> Budget {
         Budget::new(Limits::default())
     }

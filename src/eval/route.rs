@@ -11,6 +11,7 @@ use crate::value::{Board, Tile, Value};
 /// To retrace it, begin at `start` and, for each leg, `enter` it and then take its steps with `Evaluator::advance`.
 /// Legs hold changes rather than boards, because a script may take a million paths over a million cells.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 pub(crate) struct Route {
     /// Where the first leg starts.
     pub(crate) start: State,
@@ -20,6 +21,7 @@ pub(crate) struct Route {
 
 /// One path.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 pub(crate) struct Leg {
     /// The query, `seek` or `play` that took it.
     pub(crate) span: Span,
@@ -38,6 +40,7 @@ impl Route {
     }
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 impl Leg {
     /// Turns the state in which the leg before ended into this leg's start state.
     pub(crate) fn enter(&self, state: &mut State) {

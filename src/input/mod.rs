@@ -28,6 +28,7 @@ use cursor::Cursor;
 pub use decode::{Decoded, decode};
 use doubts::Doubts;
 use items::ReadCell;
+#[cfg(feature = "cli")]
 pub(crate) use items::global_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
