@@ -193,7 +193,10 @@ impl<'a> Attempt<'a> {
     fn settle(&mut self, course: &'a Course<'a>, evaluator: &mut Evaluator<'_>) -> Result<()> {
         loop {
             let arrived = |runner: &Runner| match &self.stage {
-                Stage::Seek { target, .. } => runner.state == *target,
+                // An arrival that is too dear does not end the leg while the moves may mean another start.
+                Stage::Seek { target, due, .. } => {
+                    runner.state == *target && (runner.cost <= *due || self.runners.iter().all(|own| own.cost > *due))
+                }
                 Stage::Play { steps, .. } => steps.is_empty(),
                 Stage::Quest | Stage::Done => false,
             };

@@ -192,3 +192,19 @@ fn a_case_that_prints_nothing_does_not_hide_the_next_answer() {
     let found: Vec<_> = verdicts.unwrap().into_iter().map(|verdict| (verdict.moves, verdict.fault)).collect();
     assert_eq!(found, [(1, None), (0, None), (2, None)]);
 }
+
+#[test]
+fn a_dear_arrival_from_one_start_does_not_end_the_way_from_another() {
+    let spec = gridspec::Spec::compile(
+        "puzzle \"Two starts\"
+        input { grid }
+        state { here in cells('S') }
+        move on { cost if here is 'S' and here.row == 0 { 1 } else { 0 }; go left }
+        move rise { cost 0; require here.col == 0; go up }
+        answer { seek here == top_left; print spent }",
+    );
+    let (input, list) = (".S.\n..S\n", "0\non\non\nrise\n");
+    let verdicts = gridspec::tooling::replay(&spec.unwrap(), input, list, &gridspec::Options::new(), &mut Vec::new());
+    let verdict = verdicts.unwrap().remove(0);
+    assert_eq!((verdict.moves, verdict.cost, verdict.fault), (3, Some(0), None));
+}
