@@ -35,6 +35,7 @@ pub(crate) use operators::{Site, binary, unary};
 pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;
+pub(crate) use starts::stray_cell;
 pub(crate) use state::{Choice, Path, Starts, State, Step};
 
 pub(crate) struct Evaluator<'a> {

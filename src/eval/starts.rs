@@ -99,7 +99,7 @@ impl Evaluator<'_> {
 
 /// The first cell in `value` that is off the grid.
 #[inline]
-pub(super) fn stray_cell(value: &Value, shape: Shape) -> Option<Point> {
+pub(crate) fn stray_cell(value: &Value, shape: Shape) -> Option<Point> {
     match value {
         Value::Cell(cell) => (!shape.contains(*cell)).then_some(*cell),
         Value::Set(set) if set.cell_bits(shape).is_none() => set.iter().find_map(|item| stray_cell(&item, shape)),

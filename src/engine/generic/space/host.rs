@@ -14,7 +14,7 @@ use crate::engine::generic::layout::{Form, Layout, Packing};
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::specialise::{self, CURSORS, Cursor, END_WORDS, Logged, Method, Operation, Record};
 use crate::engine::generic::specialise::{SCRATCH, Site, Slot, Status, Tactic, Workshop};
-use crate::eval::{Evaluator, State, Successor};
+use crate::eval::{Evaluator, State, Successor, stray_cell};
 use crate::value::{Board, Value};
 
 /// Remembered results are dropped beyond this many, since what is recomputed is mostly what was met lately.
@@ -243,7 +243,7 @@ impl Visit<'_, '_> {
                 }
                 self.evaluator.value(expr, &state)?
             }
-            (Operation::IsOnGrid, [value]) => Value::Bool(specialise::is_on_grid(value, shape)),
+            (Operation::IsOnGrid, [value]) => Value::Bool(stray_cell(value, shape).is_none()),
             (Operation::Distinct, [list]) => specialise::distinct(list),
             (Operation::Count, [list]) => Value::Int(list.count() as i64),
             (Operation::Item, [Value::List(items), Value::Int(place)]) => items[*place as usize].clone(),

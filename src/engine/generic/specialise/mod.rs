@@ -29,7 +29,6 @@ pub(super) use call::bind;
 pub(super) use each::{distinct, is_range};
 pub(super) use fold::fold_kernel;
 pub(super) use frame::{Draft, Observed, search_kernel};
-pub(super) use moves::is_on_grid;
 pub(super) use protocol::*;
 pub(super) use tables::Tables;
 

@@ -11,6 +11,7 @@ use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::{FINITE, Form, Kind};
 use crate::engine::generic::rules::{Hub, Route, Rule, Stride};
 use crate::engine::generic::usage;
+use crate::eval::stray_cell;
 use crate::model::{Clause, Expr, Place, Stmt, StmtKind, Type};
 use crate::value::Value;
 
@@ -245,9 +246,9 @@ impl Specialiser<'_, '_> {
             Term::List(items) => {
                 return Ok(Term::List(items.iter().map(|item| self.on_grid(item.clone())).collect::<Flow<_>>()?));
             }
-            Term::Known(value) => self.code.constant(is_on_grid(value, self.shape).into()),
+            Term::Known(value) => self.code.constant(stray_cell(value, self.shape).is_none().into()),
             Term::Choice(reg, values) => self.lookup(
-                &values.iter().map(|value| is_on_grid(value, self.shape).into()).collect::<Vec<i64>>(),
+                &values.iter().map(|value| stray_cell(value, self.shape).is_none().into()).collect::<Vec<i64>>(),
                 0,
                 *reg,
             ),
@@ -278,14 +279,5 @@ impl Specialiser<'_, '_> {
                 this.offer(frame, Offer { target, cost, step: &Term::Boxed(step), unchecked: None }, done)
             })
         })
-    }
-}
-
-pub(crate) fn is_on_grid(value: &Value, shape: crate::value::Shape) -> bool {
-    match value {
-        Value::Cell(cell) => shape.contains(*cell),
-        Value::List(_) | Value::Set(_) => value.items().all(|item| is_on_grid(&item, shape)),
-        Value::Record(_, fields) => fields.iter().all(|field| is_on_grid(field, shape)),
-        _ => true,
     }
 }
