@@ -139,12 +139,14 @@ impl Page<'_> {
         self.heading(&format!("Search, {}", self.quote(search.span)));
         self.say(method(search));
         let account = trial.and_then(|trial| trial.accounts.iter().find(|account| account.span == search.span));
-        for note in generic::notes(self.model, search, has_trail) {
-            self.note(&note, "Proved");
-            let decided =
-                account.into_iter().flat_map(|account| &account.notes).filter(|own| own.technique == note.technique);
-            decided.for_each(|own| self.note(own, "Used"));
+        let notes = generic::notes(self.model, search, has_trail);
+        let decided = || account.into_iter().flat_map(|account| &account.notes);
+        for note in &notes {
+            self.note(note, "Proved");
+            decided().filter(|own| own.technique == note.technique).for_each(|own| self.note(own, "Used"));
         }
+        let needs_no_proof = |own: &&Note| notes.iter().all(|note| note.technique != own.technique);
+        decided().filter(needs_no_proof).for_each(|own| self.note(own, "Used"));
         let Some(account) = account else { return };
         account.choices.iter().for_each(|choice| self.say(choice));
         let mut shown: Vec<&Obstacle> = Vec::new();

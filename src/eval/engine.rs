@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Path, Starts, State};
 use crate::diagnostic::{Result, Span};
-use crate::model::{Expr, Query, Seek};
+use crate::model::{Expr, Query, Seek, Stmt};
 use crate::value::Value;
 
 /// Searches the graph of states. A search's conditions never hold a query, so these calls do not nest.
@@ -14,6 +14,12 @@ pub(crate) trait Engine<'a> {
 
     /// `None` if no state meets the goal. Ties go to `Evaluator::break_tie`.
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>>;
+
+    /// Offers the turns of `while seek … { body }`, from the one start of `search`. That start, its board, what has been
+    /// spent and the locals are left as the last turn leaves them. No path is wanted.
+    fn take_turns(&mut self, _: &mut Evaluator<'a>, _: (&'a Seek, &[Stmt]), _: &mut Search) -> Result<Turns> {
+        Ok(Turns::default())
+    }
 
     /// Offers a generator of `any`, `all`, `sum`, `min`, `max` or `count` that stands outside every search and is about
     /// to run over many items. `None` leaves it to the evaluator.
@@ -64,4 +70,12 @@ pub(crate) struct Arrival {
     pub(crate) cost: i64,
     /// Present when it was wanted.
     pub(crate) path: Option<Path>,
+}
+
+/// The whole turns of a loop that an engine has taken.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Turns {
+    pub(crate) count: u64,
+    /// The next `seek` was made too, and found nothing.
+    pub(crate) is_over: bool,
 }

@@ -21,6 +21,7 @@ mod starts;
 mod state;
 mod statement;
 mod trail;
+mod turns;
 
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ use crate::diagnostic::{Result, Span};
 use crate::model::{Expr, Model, Type};
 use crate::value::{Board, Value};
 
-pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
+pub(crate) use engine::{Arrival, Engine, Finding, Search, Turns, Wanted};
 pub(crate) use moves::Successor;
 pub(crate) use operators::{Site, binary, unary};
 pub(crate) use print::{counted, shown};

@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The current state as the only start, in the room of `products`; or all the starts, if it stands for them.
-    fn starts_from(&mut self, state: &State, mut products: Vec<Vec<Choice>>) -> Result<Starts> {
+    pub(super) fn starts_from(&mut self, state: &State, mut products: Vec<Vec<Choice>>) -> Result<Starts> {
         if !self.is_settled(state) {
             return self.kept_starts();
         }
@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
         Ok(Starts { board: Arc::clone(&state.board), products })
     }
 
-    fn check_starts(&self, search: &Search) -> Result<()> {
+    pub(super) fn check_starts(&self, search: &Search) -> Result<()> {
         let shape = search.starts.board.shape();
         for product in &search.starts.products {
             for (var, choice) in product.iter().enumerate() {
@@ -152,7 +152,7 @@ pub(super) enum Bound {
 }
 
 impl Bound {
-    fn limit(self) -> i64 {
+    pub(super) fn limit(self) -> i64 {
         match self {
             Bound::Finite(limit) => limit,
             Bound::Infinite => i64::MAX,

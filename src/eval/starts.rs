@@ -81,6 +81,11 @@ impl Evaluator<'_> {
         })
     }
 
+    /// False for a variable that an engine has added of its own.
+    pub(crate) fn can_hold_cell(&self, var: VarId) -> bool {
+        self.outline.holds_cells.get(var) == Some(&true)
+    }
+
     /// Fails if a variable would set out, on the search or the `play` at `span`, with a cell off the grid.
     #[inline]
     pub(super) fn check_start(&self, var: VarId, value: &Value, shape: Shape, span: Span) -> Result<()> {

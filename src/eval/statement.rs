@@ -29,8 +29,11 @@ impl Evaluator<'_> {
                 let chosen = if self.condition(condition, state)? { then } else { otherwise };
                 return self.run(chosen, state);
             }
+            StmtKind::While(seek @ Expr { kind: ExprKind::Seek(_), .. }, body) => {
+                return self.while_seek(seek, body, state);
+            }
             StmtKind::While(condition, body) => {
-                while self.condition(condition, state)? {
+                while self.holds(condition, state)? {
                     self.tick(condition.span)?;
                     if let Some(cut) = self.run(body, state)? {
                         return Ok(Some(cut));
@@ -50,7 +53,7 @@ impl Evaluator<'_> {
         Ok(None)
     }
 
-    /// The condition of an `if` or a `while`, which may be a `seek`.
+    /// The condition of an `if`, which may be a `seek`.
     #[inline]
     fn condition(&mut self, condition: &Expr, state: &mut State) -> Result<bool> {
         match condition.kind {

@@ -211,3 +211,77 @@ fn sweep() {
     // A move leads to an earlier cell.
     check("sweep", false, &rules("[right, up]"), "..G/.../S..", "6");
 }
+
+#[test]
+fn clock() {
+    let rules = |step: &str, ask: &str| {
+        format!(
+            "state {{ here = find(start); time = 0 }}
+            move step(d in orthogonal) {{ go d; {step} }}
+            move rest {{ }}
+            after {{ time = (time + 1) % 4; require here is not rock or time == 0 }}
+            answer {ask}"
+        )
+    };
+    let best = "min cost until here is goal";
+    check("clock", true, &rules("", best), "Sx.G", "6");
+    // The clock comes round, and the search ends.
+    check("clock", true, &rules("", best), "SxxG", "infinity");
+    check("clock", true, &rules("", &format!("{best} within 5")), "Sx.G", "infinity");
+    // A step off a row's end must not come back on the next row, nor be lost between two words.
+    check("clock", true, &rules("", best), &format!("{}S/G{}", "#".repeat(63), "#".repeat(63)), "infinity");
+    check("clock", true, &rules("", best), &format!("G{}S", ".".repeat(130)), "131");
+    // A cell sets the clock.
+    check("clock", false, &rules("if here is key { time = 2 }", best), "SkxG", "3");
+    // Steps cost more than rests.
+    check("clock", false, &rules("cost 2", best), "Sx.G", "9");
+    // The starts differ in their clocks.
+    check("clock", false, &rules("", &format!("{best} from time in [0, 3]")), "Sx.G", "3");
+}
+
+#[test]
+fn tour() {
+    let rules = |key: &str| {
+        format!(
+            "state {{ here = find(start); held = false }}
+            move step(d in orthogonal) {{ go d }}
+            after {{ if here is key {{ held = {key} }}; if here is door {{ require held }}; if here is rock {{ require not held }} }}
+            answer min cost until here is goal"
+        )
+    };
+    check("tour", true, &rules("true"), "k.S.D.G", "8");
+    check("tour", true, &rules("true"), "k.S.DxG", "infinity");
+    // A key is put down again, so a mode comes back after its turn.
+    check("tour", false, &rules("not held"), "kSDkxG", "6");
+}
+
+#[test]
+fn turns() {
+    let rules = |body: &str| {
+        format!(
+            "state {{ here = find(start); eaten = 0 }}
+            move step(d in orthogonal) {{ go d; require here is not rock or eaten >= 3 }}
+            answer {{
+              let score = 0
+              while seek here is coin ties by -here.col {{ eaten += 1; {body} }}
+              print eaten, score, spent
+            }}"
+        )
+    };
+    let eat = "grid[here] = floor";
+    check("turns", true, &rules(&format!("score += here.col * spent; {eat}")), "*x*S*.*", "4 36 9");
+    // The evaluator takes the one turn that prints.
+    check("turns", true, &rules(&format!("{eat}; if eaten == 3 {{ print here.col }}")), "*x*S*.*", "2\n4 0 9");
+    // The board is read after it is written.
+    check("turns", false, &rules(&format!("{eat}; if here is floor {{ score += 1 }}")), "*x*S*.*", "4 4 9");
+}
+
+#[test]
+fn a_tie_in_a_compiled_turn_is_still_an_error() {
+    let rules = "state { here = find(start) }
+        move step(d in orthogonal) { go d }
+        answer { while seek here is coin ties by here.row { grid[here] = floor }; print spent }";
+    let spec = Spec::compile(&format!("{PRELUDE}{rules}")).unwrap();
+    let error = spec.solve("*....S**......*", &tooling::eager(Options::new())).unwrap_err();
+    assert_eq!(error.code(), "unresolved-tie");
+}

@@ -25,6 +25,12 @@ impl Bench {
     pub(super) fn new(rules: Rc<Rules>, is_literal: bool) -> Bench {
         Bench { rules, is_literal, concessions: Concessions::default(), spaces: Vec::new() }
     }
+
+    pub(super) fn keep(&mut self, aim: Aim, space: Box<Space>) {
+        if !space.is_heavy() {
+            self.spaces.push((aim, space));
+        }
+    }
 }
 
 /// One query or `seek` at work.
@@ -46,9 +52,7 @@ impl<'a> Job<'_, 'a> {
             let concessions = &mut bench.concessions;
             match work(&mut space, self.evaluator) {
                 Ok(result) => {
-                    if !space.is_heavy() {
-                        bench.spaces.push((aim, space));
-                    }
+                    bench.keep(aim, space);
                     return Ok(result);
                 }
                 Err(Interrupt::Cautious) if !concessions.cautious => concessions.cautious = true,
@@ -56,8 +60,7 @@ impl<'a> Job<'_, 'a> {
                 Err(Interrupt::Wide) if !concessions.wide => concessions.wide = true,
                 Err(Interrupt::WholeWindow) if !concessions.whole_window => concessions.whole_window = true,
                 Err(Interrupt::Error(error)) if error.cause() == Cause::Limit => {
-                    let variety = space.variety(self.evaluator.model, search.starts.board.shape());
-                    return Err(self.evaluator.blame(error, search.span, &variety).into());
+                    return Err(self.blame(error, &space, search).into());
                 }
                 Err(interrupt @ (Interrupt::Error(_) | Interrupt::Unsuited | Interrupt::Crowded)) => {
                     return Err(interrupt);
@@ -69,8 +72,14 @@ impl<'a> Job<'_, 'a> {
         }
     }
 
+    /// The limit, with what made the space large.
+    pub(super) fn blame(&mut self, limit: Diagnostic, space: &Space, search: &Search) -> Diagnostic {
+        let variety = space.variety(self.evaluator.model, search.starts.board.shape());
+        self.evaluator.blame(limit, search.span, &variety)
+    }
+
     /// The last space for this aim if it still fits, else a new one; with the starts loaded.
-    fn space(&mut self, bench: &mut Bench, aim: Aim, search: &Search) -> Attempt<Box<Space>> {
+    pub(super) fn space(&mut self, bench: &mut Bench, aim: Aim, search: &Search) -> Attempt<Box<Space>> {
         let (starts, mut earlier) = (&search.starts, None);
         if let Some(place) = bench.spaces.iter().position(|(own, _)| *own == aim) {
             let mut space = bench.spaces.swap_remove(place).1;

@@ -6,13 +6,15 @@ use super::job::{Bench, Job};
 use super::note::{Obstacle, Technique};
 use super::queries::{Cheapest, first_end, logged_path};
 use super::reduce::Prospects;
+use super::reduce::clock::Clock;
 use super::reduce::collect_all::CollectAll;
 use super::reduce::dead_pieces::Pieces;
-use super::reduce::landmarks::Landmarks;
-use super::search::{Graph, forage, history, settle};
+use super::reduce::landmarks::{Landmarks, Routes};
+use super::search::{Graph, flood, forage, history, settle, tour};
 use super::space::{Aim, Attempt, Interrupt, Order};
 use super::specialise::{Halt, Record};
-use crate::eval::{Path, Search, Starts, Step, Wanted};
+use crate::eval::{Evaluator, Path, Search, Starts, Step, Wanted};
+use crate::model::Expr;
 use crate::value::Value;
 
 /// A mask of what has been eaten serves as well while cells times masks stay below this.
@@ -27,6 +29,17 @@ fn side_search(search: &Search, starts: Starts) -> Search {
     Search { span: search.span, starts, within: None, modulus: None, spent: 0, wanted: Wanted::Nothing }
 }
 
+/// `Fault` if asking is an error.
+fn starts_at_goal(evaluator: &mut Evaluator<'_>, goal: &Expr, search: &Search) -> Attempt<bool> {
+    for start in search.starts.iter() {
+        evaluator.budget.tick(1)?;
+        if evaluator.holds(goal, &start).map_err(|_| Interrupt::Fault)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 impl Job<'_, '_> {
     pub(super) fn least_cost(
         &mut self,
@@ -34,6 +47,11 @@ impl Job<'_, '_> {
         prospects: &Prospects,
         search: &Search,
     ) -> Attempt<Cheapest> {
+        if let Some(clock) = &prospects.clock
+            && let Some(found) = self.by_clock(clock, search)?
+        {
+            return Ok(found);
+        }
         if let Some(collect_all) = &prospects.collect_all
             && let Some(found) = self.collect_all(collect_all, search)?
         {
@@ -75,6 +93,32 @@ impl Job<'_, '_> {
             }
         }
         self.by_landmarks(landmarks, cells, search)
+    }
+
+    /// `None` if the reduction does not hold on this input, or does not pay.
+    fn by_clock(&mut self, clock: &Clock, search: &Search) -> Attempt<Option<Cheapest>> {
+        let start = clock.first_start(&search.starts).map(|start| side_search(search, start));
+        let (found, obstacle) = match (start, clock.directions(self.evaluator, &search.starts)) {
+            _ if search.wanted != Wanted::Nothing => (Err(Interrupt::Unsuited), "a set of cells keeps no path"),
+            (Some(start), Some(directions)) => {
+                let (mut bench, walk) = (Bench::new(Rc::clone(&clock.rules), false), (&directions[..], clock.waits));
+                let found =
+                    self.run(&mut bench, Aim::new(Order::Flood, Halt::Never), &start, &mut |space, evaluator| {
+                        match starts_at_goal(evaluator, clock.goal(), search)? {
+                            true => Ok(Some(0)),
+                            false => flood(space, evaluator, search, clock.here, walk),
+                        }
+                    });
+                (found, "on this input the cells at one distance are few and far apart")
+            }
+            _ => (Err(Interrupt::Unsuited), "the starts differ in more than the position"),
+        };
+        if let Err(Interrupt::Unsuited | Interrupt::Fault) = found {
+            self.note(Technique::Clock, Err(Obstacle::at(search.span, obstacle)));
+            return Ok(None);
+        }
+        self.note(Technique::Clock, Ok("each level of the search is a set of cells".to_owned()));
+        found.map(|cost| Some(cost.map(|cost| (cost, None))))
     }
 
     /// `None` if the reduction does not hold on this input, or would not pay.
@@ -170,6 +214,12 @@ impl Job<'_, '_> {
         }
         let (cells, routes) = landmarks.reachable(&cells, &routes, &search.starts);
         self.note(Technique::Landmarks, Ok(format!("the search goes between {} cells", cells.len())));
+        if search.wanted == Wanted::Nothing {
+            match self.by_table(landmarks, &cells, &routes, search) {
+                Err(Interrupt::Unsuited | Interrupt::Fault) => {}
+                found => return found.map(|cost| cost.map(|cost| (cost, None))),
+            }
+        }
         let aim = Aim::new(Order::Cheapest, Halt::AtFirstEnd).tracing(search.wanted);
         let found = self.run(
             &mut Bench::new(Rc::new(landmarks.rules(cells, routes)), false),
@@ -201,6 +251,25 @@ impl Job<'_, '_> {
             )?);
         }
         Ok(Some((cost, aim.names_steps.then_some(Path { start, steps }))))
+    }
+
+    fn by_table(
+        &mut self,
+        landmarks: &Landmarks,
+        cells: &Rc<[Value]>,
+        routes: &[Routes],
+        search: &Search,
+    ) -> Attempt<Option<i64>> {
+        if starts_at_goal(self.evaluator, landmarks.goal(), search)? {
+            return Ok(Some(0));
+        }
+        let mut bench = Bench::new(Rc::new(landmarks.arrivals(Rc::clone(cells))), false);
+        let aim = Aim { record: Record::All, ..Aim::new(Order::Given, Halt::Never) };
+        let cost = self.run(&mut bench, aim, search, &mut |space, evaluator| {
+            tour(space, evaluator, search, landmarks.here, routes)
+        })?;
+        self.note(Technique::Tour, Ok("no mode comes back, so each is taken once, with all its landmarks".to_owned()));
+        Ok(cost)
     }
 
     /// The steps of the cheapest route on which the variable comes to a landmark.

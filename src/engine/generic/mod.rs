@@ -14,6 +14,7 @@ mod rules;
 mod search;
 mod space;
 mod specialise;
+mod turns;
 mod usage;
 
 use std::cell::RefCell;
@@ -26,8 +27,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use note::{Account, Note, Obstacle, Technique};
 
 use crate::diagnostic::{Result, Span};
-use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, State, Wanted};
-use crate::model::{Ask, Clause, Expr, ExprKind, Model, Query, Seek};
+use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, State, Turns, Wanted};
+use crate::model::{Ask, Clause, Expr, ExprKind, Model, Query, Seek, Stmt};
 use crate::value::{CostTable, Value};
 use job::{Bench, Job};
 use kernel::CodeCache;
@@ -41,6 +42,8 @@ pub(crate) struct Generic {
     code: CodeCache,
     /// By the address of the query or `seek` in the model.
     plans: FxHashMap<usize, Plan>,
+    /// By the address of the `seek`. `None` for a loop that no kernel can run.
+    loops: FxHashMap<usize, Option<Bench>>,
     used: BTreeSet<Technique>,
     accounts: Option<Rc<RefCell<Vec<Account>>>>,
 }
@@ -191,6 +194,29 @@ impl<'a> Engine<'a> for Generic {
         let (model, key) = (evaluator.model, (std::ptr::from_ref(seek).addr(), search.span));
         let plan = || Plan::of_seek(model, seek, search.span, search.wanted == Wanted::Trail);
         self.perform(evaluator, key, plan, |job, bench, _| job.nearest(bench, search, seek))
+    }
+
+    fn take_turns(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        (seek, body): (&'a Seek, &[Stmt]),
+        search: &mut Search,
+    ) -> Result<Turns> {
+        let (model, states) = (evaluator.model, evaluator.budget.states());
+        let slot = self.loops.entry(std::ptr::from_ref(seek).addr()).or_insert_with(|| {
+            let Plan { literal, reduced, .. } = Plan::of_seek(model, seek, search.span, false);
+            turns::bench(model, &reduced.map_or(literal, |(bench, _)| bench).rules, seek, body)
+        });
+        let Some(bench) = slot else { return Ok(Turns::default()) };
+        let mut accounts = self.accounts.as_ref().map(|accounts| accounts.borrow_mut());
+        let account = accounts.as_mut().map(|accounts| account_of(accounts, search.span));
+        let mut job = Job { evaluator, code: &mut self.code, used: &mut self.used, account };
+        let (turns, is_usable) = job.take_turns(bench, search)?;
+        if let Some(account) = job.account {
+            account.states += job.evaluator.budget.states() - states;
+        }
+        slot.take_if(|_| !is_usable);
+        Ok(turns)
     }
 
     fn fold(&mut self, evaluator: &mut Evaluator<'a>, fold: &'a Expr, state: &State) -> Result<Option<Value>> {

@@ -23,9 +23,14 @@ pub(crate) enum Technique {
     Runs,
     Consumables,
     Landmarks,
+    /// The search between landmarks filled a table.
+    Tour,
     CollectAll,
     DeadPieces,
+    Clock,
     Sweep,
+    /// A script's loop of `seek`s was compiled whole.
+    Turns,
     /// The moves could not be compiled, so the evaluator makes them.
     Evaluated,
 }
@@ -40,8 +45,11 @@ impl Technique {
             Technique::Runs => "runs",
             Technique::Consumables => "consumables",
             Technique::Landmarks => "landmarks",
+            Technique::Tour => "tour",
             Technique::CollectAll => "collect-all",
             Technique::DeadPieces => "dead-pieces",
+            Technique::Clock => "clock",
+            Technique::Turns => "turns",
             Technique::Sweep => "sweep",
             Technique::Evaluated => "evaluated",
         }

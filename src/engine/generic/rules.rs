@@ -15,6 +15,28 @@ pub(super) struct Rules {
     pub(super) counter: Option<Counter>,
     /// The only cells that `here` stands on, when the moves are routes between landmarks.
     pub(super) landmarks: Option<Rc<[Value]>>,
+    /// Stands for the moves, when the search takes their steps itself.
+    pub(super) tick: Option<Rc<Tick>>,
+    pub(super) sequel: Option<Rc<Sequel>>,
+}
+
+/// What follows every step, where the variables beside `here` run alike on all paths.
+#[derive(Debug)]
+pub(super) struct Tick {
+    pub(super) whole: Vec<Stmt>,
+    /// Those of its statements that do not depend on `here`.
+    pub(super) clockwork: Vec<Stmt>,
+}
+
+/// What a script does between one `seek` of a loop and the next.
+#[derive(Debug)]
+pub(super) struct Sequel {
+    pub(super) ties: Vec<Expr>,
+    pub(super) body: Vec<Stmt>,
+    /// The locals from outside the loop that these read or set.
+    pub(super) locals: Vec<LocalId>,
+    /// The most writes that one turn makes.
+    pub(super) writes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -77,7 +99,8 @@ pub(super) struct Counter {
 impl Rules {
     pub(super) fn new(model: &Model, moves: &[MoveId], until: Option<&Expr>, ending: Option<&Expr>) -> Rules {
         let moves = moves.iter().map(|&mv| Rule::new(model, mv)).collect();
-        Rules { moves, until: until.cloned(), ending: ending.cloned(), counter: None, landmarks: None }
+        let (until, ending) = (until.cloned(), ending.cloned());
+        Rules { moves, until, ending, counter: None, landmarks: None, tick: None, sequel: None }
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Expr> {
@@ -86,7 +109,17 @@ impl Rules {
 
     /// The first node of the moves that passes `test`.
     pub(super) fn find<'r>(&'r self, test: impl Fn(Node<'r>) -> bool) -> Option<Node<'r>> {
-        self.moves.iter().find_map(|rule| rule.find(&test))
+        let in_tick = || usage::find(&self.tick.as_ref()?.whole, &test);
+        self.moves.iter().find_map(|rule| rule.find(&test)).or_else(in_tick)
+    }
+
+    /// Calls `visit` on all that a kernel is made from.
+    pub(super) fn walk<'r>(&'r self, visit: &mut impl FnMut(Node<'r>)) {
+        self.moves.iter().for_each(|rule| rule.walk(visit));
+        let ties = self.sequel.iter().flat_map(|sequel| &sequel.ties);
+        self.conditions().chain(ties).for_each(|expr| expr.walk(&mut |expr| visit(Node::Expr(expr))));
+        let blocks = self.tick.iter().map(|tick| &tick.whole).chain(self.sequel.iter().map(|sequel| &sequel.body));
+        blocks.flatten().for_each(|stmt| stmt.walk(visit));
     }
 
     pub(super) fn assigns(&self, var: VarId, here: Option<VarId>) -> bool {

@@ -94,3 +94,17 @@ pub(super) fn conjuncts(condition: &Expr) -> Vec<&Expr> {
         _ => vec![condition],
     }
 }
+
+/// The variables and locals that the statements assign, apart from by `go`; each once.
+pub(super) fn assigned(block: &[Stmt]) -> Vec<Place> {
+    let mut places = Vec::new();
+    let mut note = |node: Node<'_>| {
+        if let Node::Stmt(stmt) = node {
+            places.extend(target(stmt, None));
+        }
+    };
+    block.iter().for_each(|stmt| stmt.walk(&mut note));
+    places.sort_unstable();
+    places.dedup();
+    places
+}

@@ -24,7 +24,7 @@ const STEP: [&str; 2] =
     ["step(d in orthogonal); step(d in orthogonal); step(d in compass)", "~go d~; ~go d~; ~go d/ncost 2~"];
 const REACH: &str = "here is goal; here == bottom_right";
 
-const FAMILIES: [Family; 14] = [
+const FAMILIES: [Family; 17] = [
     // Dominance: a counter that is spent.
     Family {
         variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
@@ -269,6 +269,58 @@ const FAMILIES: [Family; 14] = [
         size: (5, 6),
         weight: 1,
     },
+    // Clocks: cells that are deadly at times.
+    Family {
+        variables: &[["time", "int", "= 0; = 0; = 0; = K; in 0..=1", "@ = 0; @ = min(@ + 1, 3); @ = (@ + K) % 5"]],
+        moves: &[[
+            "step(d in orthogonal + [still]); step(d in orthogonal); step(d in compass); step(d in knight + [still]);
+             step(d in [down, right * 9, left, up])",
+            "~go d/ntime = (time + 1) % 6~require wrap(here + left * time) is not coin~;
+             ~time = (time + 1) % (K + 2)~go d~require here is not digit or here.value % (K + 2) != time;
+             require time < 9~go d/nrequire here + up * time is not coin/ntime += 1~require here + up * time is not coin;
+             ~go d/ntime = (time + 1) % 4/nlet from_here = wrap(here + down * time)~if from_here is coin { require time == 2 };
+             go d/ntime = (time + 1) % 12~require here is start or not any(wrap(here + e * time) is coin | key for e in [left, up])",
+        ]],
+        after: "; ; ; require 7 / (here.col + time + 1) != 2",
+        goals: "here is goal; here == bottom_right; here is goal and time == 1; here.row + time == 7",
+        slips: "cost 2; require d != up; if here is key { time = 0 }; require here is not door; require spent < 5; go d;
+            if here is key { grid[here] = floor }; if time == 3 { time = 1 }; require here - d is not key; require time != 4",
+        bad_goals: "time == 3; grid[here + up] == coin; 6 / (time - 3) == here.row",
+        palettes: ".....#+**G; ...#+12**aAG; .....+*G",
+        size: (6, 7),
+        weight: 3,
+    },
+    // Clocks, with a move that waits.
+    Family {
+        variables: &[["time", "int", "= 0", "@ = 0; @ = 3 - @"]],
+        moves: &[["step(d in orthogonal); step(d in diagonal)", "~go d~"], ["rest", "~~"]],
+        after: "time = (time + 1) % 4/nrequire wrap(here + right * time) is not coin",
+        goals: REACH,
+        slips: "cost 0; require here is not key; require time != 2; require here.col != time",
+        bad_goals: "time == 3 and here is wall",
+        palettes: ".....#+**G; ...##+*aG",
+        size: (5, 6),
+        weight: 1,
+    },
+    // Pieces of several cells, which are tested and moved by masks.
+    Family {
+        variables: &[],
+        moves: &[[
+            "shove(d in orthogonal, t in tiles(portal)); shove(d in [right, down, up + left], t in tiles(portal | box))",
+            "let body = cells(t)~require all(c + d is floor | t for c in body)/nfor c in body { grid[c] = floor }/nfor c in body { grid[c + d] = t }~;
+             let body = cells(t)/nrequire all(c + d * i is floor | coin | t for c in body for i in 1..=2)~for c in body { grid[c] = floor }~for c in body { grid[c + d * 2] = t };
+             let body = cells(t)/nrequire not any(not inside(c + d) or (c + d not in body and c + d is not floor) for c in body)~for c in body { grid[c] = floor }/nfor c in body { grid[c + d] = t };
+             let body = cells(t)/nrequire all(inside(c + d) for c in body) and any(c + d is floor | wall for c in body)~for c in body { grid[c + d] = t }",
+        ]],
+        after: "",
+        goals: "bottom_right is portal; any(c.col == cols - 1 for c in cells(portal)); all(c + down is not floor for c in cells(portal))",
+        slips: "for c in body { grid[c + up] = coin }; for c in cells(coin) { grid[c] = t }; require any(c - d is t for c in body);
+            for c in body { grid[wrap(c + d)] = floor }; for c in body { grid[c] = grid[top_left] }; cost count(body)",
+        bad_goals: "count(portal) == 1; all(c + left is portal or c.row == 0 for c in cells(box))",
+        palettes: "........ppq; ......#pp$*; .........+p",
+        size: (4, 4),
+        weight: 2,
+    },
 ];
 
 pub fn any_family(mut writer: Writer) -> Puzzle {
@@ -276,7 +328,8 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
     let family = weighted[writer.rng.usize(..weighted.len())];
     writer.is_risky = false;
     // At most one thing is amiss: a statement, the goal, the question, or a further variable.
-    let amiss = writer.pick("; ; ; ; slip; slip; slip; statement; goal; goal; question; question; script; variable");
+    let amiss =
+        writer.pick("; ; ; ; slip; slip; slip; statement; goal; goal; question; question; script; loop; variable");
     writer.line("state {");
     let start = match family.moves[0][0] {
         "A" => "= bottom_left; = bottom_left; = find(start)",
@@ -302,6 +355,7 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
     match amiss {
         "question" => writer.questions(&[goal, goal]),
         "script" => writer.script(),
+        "loop" => writer.seek_loop(),
         _ => {
             let query = writer.pick(
                 "min cost until @; min cost until @; min cost until @ within 6; min cost where @; any path until @",

@@ -12,6 +12,7 @@ impl Writer {
         match self.rng.u32(..100) {
             0..55 => self.questions(&["", "", ""]),
             55..60 => self.long_folds(),
+            60..70 => self.seek_loop(),
             _ => self.script(),
         }
     }
@@ -107,6 +108,48 @@ impl Writer {
             writer.scope.truncate(outer);
             let variables: String = writer.variables.iter().map(|variable| format!("{}, ", variable.name)).collect();
             writer.line(&format!("print {variables}spent, join([grid[c] for c in cells()])"));
+        });
+    }
+
+    /// A `while seek` whose turns an engine can take over.
+    pub fn seek_loop(&mut self) {
+        self.settled(|writer| {
+            let outer = writer.scope.len();
+            let (turns, total) = (writer.fresh_name("turns"), writer.declare("int"));
+            let goal = match writer.has_here() && writer.chance(70) {
+                true => writer
+                    .any("here is not floor; here is coin | key | digit | goal; (here.row + here.col) % 3 == @ % 3"),
+                false => writer.goal(""),
+            };
+            let (goal, using) = (goal.replace('@', &turns), writer.using(false).unwrap_or_default());
+            let keys: Vec<&str> = writer.variables.iter().map(|variable| variable.name.as_str()).collect();
+            let keys = keys.join(", ");
+            let ties = format!("ties by {}{keys}", writer.any("; ; -$spot.row, ; $int, ; $bool, $tile, "));
+            let within = writer.pick("; ; ; within 3");
+            writer.line(&format!("let {turns} = 0/nlet {total} = 0"));
+            writer.line(&format!("while seek {turns} < 9 and ({goal}) {using} {within} {ties} {{/n{turns} += 1"));
+            for _ in 0..writer.rng.u32(..4) {
+                match writer.rng.u32(..10) {
+                    0..3 => writer.update(false),
+                    3 => writer.local(),
+                    4..7 => {
+                        let change =
+                            writer.any("@ += $int; @ = 7; @ += spent; if $bool { @ = $int }; for i in 0..K { @ += i }");
+                        writer.line(&change.replace('@', &total));
+                    }
+                    7 => writer.write("grid[$spot] = $tile; grid[$spot] = wall; if $bool { grid[$spot] = coin }"),
+                    _ => {
+                        let rare = writer.any("if @ == 4 { print spent }; stop if @ == 7 and $bool");
+                        writer.line(&rare.replace('@', &turns));
+                    }
+                }
+            }
+            if writer.has_here() {
+                writer.write("grid[here] = floor; grid[here] = floor; grid[here] = wall; ");
+            }
+            writer.scope.truncate(outer);
+            let variables: String = writer.variables.iter().map(|variable| format!("{}, ", variable.name)).collect();
+            writer.line(&format!("}}/nprint {variables}{turns}, {total}, spent, join([grid[c] for c in cells()])"));
         });
     }
 

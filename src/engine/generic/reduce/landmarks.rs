@@ -28,7 +28,7 @@ use crate::value::{TileSet, Value};
 const MAX_LANDMARKS: usize = 200;
 
 /// From one landmark: the place of each that a route leads to, and its cost.
-type Routes = Vec<(usize, i64)>;
+pub(crate) type Routes = Vec<(usize, i64)>;
 
 pub(crate) struct Landmarks {
     /// The rules as given, with the effects taken out of the moves.
@@ -230,6 +230,24 @@ impl Landmarks {
             kept.iter().map(|place| cells[*place].clone()).collect(),
             kept.iter().map(|place| routes[*place].iter().map(renumbered).collect()).collect(),
         )
+    }
+
+    pub(crate) fn goal(&self) -> &Expr {
+        self.walks.conditions().next().expect("there is one goal")
+    }
+
+    /// Only what happens on coming to the landmark that `here` is on. It costs 0 if the goal then holds, and else 1.
+    pub(crate) fn arrivals(&self, cells: Rc<[Value]>) -> Rules {
+        let span = self.goal().span;
+        let int = |int: i64| Box::new(made(ExprKind::Const(Value::Int(int)), Type::Int, span));
+        let cost = made(ExprKind::If(self.goal().clone().into(), int(0), int(1)), Type::Int, span);
+        let mut rules = self.rules(cells, Vec::new());
+        rules.moves[0].routes = None;
+        rules.moves[0].body.push(Stmt { kind: StmtKind::Cost(cost), span });
+        // The goal stays as a condition that is never tested, for the locals that it reads.
+        let never = made(ExprKind::Const(Value::Bool(false)), Type::Bool, span);
+        let until = made(ExprKind::And(never.into(), self.goal().clone().into()), Type::Bool, span);
+        Rules { until: Some(until), ending: None, counter: None, ..rules }
     }
 
     /// The real search, given for each landmark where its routes lead and what they cost.

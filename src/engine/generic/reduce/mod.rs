@@ -3,6 +3,7 @@
 //! Each file opens with its argument. All of them may skip states, and so errors, that cannot change the answer. If a
 //! search under a reduction meets a fault, it is run again without any.
 
+pub(super) mod clock;
 pub(super) mod collect_all;
 pub(super) mod dead_pieces;
 mod dominance;
@@ -48,6 +49,7 @@ type Verdict<T> = Option<Result<T, Obstacle>>;
 /// The reductions that were proved but need the input before they can be made.
 #[derive(Default)]
 pub(super) struct Prospects {
+    pub(super) clock: Option<clock::Clock>,
     pub(super) collect_all: Option<collect_all::CollectAll>,
     pub(super) landmarks: Option<landmarks::Landmarks>,
     pub(super) dead_pieces: Option<dead_pieces::Pieces>,
@@ -61,6 +63,7 @@ pub(super) fn reduce(rules: &mut Rules, question: Question<'_>) -> (Prospects, V
         notes.extend(verdict.map(|verdict| Note { technique, verdict }))
     };
     note(Technique::Unread, unread::apply(rules, question));
+    note(Technique::Clock, keep(clock::analyse(rules, question), &mut prospects.clock));
     note(Technique::CollectAll, keep(collect_all::analyse(rules, question), &mut prospects.collect_all));
     note(Technique::Landmarks, keep(landmarks::analyse(rules, question), &mut prospects.landmarks));
     note(Technique::DeadPieces, keep(dead_pieces::analyse(rules, question), &mut prospects.dead_pieces));

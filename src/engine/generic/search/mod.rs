@@ -3,14 +3,18 @@
 mod buckets;
 mod cheapest;
 mod components;
+mod flood;
 mod forage;
 mod graph;
 mod sweep;
 mod tally;
+mod tour;
 
 pub(super) use buckets::Buckets;
 pub(super) use cheapest::{history, settle};
+pub(super) use flood::flood;
 pub(super) use forage::forage;
 pub(super) use graph::{Graph, Node};
 pub(super) use sweep::sweep;
 pub(super) use tally::{Count, Longest};
+pub(super) use tour::tour;

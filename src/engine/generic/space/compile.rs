@@ -37,6 +37,7 @@ pub(crate) enum Order {
     Any,
     /// The caller chooses the states. They are dense, and those of one cell are numbered together.
     Given,
+    Flood,
     Sweep(Tally),
 }
 
@@ -68,6 +69,11 @@ impl Space {
     /// Whether the kernel is still right for this board and these globals.
     #[inline]
     pub(crate) fn suits(&mut self, evaluator: &Evaluator<'_>, board: &Board) -> bool {
+        self.suits_board(board) && self.is_same_case(evaluator, board)
+    }
+
+    #[inline]
+    pub(super) fn suits_board(&mut self, board: &Board) -> bool {
         if self.premises.stamp != board.stamp() {
             if self.services.workshop.bakes_board {
                 return false;
@@ -78,7 +84,7 @@ impl Space {
                 self.services.remembered.clear();
             }
         }
-        self.is_same_case(evaluator, board)
+        self.premises.board == (board.shape(), board.kind(), board.store().width())
     }
 
     #[inline]
@@ -132,7 +138,7 @@ impl Space {
         let kernel = code.admit(program.expect("the layout covers the moves"), expected);
         let mut services = Services { workshop, sites, offers: observed.offers, ..Services::default() };
         services.most_fuel = if is_eager { 2 } else { (8192 / (observed.offers + 1)).clamp(16, 1024) };
-        services.fuel = services.most_fuel.min(32);
+        services.fuel = if aim.order == Order::Flood { services.most_fuel } else { services.most_fuel.min(32) };
         (services.search, services.variables) = (Some((tactic, packing.clone())), starts.products[0].len());
         let mut memory = new_memory(&services.workshop);
         memory[Buffer::Claims] = vec![0; observed.claims.div_ceil(8)];
@@ -163,8 +169,7 @@ fn premises(evaluator: &Evaluator<'_>, rules: &Rules, board: &Board) -> Premises
             read.push(*global);
         }
     };
-    rules.moves.iter().for_each(|rule| rule.walk(&mut note));
-    rules.conditions().for_each(|condition| condition.walk(&mut |expr| note(Node::Expr(expr))));
+    rules.walk(&mut note);
     read.sort_unstable();
     read.dedup();
     let globals = read.into_iter().map(|global| (global, evaluator.globals[global].clone())).collect();
@@ -231,6 +236,7 @@ fn plan(
     let step = costs.single().filter(|step| (1..=1 << 20).contains(step) && aim.record != Record::Tight);
     let method = match (aim.order, step) {
         (Order::Given, _) => Method::Given,
+        (Order::Flood, _) => Method::Flood,
         (Order::Sweep(tally), _) => Method::Sweep { tally, window: 0 },
         _ if has_runs => Method::Buckets,
         (Order::Any, _) => Method::Breadth { step: 0 },
@@ -256,7 +262,7 @@ fn plan(
         return Err(Interrupt::Unsuited);
     }
     let sieve = match (method, counter, density.counter) {
-        (Method::Given | Method::Sweep { .. }, ..) => Sieve::None,
+        (Method::Given | Method::Flood | Method::Sweep { .. }, ..) => Sieve::None,
         (_, Some(counter), Some(place)) => {
             let part = packing.parts[place];
             Sieve::Scores { bits: part.bits(), flip: if counter.prefers_high { 0 } else { part.mask() } }
@@ -282,5 +288,8 @@ fn plan(
             && !has_runs
             && layout.overlay.is_none()
             && rules.moves.iter().all(|rule| rule.last_go(evaluator.model.here).is_some());
-    Ok((packing, Tactic { method, sieve, record, halt, names_steps, allows_negative_costs, marks_closed_cells }))
+    let defers_modes = record == Record::Nothing && sieve != Sieve::None && packing.mode_words > 0 && !layout.is_opaque;
+    let tactic =
+        Tactic { method, sieve, record, halt, names_steps, allows_negative_costs, marks_closed_cells, defers_modes };
+    Ok((packing, tactic))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::modes::Modes;
+use super::modes::{self, Modes};
 use super::{Attempt, Interrupt, marks};
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic};
@@ -13,7 +13,7 @@ use crate::engine::generic::kernel::{Buffer, Host, Kernel, Memory};
 use crate::engine::generic::layout::{Form, Layout, Packing};
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::specialise::{self, CURSORS, Cursor, END_WORDS, Logged, Method, Operation, Record};
-use crate::engine::generic::specialise::{SCRATCH, Site, Slot, Status, Tactic, Workshop};
+use crate::engine::generic::specialise::{DEFERRED_WORDS, SCRATCH, Site, Slot, Status, Tactic, Workshop};
 use crate::eval::{Evaluator, State, Successor, stray_cell};
 use crate::value::{Board, Value};
 
@@ -96,11 +96,16 @@ impl Services {
     /// Makes room for all that a load of fuel can append. The machine code relies on this: it tests no bounds.
     #[inline]
     pub(super) fn refuel(&self, memory: &mut Memory, budget: &Budget) -> Attempt<i64> {
-        if let Some((tactic, _)) = &self.search {
+        if let Some((tactic, packing)) = &self.search {
             // One stretch of code runs before the first unit is burnt, and one after the last.
             let stretches = self.fuel + 2;
             let queued = stretches * self.offers * if tactic.method == Method::Buckets { 2 } else { 1 };
-            let logged = if tactic.record == Record::Nothing { 0 } else { stretches * self.offers * Logged::WORDS };
+            let record = match tactic.record {
+                _ if tactic.defers_modes => DEFERRED_WORDS + packing.mode_words,
+                Record::Nothing => 0,
+                _ => Logged::WORDS,
+            };
+            let logged = stretches * self.offers * record;
             let needs = [
                 (Buffer::Queue, Cursor::Tail, queued),
                 (Buffer::Log, Cursor::Log, logged),
@@ -119,26 +124,35 @@ impl Services {
     /// The number of the mode in the scratch buffer. The marks grow to cover its states.
     #[inline]
     pub(super) fn intern(&mut self, memory: &mut Memory, budget: &Budget) -> Attempt<i64> {
-        let (tactic, packing) = self.search.as_ref().expect("only a search has modes");
+        let width = self.search.as_ref().expect("only a search has modes").1.mode_words;
         let ([scratch, all], known) = (memory.pair(Buffer::Scratch, Buffer::Modes), self.modes.len());
-        let mode = self.modes.number(&scratch[..packing.mode_words], all, budget)?;
+        self.modes.make_room(1, budget)?;
+        let mode = self.modes.number(modes::hash(&scratch[..width]), &scratch[..width], all);
         if mode == known {
-            let words = marks::words_for(*tactic, self.modes.size(packing));
-            if words > memory[Buffer::Marks].len() {
-                // With hashing, a state costs about four words; here it has come to cost twice that.
-                let is_sparse = words > MAX_SPARSE_WORDS && words as u64 > 8 * (self.states + known as u64);
-                if packing.dense_bits > 0 && (is_sparse || self.modes.size(packing) >= 1 << 61) {
-                    return Err(Interrupt::Hashed);
-                }
-                grow(&mut memory[Buffer::Marks], words + 512, budget)?;
-            }
+            self.cover_modes(memory, budget)?;
         }
         Ok(mode as i64)
+    }
+
+    /// Grows the marks to cover the states of every mode so far.
+    #[inline]
+    pub(super) fn cover_modes(&self, memory: &mut Memory, budget: &Budget) -> Attempt<()> {
+        let (tactic, packing) = self.search.as_ref().expect("only a search has modes");
+        let words = marks::words_for(*tactic, self.modes.size(packing));
+        if words > memory[Buffer::Marks].len() {
+            // With hashing, a state costs about four words; here it has come to cost twice that.
+            let is_sparse = words > MAX_SPARSE_WORDS && words as u64 > 8 * (self.states + self.modes.len() as u64);
+            if packing.dense_bits > 0 && (is_sparse || self.modes.size(packing) >= 1 << 61) {
+                return Err(Interrupt::Hashed);
+            }
+            grow(&mut memory[Buffer::Marks], words + 512, budget)?;
+        }
+        Ok(())
     }
 }
 
 #[cold]
-fn grow(buffer: &mut Vec<i64>, size: usize, budget: &Budget) -> Attempt<()> {
+pub(super) fn grow(buffer: &mut Vec<i64>, size: usize, budget: &Budget) -> Attempt<()> {
     budget.reserve(8 * (size - buffer.len()))?;
     if buffer.is_empty() {
         *buffer = vec![0; size];

@@ -75,9 +75,8 @@ impl Space {
     #[inline]
     pub(crate) fn mark_start(&mut self, state: i64) {
         let mark = match (self.tactic.sieve, self.tactic.method) {
-            (Sieve::Bits, _) => self.mark(state) | 1 << (state & 63),
-            (Sieve::Scores { bits, flip }, Method::Breadth { .. }) => {
-                self.mark(state).max((state & ((1 << bits) - 1) ^ flip) + 1)
+            (sieve @ (Sieve::Bits | Sieve::Scores { .. }), Method::Breadth { .. }) => {
+                sieve.with(self.mark(state), state)
             }
             (sieve @ Sieve::Labels { .. }, _) => sieve.top(),
             _ => return,

@@ -1,10 +1,12 @@
 //! A state space: rules compiled for one input, with the memory that a search of it uses.
 
 mod compile;
+mod deferred;
 mod describe;
 mod host;
 mod marks;
 mod modes;
+mod sequel;
 mod starts;
 
 use std::rc::Rc;
@@ -18,7 +20,7 @@ use super::kernel::{Buffer, Interval, Kernel, Memory};
 use super::layout::{Layout, Packing};
 use super::rules::Rules;
 use super::search::Buckets;
-use super::specialise::{Cursor, END_WORDS, Logged, Status, Tactic};
+use super::specialise::{Cursor, END_WORDS, Halt, Logged, Status, Tactic};
 use crate::diagnostic::Diagnostic;
 use crate::eval::{Evaluator, State, Step};
 use crate::model::{GlobalId, Place};
@@ -98,7 +100,12 @@ impl Space {
         let (layout, rules) = (&self.layout, &*self.rules);
         let mut host = Visit { services: &mut self.services, evaluator, board, layout, rules };
         let status = self.kernel.run(&mut self.memory, board.store().bytes(), &mut host);
-        match Status::ALL[status as usize] {
+        let status = Status::ALL[status as usize];
+        let is_over = || self.tactic.halt == Halt::AtFirstEnd && self.cursor(Cursor::Found) != 0;
+        if self.tactic.defers_modes && matches!(status, Status::Done | Status::Paused) && !is_over() {
+            self.take_deferred(evaluator.budget)?;
+        }
+        match status {
             Status::Done => Ok(true),
             Status::Paused => {
                 self.services.fuel = (self.services.fuel + self.services.fuel / 4).min(self.services.most_fuel);

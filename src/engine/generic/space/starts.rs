@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Attempt, Space};
 use crate::engine::generic::kernel::{Buffer, Interval};
-use crate::engine::generic::layout::{Form, Kind, Layout, Overlay};
+use crate::engine::generic::layout::{FINITE, Form, Kind, Layout, Overlay};
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::usage;
 use crate::eval::{Choice, Evaluator, Starts};
-use crate::model::Place;
-use crate::value::{Shape, Value};
+use crate::model::{Model, Place};
+use crate::value::{Shape, TileKind, Value};
 
 /// The narrowest layout for these starts. What `earlier` had to allow for, it allows for too, and generously: a value
 /// that has changed between two searches of a script will go on changing.
@@ -21,9 +21,11 @@ pub(super) fn first_layout(
 ) -> Layout {
     let (shape, here) = (starts.board.shape(), evaluator.model.here);
     let mut layout = Layout { overlay: rules.writes_board().then(Overlay::default), ..Layout::default() };
+    let carried = rules.sequel.as_ref().map(|sequel| usage::assigned(&sequel.body)).unwrap_or_default();
     let input = |place: Place, form: Form| match earlier
         .and_then(|earlier| earlier.inputs.iter().find(|(own, _)| *own == place))
     {
+        _ if carried.contains(&place) => (place, roomy(evaluator.model, &form, shape)),
         Some((_, old)) if *old != form => {
             (place, lifted(old, shape).widened(old.join(&form, shape), &mut Form::unbounded))
         }
@@ -43,6 +45,7 @@ pub(super) fn first_layout(
         }
     }
     let mut outer: Vec<Place> = rules.conditions().flat_map(usage::free_places).collect();
+    outer.extend(rules.sequel.iter().flat_map(|sequel| &sequel.locals).map(|local| Place::Local(*local)));
     outer.sort_unstable();
     outer.dedup();
     for place in outer {
@@ -58,6 +61,19 @@ fn lifted(form: &Form, shape: Shape) -> Form {
         Form::Known(Value::Bool(_)) => Form::Scalar(Kind::Bool, Interval::FLAG),
         Form::Known(value) => Form::lift(value, shape),
         _ => form.clone(),
+    }
+}
+
+/// A form for most values that a script may give to what now has this one.
+fn roomy(model: &Model, form: &Form, shape: Shape) -> Form {
+    match lifted(form, shape) {
+        Form::Scalar(Kind::Int, range) if !FINITE.covers(range) => Form::Scalar(Kind::Int, Interval::ANY),
+        Form::Scalar(kind @ (Kind::Int | Kind::Tile(TileKind::Number)), _) => Form::Scalar(kind, FINITE),
+        Form::Scalar(kind @ Kind::Tile(_), _) => Form::Scalar(kind, Interval::new(0, char::MAX as i64)),
+        Form::Scalar(kind @ Kind::Enum(id), _) => {
+            Form::Scalar(kind, Interval::below(model.enums[id as usize].variants.len()))
+        }
+        lifted => lifted,
     }
 }
 

@@ -39,7 +39,7 @@ impl<'s> Specialiser<'s, '_> {
         self.code.narrow(code, self.code.range(written).hull(self.code.range(original)))
     }
 
-    fn planes(&self) -> Vec<Vec<Reg>> {
+    pub(super) fn planes(&self) -> Vec<Vec<Reg>> {
         let (Term::List(words), Some(overlay)) = (self.get(Slot::Board), self.overlay) else { return Vec::new() };
         let word =
             |word: &Term| if let Term::Scalar(_, reg) = word { *reg } else { unreachable!("a word is a scalar") };
@@ -62,7 +62,12 @@ impl<'s> Specialiser<'s, '_> {
             return Ok(cells.items().filter(|cell| self.shape.contains(cell.point())).collect());
         }
         let tile = self.tile_at(index, [0; 3]);
-        let (range, blocking) = (self.code.range(tile), &self.evaluator.model.symbols.blocking);
+        self.cells_likely_in(self.code.range(tile))
+    }
+
+    /// The cells worth foreseeing for one whose tile has a code in this range.
+    pub(super) fn cells_likely_in(&mut self, range: Interval) -> Flow<Vec<Value>> {
+        let blocking = &self.evaluator.model.symbols.blocking;
         let mut tiles: Vec<Tile> = self.board.census().map(|(tile, _)| tile).collect();
         if !self.workshop.is_cautious {
             tiles.retain(|tile| range.has(tile.code()));
@@ -85,7 +90,7 @@ impl<'s> Specialiser<'s, '_> {
     }
 
     /// Asks for the next attempt's overlay to have these cells and tiles too. True if this one has them.
-    fn demand(&mut self, overlay: &Overlay, cells: Vec<Value>, tiles: &[i64]) -> Flow<bool> {
+    pub(super) fn demand(&mut self, overlay: &Overlay, cells: Vec<Value>, tiles: &[i64]) -> Flow<bool> {
         self.workshop.bakes_board = true;
         let has_all = cells.iter().all(|cell| overlay.cells.binary_search(cell).is_ok())
             && tiles.iter().all(|tile| overlay.tiles.contains(tile));
@@ -137,12 +142,16 @@ impl<'s> Specialiser<'s, '_> {
             let bit = self.bit(number, plane);
             words.extend(self.with_bit(old, place, bit, overlay.cells.len()));
         }
-        self.set(Slot::Board, Term::List(words.into_iter().map(|word| Term::Scalar(Kind::Word, word)).collect()));
+        self.set_planes(words);
         Ok(())
     }
 
+    pub(super) fn set_planes(&mut self, words: Vec<Reg>) {
+        self.set(Slot::Board, Term::List(words.into_iter().map(|word| Term::Scalar(Kind::Word, word)).collect()));
+    }
+
     /// The codes worth foreseeing for a written tile: all that it can be if they are few, else those on the board.
-    fn likely_tiles(&self, code: Reg) -> Vec<i64> {
+    pub(super) fn likely_tiles(&self, code: Reg) -> Vec<i64> {
         let (kind, range) = (self.board.kind(), self.code.range(code));
         let covered: Vec<Interval> =
             self.covered(kind, self.board.store().width()).into_iter().filter_map(|own| own.meet(range)).collect();
@@ -154,7 +163,7 @@ impl<'s> Specialiser<'s, '_> {
     }
 
     /// The overlay's number for a tile, or 0 if it has none.
-    fn number_of(&mut self, overlay: &Overlay, code: Reg) -> Flow<Reg> {
+    pub(super) fn number_of(&mut self, overlay: &Overlay, code: Reg) -> Flow<Reg> {
         let numbers: Vec<(i64, i64)> = overlay.tiles.iter().copied().zip(1..).collect();
         self.by_code(code, &numbers, 0)
     }
@@ -249,21 +258,40 @@ impl<'s> Specialiser<'s, '_> {
     }
 
     /// The bits of the overlay's cells whose tile is wanted.
-    fn matching(&mut self, overlay: &Overlay, wanted: &Wanted) -> Flow<Vec<Reg>> {
-        let (kind, planes) = (self.board.kind(), self.planes());
+    pub(super) fn matching(&mut self, overlay: &Overlay, wanted: &Wanted) -> Flow<Vec<Reg>> {
+        let (kind, planes, zero) = (self.board.kind(), self.planes(), self.code.constant(0));
+        let mut words = self.matching_at_start(overlay, wanted)?;
+        let mut numbers: Vec<Reg> = (overlay.tiles.iter().zip(1..))
+            .filter(|(code, _)| wanted.fixed.contains(Tile::new(kind, **code)))
+            .map(|(_, number)| self.code.constant(number))
+            .collect();
+        for &(_, code, _) in wanted.varying.iter().filter(|range| range.0 == kind) {
+            numbers.push(self.number_of(overlay, code)?);
+        }
+        for (word, hits) in words.iter_mut().enumerate() {
+            let planes: Vec<Reg> = planes.iter().map(|plane| plane[word]).collect();
+            let unwritten = self.numbered(&planes, zero);
+            *hits = self.code.compute(Alu::And, unwritten, *hits);
+            for &number in &numbers {
+                let holders = self.numbered(&planes, number);
+                let holders = self.code.select(number, holders, zero);
+                *hits = self.code.compute(Alu::Or, holders, *hits);
+            }
+            self.code.narrow(*hits, Interval::of_bits((overlay.cells.len() - 64 * word).min(64) as u32));
+        }
+        Ok(words)
+    }
+
+    /// The bits of the overlay's cells whose tile was wanted when the search began.
+    pub(super) fn matching_at_start(&mut self, overlay: &Overlay, wanted: &Wanted) -> Flow<Vec<Reg>> {
+        let kind = self.board.kind();
         let originals: Vec<Tile> = overlay.cells.iter().filter_map(|cell| self.board.get(cell.point())).collect();
         let mut words = Vec::new();
         for word in 0..overlay.words_per_plane() {
             let cells = || originals.iter().skip(64 * word).take(64).enumerate();
             let mask =
                 |keep: &dyn Fn(Tile) -> bool| cells().fold(0, |mask, (bit, tile)| mask | i64::from(keep(*tile)) << bit);
-            let planes: Vec<Reg> = planes.iter().map(|plane| plane[word]).collect();
-            let zero = self.code.constant(0);
-            let mut unwritten_hits = self.code.constant(mask(&|tile| wanted.fixed.contains(tile)));
-            let mut numbers: Vec<Reg> = (overlay.tiles.iter().zip(1..))
-                .filter(|(code, _)| wanted.fixed.contains(Tile::new(kind, **code)))
-                .map(|(_, number)| self.code.constant(number))
-                .collect();
+            let mut hits = self.code.constant(mask(&|tile| wanted.fixed.contains(tile)));
             for &(_, code, last) in wanted.varying.iter().filter(|range| range.0 == kind) {
                 if code != last {
                     return self.decline("this range of tiles varies");
@@ -272,18 +300,10 @@ impl<'s> Specialiser<'s, '_> {
                     cells().map(|(_, tile)| (tile.code(), mask(&|own| own == *tile))).collect();
                 masks.sort_unstable();
                 masks.dedup();
-                let hits = self.by_code(code, &masks, 0)?;
-                unwritten_hits = self.code.compute(Alu::Or, hits, unwritten_hits);
-                numbers.push(self.number_of(overlay, code)?);
+                let own = self.by_code(code, &masks, 0)?;
+                hits = self.code.compute(Alu::Or, own, hits);
             }
-            let unwritten = self.numbered(&planes, zero);
-            let mut hits = self.code.compute(Alu::And, unwritten, unwritten_hits);
-            for number in numbers {
-                let holders = self.numbered(&planes, number);
-                let holders = self.code.select(number, holders, zero);
-                hits = self.code.compute(Alu::Or, holders, hits);
-            }
-            words.push(self.code.narrow(hits, Interval::of_bits(cells().count() as u32)));
+            words.push(hits);
         }
         Ok(words)
     }

@@ -92,18 +92,24 @@ impl Specialiser<'_, '_> {
 
     /// The value of an expression that reads only what is known now.
     pub(super) fn closed(&mut self, expr: &Expr) -> Flow<Option<Term>> {
+        let Some(state) = self.known_state(expr) else { return Ok(None) };
+        let value = self.evaluator.value(expr, &state);
+        self.known(value).map(Some)
+    }
+
+    /// A state in which the evaluator can compute an expression now, if all that it reads is known.
+    pub(super) fn known_state(&mut self, expr: &Expr) -> Option<State> {
         let looks_at_board = expr.any(&usage::looks_at_board);
         if (looks_at_board && self.overlay.is_some()) || expr.any(&|expr| expr.kind == ExprKind::Spent) {
-            return Ok(None);
+            return None;
         }
         let mut state = State { vars: Vec::new(), board: Arc::clone(self.board) };
         for place in usage::free_places(expr) {
-            let Term::Known(value) = self.get(Slot::Place(place)) else { return Ok(None) };
+            let Term::Known(value) = self.get(Slot::Place(place)) else { return None };
             bind(place, value, &mut state, &mut self.evaluator.locals);
         }
         self.workshop.bakes_board |= looks_at_board;
-        let value = self.evaluator.value(expr, &state);
-        self.known(value).map(Some)
+        Some(state)
     }
 
     /// An error found now is a fault for any state that gets this far.

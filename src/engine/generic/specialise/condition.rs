@@ -4,8 +4,7 @@ use super::flow::{Join, Test};
 use super::{Flow, Slot, Specialiser, Stop, Term};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Kind};
-use crate::engine::generic::usage;
-use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Place, Type, Unary};
+use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Place, Unary};
 use crate::value::Value;
 
 impl Specialiser<'_, '_> {
@@ -61,30 +60,6 @@ impl Specialiser<'_, '_> {
         self.block(|this, decided| {
             this.generate(clauses, &mut |this| this.assume(item, usual, decided))?;
             this.jump(otherwise)
-        })
-    }
-
-    /// For one loop over a set of bits, with a test that is known for each possible item: whether some member's test
-    /// is not `usual`, by a mask and no loop.
-    fn exceptions(&mut self, clauses: &[Clause], test: &Expr, usual: bool) -> Flow<Option<Reg>> {
-        let [Clause::For(local, set)] = clauses else { return Ok(None) };
-        let own = Place::Local(*local);
-        let is_known = |place: &Place| *place == own || matches!(self.get(Slot::Place(*place)), Term::Known(_));
-        if !matches!(set.ty, Type::Set(_)) || !usage::free_places(test).iter().all(is_known) {
-            return Ok(None);
-        }
-        self.speculate(|this| {
-            let Term::Bits(universe, mut words) = this.expr(set)? else { return Err(Stop::Dead) };
-            let mut masks = vec![0; words.len()];
-            for (place, item) in universe.iter().enumerate() {
-                let result = this.scoped(|this| {
-                    this.env.push((Slot::Place(own), Term::Known(item.clone())));
-                    this.closed(test)?.ok_or(Stop::Dead)
-                })?;
-                masks[place / 64] |= i64::from(result != Term::Known(Value::Bool(usual))) << (place % 64);
-            }
-            words.iter_mut().zip(masks).for_each(|(word, mask)| *word = this.code.with(Alu::And, *word, mask));
-            Ok(this.any_bit(&words))
         })
     }
 
@@ -182,6 +157,51 @@ impl Specialiser<'_, '_> {
             all = self.code.compute(Alu::And, same, all);
         }
         Ok(all)
+    }
+
+    /// A condition without a branch: all its parts are computed, wanted or not. `None` if one of them could fault.
+    pub(super) fn flag(&mut self, condition: &Expr) -> Flow<Option<Reg>> {
+        self.attempt(|this| this.whole_flag(condition))
+    }
+
+    fn whole_flag(&mut self, condition: &Expr) -> Flow<Reg> {
+        match &condition.kind {
+            ExprKind::Unary(Unary::Not, inner) => self.whole_flag(inner).map(|flag| self.code.not(flag)),
+            ExprKind::And(a, b) | ExprKind::Or(a, b) => {
+                let (a, b) = (self.whole_flag(a)?, self.whole_flag(b)?);
+                Ok(self.code.compute(
+                    if matches!(condition.kind, ExprKind::And(..)) { Alu::And } else { Alu::Or },
+                    a,
+                    b,
+                ))
+            }
+            ExprKind::Call(arguments, body) => {
+                self.scoped(|this| this.bind_arguments(arguments).and_then(|()| this.whole_flag(body)))
+            }
+            ExprKind::Fold(fold @ (Fold::Any | Fold::All), clauses, item) if self.closed(condition)?.is_none() => {
+                self.fold_flags(*fold, clauses, &mut |this| this.whole_flag(item))
+            }
+            _ => self.expr(condition).and_then(|flag| self.reg(flag)),
+        }
+    }
+
+    /// Whether any, or all, of the flags are set that `item` gives for each choice of the clauses.
+    pub(super) fn fold_flags(
+        &mut self,
+        fold: Fold,
+        clauses: &[Clause],
+        item: &mut dyn FnMut(&mut Self) -> Flow<Reg>,
+    ) -> Flow<Reg> {
+        self.scoped(|this| {
+            let total = this.temporary(Term::Known(Value::Bool(fold == Fold::All)));
+            this.generate(clauses, &mut |this| {
+                let (own, before) = (item(this)?, this.reg(this.env[total].1.clone())?);
+                let after = this.code.compute(if fold == Fold::All { Alu::And } else { Alu::Or }, own, before);
+                this.env[total].1 = this.term(Kind::Bool, after);
+                Ok(())
+            })?;
+            this.reg(this.env[total].1.clone())
+        })
     }
 
     /// A condition as a value.

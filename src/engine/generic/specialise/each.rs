@@ -136,10 +136,23 @@ impl Specialiser<'_, '_> {
         last: Reg,
         body: &mut dyn FnMut(&mut Self, Reg) -> Flow<()>,
     ) -> Flow<()> {
+        let width = self.code.range(first).hull(self.code.range(last)).width();
+        self.count_few(first, last, usize::try_from(width).unwrap_or(usize::MAX).saturating_add(1), body)
+    }
+
+    /// `count_up`, where the caller knows that there are at most so many numbers.
+    pub(super) fn count_few(
+        &mut self,
+        first: Reg,
+        last: Reg,
+        most: usize,
+        body: &mut dyn FnMut(&mut Self, Reg) -> Flow<()>,
+    ) -> Flow<()> {
         self.scoped(|this| {
             let cursor = this.temporary(Term::Scalar(Kind::Int, first));
             let range = this.code.range(first).hull(this.code.range(last));
-            this.repeat(&mut |this, done| {
+            let counts = Form::Scalar(Kind::Int, Interval::new(range.low, range.high.saturating_add(1)));
+            this.repeat_at_most(most, vec![(cursor, counts)], &mut |this, done| {
                 let current = this.reg(this.env[cursor].1.clone())?;
                 this.guard_that(Alu::LessOrEqual, current, last, done)?;
                 let current = this.code.narrow(current, range);
@@ -181,7 +194,7 @@ impl Specialiser<'_, '_> {
         let (first, last) = (self.code.constant(0), self.code.constant(slots.div_ceil(64) as i64 - 1));
         self.count_up(first, last, &mut |this, place| {
             let (word, base) = (this.code.load(bits, 8, place, Interval::ANY), this.code.with(Alu::Shl, place, 6));
-            this.each_bit(&[word], &mut |this, words| {
+            this.each_bit(&[word], 64, &mut |this, words| {
                 let bit = this.code.compute(Alu::TrailingZeros, words[0], words[0]);
                 let index = this.code.compute(Alu::Add, base, bit);
                 let index = this.code.narrow(index, Interval::below(slots));
@@ -190,12 +203,18 @@ impl Specialiser<'_, '_> {
         })
     }
 
-    /// Runs `body` on the words, then on them without their lowest bit, and so on until none is left.
-    fn each_bit(&mut self, words: &[Reg], body: &mut dyn FnMut(&mut Self, &[Reg]) -> Flow<()>) -> Flow<()> {
+    /// Runs `body` on the words, then on them without their lowest bit, and so on until none of at most `bits` is left.
+    pub(super) fn each_bit(
+        &mut self,
+        words: &[Reg],
+        bits: usize,
+        body: &mut dyn FnMut(&mut Self, &[Reg]) -> Flow<()>,
+    ) -> Flow<()> {
         let as_term = |words: &[Reg]| Term::List(words.iter().map(|word| Term::Scalar(Kind::Word, *word)).collect());
         self.scoped(|this| {
             let cursor = this.temporary(as_term(words));
-            this.repeat(&mut |this, done| {
+            let any = Form::List(vec![Form::Scalar(Kind::Word, Interval::ANY); words.len()]);
+            this.repeat_at_most(bits, vec![(cursor, any)], &mut |this, done| {
                 let words = this.items(this.env[cursor].1.clone())?;
                 let words = words.into_iter().map(|word| this.reg(word)).collect::<Flow<Vec<Reg>>>()?;
                 let any = this.any_bit(&words);
@@ -207,7 +226,9 @@ impl Specialiser<'_, '_> {
     }
 
     fn each_member(&mut self, universe: &Universe, words: &[Reg], body: Body<'_, Self>) -> Flow<()> {
-        self.each_bit(words, &mut |this, words| this.least_member(universe, words).and_then(|item| body(this, item)))
+        self.each_bit(words, universe.len(), &mut |this, words| {
+            this.least_member(universe, words).and_then(|item| body(this, item))
+        })
     }
 
     fn each_term(&mut self, items: &[Term], is_distinct: bool, body: Body<'_, Self>) -> Flow<()> {

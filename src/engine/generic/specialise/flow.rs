@@ -7,6 +7,8 @@ use crate::model::Expr;
 
 /// Beyond this much code, written or taken back, the evaluator is the quicker way.
 const MAX_EFFORT: usize = 400_000;
+/// Loops that are known to take no more turns than this, those around them included, need no fuel.
+const MAX_FREE_TURNS: usize = 256;
 
 /// The jumps to a place that is still ahead.
 pub(super) struct Pending(Vec<Edge>);
@@ -27,6 +29,7 @@ pub(super) struct Saved {
     env: Env,
     joins: usize,
     called: usize,
+    offers: usize,
 }
 
 impl Specialiser<'_, '_> {
@@ -122,8 +125,8 @@ impl Specialiser<'_, '_> {
     }
 
     pub(super) fn save(&mut self) -> Saved {
-        let called = self.observed.evaluated.len();
-        Saved { code: self.code.checkpoint(), env: self.env.clone(), joins: self.joins.len(), called }
+        let (called, offers) = (self.observed.evaluated.len(), self.observed.offers);
+        Saved { code: self.code.checkpoint(), env: self.env.clone(), joins: self.joins.len(), called, offers }
     }
 
     /// Takes back all that was written since `saved`.
@@ -134,6 +137,7 @@ impl Specialiser<'_, '_> {
         self.joins.iter_mut().for_each(|Pending(edges)| edges.retain(|edge| !saved.code.precedes(edge)));
         self.exits.retain(|(_, edge)| !saved.code.precedes(edge));
         self.observed.evaluated.truncate(saved.called);
+        self.observed.offers = saved.offers;
     }
 
     /// Runs `inner` if its code is harmless where it is not wanted: it neither jumps away, exits nor calls the host.
@@ -148,6 +152,14 @@ impl Specialiser<'_, '_> {
             self.restore(&saved);
         }
         Ok(result)
+    }
+
+    /// `speculate`, where what cannot be specialised is one more reason to take the code back.
+    pub(super) fn attempt<T>(&mut self, inner: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
+        self.speculate(|this| match inner(this) {
+            Err(Stop::Declined(_)) => Err(Stop::Dead),
+            result => result,
+        })
     }
 
     pub(super) fn spend_effort(&mut self) -> Flow<()> {
@@ -210,10 +222,33 @@ impl Specialiser<'_, '_> {
     /// Repeats `step` until it jumps to its join, which it must do before it changes the environment, or else not care
     /// what the environment is afterwards. The forms that the loop carries are found by trying until they settle.
     pub(super) fn repeat(&mut self, step: &mut dyn FnMut(&mut Self, Join) -> Flow<()>) -> Flow<()> {
+        self.repeat_at_most(usize::MAX, Vec::new(), step)
+    }
+
+    /// `repeat`, where the caller knows how many turns can get past the jump. The room in the buffers relies on that.
+    /// The first try carries what `carried` says, by place in the environment, which saves tries.
+    pub(super) fn repeat_at_most(
+        &mut self,
+        turns: usize,
+        carried: Vec<(usize, Form)>,
+        step: &mut dyn FnMut(&mut Self, Join) -> Flow<()>,
+    ) -> Flow<()> {
+        let (outer, all) = (self.free_turns, self.free_turns.saturating_mul(turns.max(1)));
+        self.free_turns = if all <= MAX_FREE_TURNS { all } else { 1 };
+        let result = self.write_loop(all > MAX_FREE_TURNS, carried, step);
+        self.free_turns = outer;
+        result
+    }
+
+    fn write_loop(
+        &mut self,
+        burns_fuel: bool,
+        mut carried: Vec<(usize, Form)>,
+        step: &mut dyn FnMut(&mut Self, Join) -> Flow<()>,
+    ) -> Flow<()> {
         self.settle_cells();
         let entry: Vec<Form> = self.env.iter().map(|(_, term)| self.form(term)).collect();
         let saved = self.save();
-        let mut carried: Vec<(usize, Form)> = Vec::new();
         loop {
             self.spend_effort()?;
             let homes = self.homes(&carried);
@@ -221,7 +256,9 @@ impl Specialiser<'_, '_> {
             let top = self.code.label();
             self.code.mark(top);
             self.adopt(&carried, &homes);
-            self.burn_fuel()?;
+            if burns_fuel {
+                self.burn_fuel()?;
+            }
             let header = self.env.clone();
             let mut is_settled = true;
             let result = self.aside(|this, done| {

@@ -65,6 +65,12 @@ impl Frame<'_> {
         self.cursors[cursor as usize]
     }
 
+    /// The range of the states' numbers.
+    pub(super) fn numbers(&self) -> Interval {
+        let Packing { mode_words, dense_size, .. } = *self.packing;
+        if mode_words == 0 { Interval::below(dense_size as usize) } else { Interval::of_bits(62) }
+    }
+
     /// The term that a slot had before the move.
     pub(super) fn source(&self, slot: Slot) -> Term {
         self.env.iter().find(|(own, _)| *own == slot).expect("every field is unpacked").1.clone()
@@ -96,6 +102,17 @@ pub(crate) fn search_kernel(
         now: none,
         env: Vec::new(),
     };
+    if let Some(sequel) = rules.sequel.as_ref().filter(|_| !layout.is_opaque) {
+        // What is computed now goes through the evaluator's locals, and these are still in use.
+        let locals = this.evaluator.locals.clone();
+        let written = this.aside(|this, searches| {
+            let choices = this.load_cursor(Cursor::Choices);
+            this.guard(choices, true, searches)?;
+            this.sequel(&mut frame, sequel)
+        });
+        (this.evaluator.locals, this.log) = (locals, None);
+        written?;
+    }
     let top = this.code.label();
     this.code.mark(top);
     if alive(this.aside(|this, next| this.expand_next(&mut frame, next)))?.is_some() {
@@ -116,6 +133,9 @@ impl Specialiser<'_, '_> {
         self.take_state(frame, next)?;
         self.unpack(frame);
         let (rules, halt) = (frame.rules, frame.tactic.halt);
+        if let Some(tick) = rules.tick.as_ref().filter(|_| !frame.layout.is_opaque) {
+            return self.flood(frame, tick, next);
+        }
         self.block(|this, goes_on| {
             if let Some(until) = &rules.until {
                 this.assume_of_state(frame, until, goes_on)?;
@@ -149,12 +169,12 @@ impl Specialiser<'_, '_> {
         self.guard(holds, true, otherwise)
     }
 
-    fn load_cursor(&mut self, cursor: Cursor) -> Reg {
+    pub(super) fn load_cursor(&mut self, cursor: Cursor) -> Reg {
         let place = self.code.constant(cursor as i64);
         self.code.load(Array::Buffer(Buffer::Cursors), 8, place, Interval::new(0, i64::MAX))
     }
 
-    fn store_cursor(&mut self, cursor: Cursor, value: Reg) {
+    pub(super) fn store_cursor(&mut self, cursor: Cursor, value: Reg) {
         let place = self.code.constant(cursor as i64);
         self.code.store(Array::Buffer(Buffer::Cursors), 8, place, value);
     }
@@ -168,11 +188,7 @@ impl Specialiser<'_, '_> {
         let zero = self.code.constant(0);
         let has_fuel = self.code.compute(Alu::Less, zero, fuel);
         self.exit_unless(has_fuel, Status::Paused)?;
-        let numbers = if frame.packing.mode_words == 0 {
-            Interval::below(frame.packing.dense_size as usize)
-        } else {
-            Interval::of_bits(62)
-        };
+        let numbers = frame.numbers();
         let is_sweep = matches!(frame.tactic.method, Method::Sweep { .. });
         let place = self.code.snapshot(head, if is_sweep { numbers } else { Interval::of_bits(62) });
         self.advance(head, 1);
@@ -202,6 +218,10 @@ impl Specialiser<'_, '_> {
     fn begin_level(&mut self, frame: &Frame<'_>) -> Flow<()> {
         let Method::Breadth { step } = frame.tactic.method else { return self.exit(Status::Done) };
         let [tail, limit, now] = [Cursor::Tail, Cursor::Limit, Cursor::Now].map(|cursor| frame.cursor(cursor));
+        if frame.tactic.defers_modes {
+            let is_complete = self.code.with(Alu::Equal, frame.cursor(Cursor::Log), 0);
+            self.exit_unless(is_complete, Status::Paused)?;
+        }
         let is_more = self.code.compute(Alu::NotEqual, tail, limit);
         self.exit_unless(is_more, Status::Done)?;
         if frame.tactic.halt == Halt::AfterBestEnds {
@@ -217,7 +237,9 @@ impl Specialiser<'_, '_> {
         Ok(())
     }
 
-    fn unpack(&mut self, frame: &mut Frame<'_>) {
+    /// Puts the variables of `frame.state` into the environment.
+    pub(super) fn unpack(&mut self, frame: &mut Frame<'_>) {
+        (frame.mode, frame.codes) = (Vec::new(), Vec::new());
         let Frame { layout, packing, state, .. } = *frame;
         let mode = self.code.with(Alu::Shr, state, packing.dense_bits.into());
         let first = self.code.with(Alu::Mul, mode, packing.mode_words as i64);

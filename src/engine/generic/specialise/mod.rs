@@ -10,12 +10,16 @@ mod cells;
 mod condition;
 mod each;
 mod expr;
+mod flood;
 mod flow;
 mod fold;
 mod frame;
 mod ints;
+mod masks;
 mod moves;
+mod pack;
 mod protocol;
+mod sequel;
 mod sets;
 mod sieve;
 mod stmt;
@@ -103,8 +107,12 @@ struct Specialiser<'s, 'a> {
     counts: Vec<Reg>,
     /// What deadlines see.
     spent: Option<Reg>,
+    /// While a script's statements are being written: the used length of the log, which takes their writes.
+    log: Option<Reg>,
     /// How many times unrolling has repeated the code being written.
     copies: usize,
+    /// How often that code can run for one unit of fuel.
+    free_turns: usize,
     /// Cell indices that a test has shown to be in a constant set, while the flag is 1.
     memberships: Vec<(Reg, Reg, crate::value::Value)>,
     observed: Observed,
@@ -127,7 +135,9 @@ impl<'s, 'a> Specialiser<'s, 'a> {
             sites: vec![Site::Refuel],
             counts: Vec::new(),
             spent: None,
+            log: None,
             copies: 1,
+            free_turns: 1,
             memberships: Vec::new(),
             observed: Observed::default(),
             span: Span::default(),

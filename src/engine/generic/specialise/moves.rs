@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::each::Purpose;
 use super::flow::Join;
 use super::frame::Frame;
+use super::pack::Packed;
 use super::sieve::{Offer, Unchecked};
 use super::{Flow, Operation, Site, Slot, Specialiser, Status, Stop, Term};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
@@ -18,8 +19,8 @@ use crate::value::Value;
 /// Up to this many bits, what tells one hub from another indexes an array.
 const MAX_CLAIM_BITS: u32 = 12;
 
-/// A successor's number, if the layout covers it, and its cost.
-type Successor = (Option<Reg>, Reg);
+/// A successor, if the layout covers it, and its cost.
+type Successor = (Option<Packed>, Reg);
 
 impl Specialiser<'_, '_> {
     pub(super) fn try_rule(&mut self, frame: &Frame<'_>, rule: &Rule) -> Flow<()> {
@@ -101,7 +102,7 @@ impl Specialiser<'_, '_> {
         routes.iter().for_each(|own| bounds.push(bounds[bounds.len() - 1] + own.len() as i64));
         let (first, end) = (self.lookup(&bounds[..routes.len()], 0, from), self.lookup(&bounds[1..], 0, from));
         let last = self.code.with(Alu::Sub, end, 1);
-        self.count_up(first, last, &mut |this, route| {
+        self.count_few(first, last, routes.iter().map(Vec::len).max().unwrap_or(0), &mut |this, route| {
             this.aside(|this, useless| {
                 let (to, cost) = (this.lookup(&targets, 0, route), this.lookup(&costs, 0, route));
                 let cost = this.finite(cost)?;
@@ -171,6 +172,7 @@ impl Specialiser<'_, '_> {
                 }
             };
             let Some(target) = target else { return this.note_cost(frame, cost) };
+            let target = this.number_or_defer(frame, &target, cost, illegal)?;
             this.offer(frame, Offer { target, cost, step: &Term::list(step.to_vec()), unchecked }, illegal)
         })
     }
@@ -202,7 +204,7 @@ impl Specialiser<'_, '_> {
             this.set(this.here(), Term::Cell(index, [0; 3]));
             this.run(rest, illegal)?;
             let (target, cost) = this.successor(frame)?;
-            if this.code.range(cost).low >= 0 {
+            if this.code.range(cost).low >= 0 && target.as_ref().is_none_or(|target| target.mode == frame.mode) {
                 Ok(((target, cost), Unchecked { cell, guards }))
             } else {
                 Err(Stop::Dead)
@@ -210,34 +212,30 @@ impl Specialiser<'_, '_> {
         })
     }
 
-    /// The number of the state that a move has made, if the layout covers it, and the move's cost.
+    /// The state that a move has made, if the layout covers it, and the move's cost.
     fn successor(&mut self, frame: &Frame<'_>) -> Flow<Successor> {
-        for (var, _) in &frame.layout.fields {
-            let slot = Slot::Place(Place::Var(*var));
-            let ty = self.evaluator.model.state.get(*var).map(|variable| &variable.ty);
-            if self.get(slot) != frame.source(slot) && ty.is_some_and(|ty| self.holds_cells(ty)) {
-                let checked = self.on_grid(self.get(slot))?;
-                self.set(slot, checked);
-            }
-        }
+        self.check_cells(frame)?;
         let (cost, paid) = (self.reg(self.get(Slot::Cost))?, self.reg(self.get(Slot::Paid))?);
         let one = self.code.constant(1);
         let cost = self.code.select(paid, cost, one);
         let cost = self.finite(cost)?;
-        Ok((self.number(frame)?, cost))
+        Ok((self.packed(frame)?, cost))
     }
 
-    fn holds_cells(&self, ty: &Type) -> bool {
-        match ty {
-            Type::Record(id) => {
-                self.evaluator.model.records[*id as usize].fields.iter().any(|(_, ty)| self.holds_cells(ty))
+    /// Faults if a field has been given a cell off the grid.
+    pub(super) fn check_cells(&mut self, frame: &Frame<'_>) -> Flow<()> {
+        for (var, _) in &frame.layout.fields {
+            let slot = Slot::Place(Place::Var(*var));
+            if self.get(slot) != frame.source(slot) && self.evaluator.can_hold_cell(*var) {
+                let checked = self.on_grid(self.get(slot))?;
+                self.set(slot, checked);
             }
-            _ => *ty == Type::Cell || ty.item().is_some_and(|item| self.holds_cells(item)),
         }
+        Ok(())
     }
 
     /// The same value, once every cell in it has been found on the grid.
-    fn on_grid(&mut self, term: Term) -> Flow<Term> {
+    pub(super) fn on_grid(&mut self, term: Term) -> Flow<Term> {
         let is_on_grid = match &term {
             Term::Cell(_, [0, 0, 0]) => return Ok(term),
             Term::Cell(..) | Term::Point { is_cell: true, .. } => {
@@ -275,7 +273,8 @@ impl Specialiser<'_, '_> {
                 let [state, cost, step] = this.read(Buffer::Scratch, &[boxed, costs, boxed])[..] else {
                     unreachable!("three were read")
                 };
-                let target = this.pack(frame, &[state])?;
+                let target = this.pack(frame, &[state]);
+                let target = this.number(frame, &target)?;
                 this.offer(frame, Offer { target, cost, step: &Term::Boxed(step), unchecked: None }, done)
             })
         })

@@ -3,6 +3,7 @@
 use super::Slot;
 use crate::engine::generic::layout::Form;
 use crate::model::Expr;
+use crate::value::Shape;
 
 /// Why a kernel exited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,12 +51,26 @@ pub(crate) enum Cursor {
     Spent,
     /// The states that a sweep has met.
     Swept,
+    /// The first and the last row of a flood's level.
+    TopRow,
+    BottomRow,
+    /// Unless this is 0, the run is the sequel of a `seek` that found so many ends.
+    Choices,
 }
 
-pub(crate) const CURSORS: usize = Cursor::Swept as usize + 1;
+pub(crate) const CURSORS: usize = Cursor::Choices as usize + 1;
 pub(crate) const SCRATCH: usize = 512;
 /// An end is a state, then its cost or its tally.
 pub(crate) const END_WORDS: usize = 2;
+/// A deferred successor is its dense number and its cost, then the words of its mode.
+pub(crate) const DEFERRED_WORDS: usize = 2;
+/// The longest step, along a row or a column, that a flood takes.
+pub(crate) const MAX_FLOOD_STEP: u64 = 8;
+
+/// The words for each row of a flood's level.
+pub(crate) fn row_words(shape: Shape) -> usize {
+    (shape.cols + MAX_FLOOD_STEP as usize).div_ceil(64)
+}
 
 /// An edge as the log holds it.
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +137,9 @@ pub(crate) enum Method {
     Buckets,
     /// The states given, and no marks.
     Given,
+    /// The state given is a clock, and the marks are a set of cells. The next clock is appended to the queue, and the
+    /// cells that fail its tick are dropped.
+    Flood,
     /// Every number in turn, passing a tally forward through a ring of `window` marks.
     Sweep { tally: Tally, window: u64 },
 }
@@ -178,6 +196,15 @@ impl Sieve {
         }
     }
 
+    /// A mark of bits or of scores, once it covers this state too.
+    #[inline]
+    pub(crate) fn with(self, mark: i64, state: i64) -> i64 {
+        match self {
+            Sieve::Scores { bits, flip } => mark.max((state & ((1 << bits) - 1) ^ flip) + 1),
+            _ => mark | 1 << (state & 63),
+        }
+    }
+
     /// Unsigned.
     pub(crate) fn top(self) -> i64 {
         if self.width() == 8 { -1 } else { i32::MAX.into() }
@@ -217,4 +244,6 @@ pub(crate) struct Tactic {
     /// Every move ends where a `go` took it, on a board that never changes. A state on a closed cell can then be marked
     /// like one that has been met, and most moves are settled by the mark alone.
     pub(crate) marks_closed_cells: bool,
+    /// A successor in another mode is left in the log, which nothing else uses, for the host to offer.
+    pub(crate) defers_modes: bool,
 }

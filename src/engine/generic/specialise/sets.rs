@@ -10,6 +10,28 @@ use crate::value::Value;
 /// Up to this many items, membership is a comparison with each.
 const MAX_COMPARED: usize = 3;
 
+/// The bits of a mask go from one word to another, `by` places up.
+pub(super) struct Shift {
+    from: usize,
+    to: usize,
+    by: i64,
+    mask: i64,
+}
+
+/// The shifts that take each bit of a pair to the other. Bits that go equally far go together.
+pub(super) fn shifts(moves: impl Iterator<Item = (usize, usize)>) -> Vec<Shift> {
+    let mut shifts: Vec<Shift> = Vec::new();
+    for (from, to) in moves {
+        let own =
+            Shift { from: from / 64, to: to / 64, by: (to % 64) as i64 - (from % 64) as i64, mask: 1 << (from % 64) };
+        match shifts.iter_mut().rfind(|other| (other.from, other.to, other.by) == (own.from, own.to, own.by)) {
+            Some(same) => same.mask |= own.mask,
+            None => shifts.push(own),
+        }
+    }
+    shifts
+}
+
 /// Words of bits.
 impl Specialiser<'_, '_> {
     pub(super) fn has_bit(&mut self, words: &[Reg], place: Reg) -> Reg {
@@ -66,21 +88,19 @@ impl Specialiser<'_, '_> {
         if Rc::ptr_eq(own, universe) || own == universe {
             return words.to_vec();
         }
-        // Neighbours that stay neighbours move together.
-        let moves: Vec<(usize, usize)> = own
-            .iter()
-            .enumerate()
-            .filter_map(|(from, item)| Some((from, universe.binary_search(item).ok()?)))
-            .collect();
-        let mut rebased = vec![self.code.constant(0); universe.len() / 64 + 1];
-        for run in moves.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b && b.0 % 64 != 0 && b.1 % 64 != 0) {
-            let (from, to) = run[0];
-            let lowered = self.code.with(Alu::Shr, words[from / 64], (from % 64) as i64);
-            let bits = self.code.with(Alu::And, lowered, (u64::MAX >> (64 - run.len())) as i64);
-            let raised = self.code.with(Alu::Shl, bits, (to % 64) as i64);
-            rebased[to / 64] = self.code.compute(Alu::Or, raised, rebased[to / 64]);
+        let moves = own.iter().enumerate().filter_map(|(from, item)| Some((from, universe.binary_search(item).ok()?)));
+        self.shuffle(words, &shifts(moves), universe.len())
+    }
+
+    /// The words of a set of `members` bits, filled by these shifts.
+    pub(super) fn shuffle(&mut self, words: &[Reg], shifts: &[Shift], members: usize) -> Vec<Reg> {
+        let mut shuffled = vec![self.code.constant(0); members / 64 + 1];
+        for &Shift { from, to, by, mask } in shifts {
+            let bits = self.code.with(Alu::And, words[from], mask);
+            let moved = self.code.with(if by < 0 { Alu::Shr } else { Alu::Shl }, bits, by.abs());
+            shuffled[to] = self.code.compute(Alu::Or, moved, shuffled[to]);
         }
-        rebased
+        shuffled
     }
 }
 

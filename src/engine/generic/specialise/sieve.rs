@@ -1,11 +1,11 @@
-//! What a kernel does with a successor: number it, sift it through the marks, and pass it on.
+//! What a kernel does with a successor: sift it through the marks, and pass it on.
 
 use super::flow::Join;
 use super::frame::Frame;
-use super::{Cursor, Flow, Method, Record, Sieve, Site, Slot, Specialiser, Status, Tally, Term};
+use super::{Cursor, Flow, Method, Record, Sieve, Specialiser, Status, Tally, Term};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::Form;
-use crate::model::{Place, Stmt};
+use crate::model::Stmt;
 
 const MARKS: Array = Array::Buffer(Buffer::Marks);
 
@@ -25,75 +25,6 @@ pub(super) struct Unchecked<'t> {
 }
 
 impl Specialiser<'_, '_> {
-    /// The number of the state in the environment. `None`, with a note for the next attempt, if the layout is too narrow.
-    pub(super) fn number(&mut self, frame: &Frame<'_>) -> Flow<Option<Reg>> {
-        let mut codes = Vec::new();
-        let mut is_covered = true;
-        for (var, form) in &frame.layout.fields {
-            let slot = Slot::Place(Place::Var(*var));
-            let term = self.get(slot);
-            if term == frame.source(slot) {
-                codes.extend_from_slice(&frame.codes[frame.layout.parts_of(*var).expect("it is a field")]);
-            } else if form.join(&self.form(&term), self.shape) == *form {
-                codes.extend(self.registers(&term, form)?);
-            } else {
-                self.observed.forms.push((*var, self.form(&term)));
-                is_covered = false;
-            }
-        }
-        if let Some(Term::List(words)) = self.find(Slot::Board).map(|_| self.get(Slot::Board)) {
-            codes.extend(words.into_iter().map(|word| self.reg(word)).collect::<Flow<Vec<Reg>>>()?);
-        }
-        if is_covered { self.pack(frame, &codes).map(Some) } else { Ok(None) }
-    }
-
-    /// The number of the state with these integers: the source's, with the parts that differ replaced.
-    pub(super) fn pack(&mut self, frame: &Frame<'_>, codes: &[Reg]) -> Flow<Reg> {
-        let packing = frame.packing;
-        let dense = self.repack(frame, codes, None, frame.state);
-        let words: Vec<Reg> =
-            (0..packing.mode_words).map(|word| self.repack(frame, codes, Some(word), frame.mode[word])).collect();
-        if words == frame.mode {
-            return Ok(dense);
-        }
-        let target = self.code.variable(dense);
-        self.block(|this, same_mode| {
-            let differences: Vec<Reg> =
-                words.iter().zip(&frame.mode).map(|(new, old)| this.code.compute(Alu::Xor, *new, *old)).collect();
-            let differs = this.any_bit(&differences);
-            this.guard(differs, true, same_mode)?;
-            let site = this.site(Site::Intern);
-            let mode = this.call_site(site, &words)?;
-            let high = this.code.with(Alu::Shl, mode, packing.dense_bits.into());
-            let low = this.code.with(Alu::And, dense, Interval::of_bits(packing.dense_bits).high);
-            let number = this.code.compute(Alu::Or, high, low);
-            this.code.assign(target, number);
-            Ok(())
-        })?;
-        Ok(self.code.snapshot(target, Interval::of_bits(62)))
-    }
-
-    /// The dense number, or one word of the mode, with the parts that differ from the source's replaced.
-    fn repack(&mut self, frame: &Frame<'_>, codes: &[Reg], word: Option<usize>, source: Reg) -> Reg {
-        let (mut kept, mut changed, mut holder) = (false, 0, self.code.constant(0));
-        for ((part, new), old) in frame.packing.parts.iter().zip(codes).zip(&frame.codes) {
-            if part.word != word || part.bits() == 0 {
-                continue;
-            }
-            if new == old {
-                kept = true;
-                continue;
-            }
-            changed |= part.mask() << part.shift;
-            let field = self.code.with(Alu::Sub, *new, part.bias());
-            let field = self.code.with(Alu::Shl, field, part.shift.into());
-            holder = self.code.compute(Alu::Add, field, holder);
-        }
-        let has_mode_above = word.is_none() && frame.packing.mode_words > 0;
-        let rest = self.code.with(Alu::And, source, if kept || has_mode_above || changed == 0 { !changed } else { 0 });
-        self.code.compute(Alu::Add, holder, rest)
-    }
-
     pub(super) fn note_cost(&mut self, frame: &Frame<'_>, cost: Reg) -> Flow<()> {
         if !frame.tactic.allows_negative_costs {
             let is_legal = self.within(cost, Interval::new(0, i64::MAX));
@@ -107,11 +38,11 @@ impl Specialiser<'_, '_> {
     pub(super) fn offer(&mut self, frame: &Frame<'_>, offer: Offer<'_>, done: Join) -> Flow<()> {
         let (target, cost, tactic) = (offer.target, offer.cost, frame.tactic);
         self.note_cost(frame, cost)?;
-        self.observed.offers += 1;
+        self.observed.offers += self.free_turns;
         self.log(frame, Record::All, &offer)?;
         let total = self.code.compute(Alu::Add, frame.now, cost);
         match (tactic.method, tactic.sieve) {
-            (Method::Given, _) => return Ok(()),
+            (Method::Given | Method::Flood, _) => return Ok(()),
             (Method::Sweep { tally, window }, _) => return self.pass_tally(frame, &offer, tally, window),
             (_, sieve @ Sieve::Labels { .. }) => {
                 let (old, new) = (self.mark(sieve, target).1, self.label(sieve, total));
@@ -169,7 +100,8 @@ impl Specialiser<'_, '_> {
     /// Ends a run at a state that costs no more than the one being expanded.
     pub(super) fn stop_at_settled(&mut self, frame: &Frame<'_>, stop: Join) -> Flow<()> {
         let sieve @ Sieve::Labels { .. } = frame.tactic.sieve else { return Ok(()) };
-        let Some(state) = self.number(frame)? else { return Ok(()) };
+        let Some(state) = self.packed(frame)? else { return Ok(()) };
+        let state = self.number(frame, &state)?;
         let (own, current) = (self.mark(sieve, state).1, self.label(sieve, frame.now));
         self.guard_that(Alu::Below, own, current, stop)
     }
@@ -251,7 +183,7 @@ impl Specialiser<'_, '_> {
         Ok(())
     }
 
-    fn append(&mut self, buffer: Buffer, used: Reg, words: &[Reg]) {
+    pub(super) fn append(&mut self, buffer: Buffer, used: Reg, words: &[Reg]) {
         let after = self.write_at(buffer, used, words);
         self.code.assign(used, after);
     }

@@ -2,7 +2,7 @@
 
 use super::each::Purpose;
 use super::flow::{Join, Test};
-use super::{Flow, Slot, Specialiser, Term};
+use super::{Flow, Slot, Specialiser, Status, Term};
 use crate::engine::generic::kernel::Alu;
 use crate::model::{Binary, Expr, ExprKind, Place, Stmt, StmtKind, Type};
 use crate::value::Value;
@@ -37,6 +37,7 @@ impl Specialiser<'_, '_> {
                 let list = self.with_item(self.get(Slot::Place(*place)), indices, item)?;
                 self.set(Slot::Place(*place), list);
             }
+            StmtKind::Write(cell, tile) if let Some(log) = self.log => self.log_write(log, cell, tile)?,
             StmtKind::Write(cell, tile) => self.write(cell, tile)?,
             StmtKind::If(condition, yes, no) if no.is_empty() && self.without_branch(condition, yes, illegal)? => {}
             StmtKind::If(condition, yes, no) => {
@@ -46,11 +47,17 @@ impl Specialiser<'_, '_> {
                 this.assume(condition, true, done)?;
                 this.run(body, illegal)
             })?,
+            StmtKind::For(local, set, body) if self.write_each(*local, set, body)? => {}
             StmtKind::For(local, list, body) => self.each(list, Purpose::Statement, &mut |this, item| {
                 this.env.push((Slot::Place(Place::Local(*local)), item));
                 this.run(body, illegal)
             })?,
-            other => unreachable!("only a script holds {other:?}"),
+            // The evaluator takes a turn of a script's loop that comes to one of these.
+            StmtKind::StopIf(condition) => self.block(|this, goes_on| {
+                this.assume(condition, true, goes_on)?;
+                this.exit(Status::Fault)
+            })?,
+            StmtKind::Print(_) | StmtKind::Seek(_) | StmtKind::Play(_) => return self.exit(Status::Fault),
         }
         Ok(())
     }
