@@ -123,7 +123,7 @@ impl Writer {
             };
             let (goal, using) = (goal.replace('@', &turns), writer.using(false).unwrap_or_default());
             let keys: Vec<&str> = writer.variables.iter().map(|variable| variable.name.as_str()).collect();
-            let keys = keys.join(", ");
+            let keys = if keys.is_empty() { "0".to_owned() } else { keys.join(", ") };
             let ties = format!("ties by {}{keys}", writer.any("; ; -$spot.row, ; $int, ; $bool, $tile, "));
             let within = writer.pick("; ; ; within 3");
             writer.line(&format!("let {turns} = 0/nlet {total} = 0"));
