@@ -285,3 +285,18 @@ fn a_tie_in_a_compiled_turn_is_still_an_error() {
     let error = spec.solve("*....S**......*", &tooling::eager(Options::new())).unwrap_err();
     assert_eq!(error.code(), "unresolved-tie");
 }
+
+#[test]
+fn acyclic() {
+    let rules = |dirs: &str, ask: &str| {
+        format!("state {{ here in cells(start) }}\nmove step(d in {dirs}) {{ go d; cost here.col - 1 }}\nanswer {ask}")
+    };
+    let paid = |rules: String| rules.replace("here.col - 1", "1");
+    let count = "count paths until here is goal";
+    // One start lies on the way from the other.
+    check("acyclic", true, &paid(rules("[right, up]", count)), "..G/S../S..", "9");
+    check("acyclic", true, &rules("[left, up]", "max cost until here is goal"), "G../.../..S", "1");
+    // There is a cycle, beside the way to the goal and then on it.
+    check("acyclic", false, &paid(rules("[left, right, down]", count)), "SG/.#/..", "1");
+    check("acyclic", false, &paid(rules("[left, right]", count)), "G.S", "infinity");
+}

@@ -65,7 +65,9 @@ impl<'a> Job<'_, 'a> {
                 Err(interrupt @ (Interrupt::Error(_) | Interrupt::Unsuited | Interrupt::Crowded)) => {
                     return Err(interrupt);
                 }
-                Err(_) if matches!(aim.order, Order::Sweep(_)) => return Err(Interrupt::Unsuited),
+                Err(_) if matches!(aim.order, Order::Sweep(_) | Order::Topological(_)) => {
+                    return Err(Interrupt::Unsuited);
+                }
                 Err(_) if !bench.is_literal => return Err(Interrupt::Fault),
                 Err(_) => self.look_into_fault(bench, aim, search, *space)?,
             }

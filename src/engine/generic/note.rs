@@ -29,6 +29,7 @@ pub(crate) enum Technique {
     DeadPieces,
     Clock,
     Sweep,
+    Acyclic,
     /// A script's loop of `seek`s was compiled whole.
     Turns,
     /// The moves could not be compiled, so the evaluator makes them.
@@ -50,6 +51,7 @@ impl Technique {
             Technique::DeadPieces => "dead-pieces",
             Technique::Clock => "clock",
             Technique::Turns => "turns",
+            Technique::Acyclic => "acyclic",
             Technique::Sweep => "sweep",
             Technique::Evaluated => "evaluated",
         }

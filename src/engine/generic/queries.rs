@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::job::{Bench, Job};
 use super::layout::Form;
 use super::note::Technique;
-use super::search::{Count, Graph, Longest, Node, history, settle, sweep};
+use super::search::{Count, Graph, Longest, Node, history, settle, sweep, topological};
 use super::space::{Aim, Attempt, Interrupt, Order, Space};
 use super::specialise::{Halt, Logged, Record, Tally};
 use crate::eval::{Arrival, Evaluator, Finding, Path, Search, State, Wanted};
@@ -135,7 +135,7 @@ impl<'a> Job<'_, 'a> {
     pub(super) fn count_paths(&mut self, bench: &mut Bench, search: &Search) -> Attempt<Value> {
         let tally = search.modulus.map_or(Tally::Count, Tally::Modulo);
         let count = match self
-            .sweep(bench, search, tally, Count::NONE, |total, end| total.plus(Count(end as u64), search.modulus))?
+            .tally(bench, search, tally, Count::NONE, |total, end| total.plus(Count(end as u64), search.modulus))?
         {
             Some(count) => count,
             None => self.run(bench, Aim::graph(Record::All, search), search, &mut |space, evaluator| {
@@ -151,7 +151,7 @@ impl<'a> Job<'_, 'a> {
 
     pub(super) fn max_cost(&mut self, bench: &mut Bench, search: &Search) -> Attempt<Finding> {
         if search.wanted == Wanted::Nothing
-            && let Some(tally) = self.sweep(bench, search, Tally::Longest, 0, i64::max)?
+            && let Some(tally) = self.tally(bench, search, Tally::Longest, 0, i64::max)?
         {
             return Ok(Finding {
                 value: if tally == 0 { Value::NegativeInfinity } else { Value::Int(tally - Tally::BIAS) },
@@ -186,8 +186,8 @@ impl<'a> Job<'_, 'a> {
         }
     }
 
-    /// Folds the tallies of the ends. `None` if a sweep does not suit.
-    fn sweep<T: Copy>(
+    /// Folds the tallies of the ends, without a graph. `None` if that cannot be done.
+    fn tally<T: Copy>(
         &mut self,
         bench: &mut Bench,
         search: &Search,
@@ -199,16 +199,20 @@ impl<'a> Job<'_, 'a> {
             return Ok(None);
         }
         let allows_negative_costs = tally == Tally::Longest && search.within.is_none();
-        let aim = Aim { allows_negative_costs, ..Aim::new(Order::Sweep(tally), Halt::Never) };
-        let swept = self.run(bench, aim, search, &mut |space, evaluator| {
-            let mut total = none;
-            sweep(space, evaluator, search, |end| total = add(total, end))?;
-            Ok(total)
-        });
-        match swept {
-            Err(Interrupt::Unsuited) => Ok(None),
-            swept => swept.inspect(|_| _ = self.used.insert(Technique::Sweep)).map(Some),
+        for (order, technique) in
+            [(Order::Sweep(tally), Technique::Sweep), (Order::Topological(tally), Technique::Acyclic)]
+        {
+            let aim = Aim { allows_negative_costs, ..Aim::new(order, Halt::Never) };
+            let found = self.run(bench, aim, search, &mut |space, evaluator| {
+                let (mut total, pass) = (none, if technique == Technique::Sweep { sweep } else { topological });
+                pass(space, evaluator, search, &mut |end| total = add(total, end))?;
+                Ok(total)
+            });
+            if !matches!(found, Err(Interrupt::Unsuited)) {
+                return found.inspect(|_| _ = self.used.insert(technique)).map(Some);
+            }
         }
+        Ok(None)
     }
 
     pub(super) fn nearest(&mut self, bench: &mut Bench, search: &Search, seek: &Seek) -> Attempt<Option<Arrival>> {

@@ -59,7 +59,7 @@ pub(crate) fn enqueue(space: &mut Space, states: &[i64]) {
 
 /// The kernel itself goes from level to level; this only keeps the queue short.
 #[inline]
-fn breadth_first(space: &mut Space, advance: &mut impl FnMut(&mut Space) -> Attempt<bool>) -> Attempt<()> {
+pub(super) fn breadth_first(space: &mut Space, advance: &mut impl FnMut(&mut Space) -> Attempt<bool>) -> Attempt<()> {
     let starts = std::mem::take(&mut space.starts);
     enqueue(space, &starts);
     space.starts = starts;

@@ -23,16 +23,29 @@ impl Components {
         Components::acyclic(graph, &keep).map_or_else(|| Components::any(graph, budget, &keep), Ok)
     }
 
-    /// Much quicker, and `None` if there is a cycle.
+    /// Kahn's method, which is much quicker, and `None` if there is a cycle.
     fn acyclic(graph: &Graph, keep: &impl Fn(usize) -> bool) -> Option<Components> {
-        let (mut order, mut of) = graph.in_order(keep, |_, _| {})?;
+        let targets = |node: Node| graph.edges(node).filter(|edge| keep(*edge)).map(|edge| graph.targets[edge]);
+        let mut entries: Vec<u32> = zeroed(graph.len(), true);
+        (0..graph.len() as Node).for_each(|node| targets(node).for_each(|target| entries[target as usize] += 1));
+        let mut order = Vec::with_capacity(graph.len());
+        order.extend((0..graph.len() as Node).filter(|node| entries[*node as usize] == 0));
+        for taken in 0..graph.len() {
+            let node = *order.get(taken)?;
+            entries[node as usize] = (graph.len() - 1 - taken) as u32;
+            for target in targets(node) {
+                entries[target as usize] -= 1;
+                if entries[target as usize] == 0 {
+                    order.push(target);
+                }
+            }
+        }
         order.reverse();
-        order.iter().zip(0..).for_each(|(node, place)| of[*node as usize] = place);
-        Some(Components { order, of, is_acyclic: true })
+        Some(Components { order, of: entries, is_acyclic: true })
     }
 
     /// Tarjan's method, with a stack of its own in place of recursion.
-    pub(super) fn any(graph: &Graph, budget: &Budget, keep: &impl Fn(usize) -> bool) -> Result<Components> {
+    fn any(graph: &Graph, budget: &Budget, keep: &impl Fn(usize) -> bool) -> Result<Components> {
         // For an open node: the earliest time of discovery, from 1, that it is known to reach.
         let mut low = vec![0; graph.len()];
         let (mut order, mut open, mut clock) = (Vec::with_capacity(graph.len()), Vec::new(), 0);
@@ -88,40 +101,16 @@ impl Components {
 }
 
 impl Graph {
-    /// Kahn's method: visits the source and target of each kept edge, after all edges into that source. Gives the nodes in
-    /// that order and a zero for each, or `None` on meeting a cycle.
-    #[inline]
-    pub(super) fn in_order(
-        &self,
-        keep: impl Fn(usize) -> bool,
-        mut visit: impl FnMut(usize, usize),
-    ) -> Option<(Vec<Node>, Vec<u32>)> {
-        let targets = |node: Node| self.edges(node).filter(|edge| keep(*edge)).map(|edge| self.targets[edge]);
-        let mut entries: Vec<u32> = zeroed(self.len(), true);
-        (0..self.len() as Node).for_each(|node| targets(node).for_each(|target| entries[target as usize] += 1));
-        // A node is always written down, and kept only if it is ready: a branch on that could not be predicted.
-        let (mut order, mut ready) = (vec![0; self.len() + 1], 0);
-        for (node, entries) in (0..).zip(&entries) {
-            order[ready] = node;
-            ready += usize::from(*entries == 0);
-        }
-        for taken in 0..self.len() {
-            let node = *order[..ready].get(taken)?;
-            for target in targets(node) {
-                visit(node as usize, target as usize);
-                entries[target as usize] -= 1;
-                order[ready] = target;
-                ready += usize::from(entries[target as usize] == 0);
-            }
-        }
-        order.pop();
-        Some((order, entries))
-    }
-
     /// For each node, whether an end can be reached from it.
     pub(crate) fn leads_to_end(&self, budget: &Budget) -> Result<Vec<bool>> {
         let mut leads = vec![false; self.len()];
         self.ends.iter().for_each(|(end, _)| leads[*end as usize] = true);
+        if let Some(order) = &self.order {
+            for &node in order.iter().rev() {
+                self.edges(node).for_each(|edge| leads[node as usize] |= leads[self.targets[edge] as usize]);
+            }
+            return Ok(leads);
+        }
         for component in Components::new(self, budget, |_| true)?.backward() {
             let does =
                 |node: &Node| leads[*node as usize] || self.edges(*node).any(|edge| leads[self.targets[edge] as usize]);

@@ -28,6 +28,8 @@ pub(crate) struct Graph {
     usual_cost: i64,
     /// Empty unless steps were asked for.
     pub(crate) steps: Vec<i64>,
+    /// The nodes that have edges, if the search met them in a topological order.
+    pub(super) order: Option<Vec<Node>>,
 }
 
 /// A node for each state number: hashed while the nodes are few among the numbers, then by an array.
@@ -77,7 +79,9 @@ impl Graph {
     /// they lose their costs.
     pub(crate) fn explore(space: &mut Space, evaluator: &mut Evaluator<'_>, search: &Search) -> Attempt<Graph> {
         let (is_tight, usual_cost) = (space.tactic.record == Record::Tight, space.costs.single());
-        let mut graph = Graph { usual_cost: usual_cost.unwrap_or(0), ..Graph::default() };
+        // A tight edge that costs something leads to a state that is expanded later.
+        let order = (is_tight && space.costs.low > 0).then(Vec::new);
+        let mut graph = Graph { usual_cost: usual_cost.unwrap_or(0), order, ..Graph::default() };
         let mut numbering = Numbering::default();
         space.starts.iter().for_each(|start| _ = numbering.node(*start, &mut graph));
         graph.starts = graph.states.len();
@@ -88,6 +92,7 @@ impl Graph {
                 if edge.source != source {
                     (source, node) = (edge.source, numbering.node(edge.source, &mut graph) as usize);
                     graph.spans[node][0] = graph.targets.len() as u32;
+                    graph.order.iter_mut().for_each(|order| order.push(node as Node));
                 }
                 let target = numbering.node(edge.target, &mut graph);
                 graph.targets.push(target);

@@ -8,6 +8,7 @@ mod forage;
 mod graph;
 mod sweep;
 mod tally;
+mod topological;
 mod tour;
 
 pub(super) use buckets::Buckets;
@@ -17,4 +18,5 @@ pub(super) use forage::forage;
 pub(super) use graph::{Graph, Node};
 pub(super) use sweep::sweep;
 pub(super) use tally::{Count, Longest};
+pub(super) use topological::topological;
 pub(super) use tour::tour;

@@ -5,7 +5,7 @@
 
 use crate::engine::generic::kernel::Buffer;
 use crate::engine::generic::space::{Attempt, Space};
-use crate::engine::generic::specialise::{Cursor, Method, Tally};
+use crate::engine::generic::specialise::{Cursor, Method};
 use crate::eval::{Evaluator, Search};
 
 /// Calls `visit` with the tally of each end.
@@ -13,7 +13,7 @@ pub(crate) fn sweep(
     space: &mut Space,
     evaluator: &mut Evaluator<'_>,
     search: &Search,
-    mut visit: impl FnMut(i64),
+    visit: &mut dyn FnMut(i64),
 ) -> Attempt<()> {
     let Method::Sweep { tally, window } = space.tactic.method else { unreachable!("the space was made for a sweep") };
     let mut starts = std::mem::take(&mut space.starts);
@@ -21,12 +21,7 @@ pub(crate) fn sweep(
     let limits = starts.iter().skip(1).copied().chain([space.size() as i64]);
     for (&start, limit) in starts.iter().zip(limits) {
         let mark = &mut space.memory[Buffer::Marks][(start as u64 & (window - 1)) as usize];
-        *mark = match tally {
-            Tally::Modulo(modulus) => *mark % modulus + 1,
-            Tally::Count if *mark == Tally::TOO_MANY => *mark,
-            Tally::Count => mark.wrapping_add(1),
-            Tally::Longest => Tally::BIAS.max(*mark),
-        };
+        *mark = tally.with_start(*mark);
         space.set_cursor(Cursor::Head, start);
         space.set_cursor(Cursor::Limit, limit);
         let mut is_done = false;

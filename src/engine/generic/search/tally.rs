@@ -58,30 +58,24 @@ impl Graph {
             self.by_cost(within, modulus, None, budget, |_, end, _| total = total.plus(end, modulus))?;
             return Ok(total);
         }
-        budget.tick(self.len() as u64)?;
         let mut counts = vec![Count::NONE; self.len()];
         counts[..self.starts].fill(Count(1));
-        if self.in_order(|_| true, |node, target| counts[target] = counts[target].plus(counts[node], modulus)).is_none()
-        {
-            counts.fill(Count::NONE);
-            counts[..self.starts].fill(Count(1));
-            self.count_round_cycles(&mut counts, modulus, budget)?;
-        }
-        Ok(self.ends.iter().fold(total, |total, (end, _)| total.plus(counts[*end as usize], modulus)))
-    }
-
-    fn count_round_cycles(&self, counts: &mut [Count], modulus: Option<i64>, budget: &Budget) -> Result<()> {
-        let components = Components::any(self, budget, &|_| true)?;
-        for component in components.backward().rev() {
-            let is_cycle = self.edges(component[0]).any(|edge| components.is_inner(self, component[0], edge));
-            for &node in component {
-                let count = if is_cycle { Count::INFINITE } else { counts[node as usize] };
-                for target in self.edges(node).map(|edge| self.targets[edge] as usize) {
-                    counts[target] = counts[target].plus(count, modulus);
-                }
+        let mut pass_on = |node: Node, is_on_cycle: bool| {
+            let count = if is_on_cycle { Count::INFINITE } else { counts[node as usize] };
+            for target in self.edges(node).map(|edge| self.targets[edge] as usize) {
+                counts[target] = counts[target].plus(count, modulus);
+            }
+        };
+        if let Some(order) = &self.order {
+            order.iter().for_each(|node| pass_on(*node, false));
+        } else {
+            let components = Components::new(self, budget, |_| true)?;
+            for component in components.backward().rev() {
+                let is_cycle = self.edges(component[0]).any(|edge| components.is_inner(self, component[0], edge));
+                component.iter().for_each(|node| pass_on(*node, is_cycle));
             }
         }
-        Ok(())
+        Ok(self.ends.iter().fold(total, |total, (end, _)| total.plus(counts[*end as usize], modulus)))
     }
 
     pub(crate) fn longest(&mut self, within: Option<i64>, wants_path: bool, budget: &Budget) -> Result<Longest> {

@@ -39,6 +39,7 @@ pub(crate) enum Order {
     Given,
     Flood,
     Sweep(Tally),
+    Topological(Tally),
 }
 
 /// Ways in which an earlier try at a search turned out too hopeful.
@@ -134,9 +135,15 @@ impl Space {
         };
         let Draft { program, sites, observed } = draft;
         let is_eager = evaluator.budget.is_eager();
-        let expected = if is_eager { usize::MAX } else { shape.cells() << (packing.dense_bits.min(24) / 8) };
+        let expected = match shape.cells() << (packing.dense_bits.min(24) / 8) {
+            _ if is_eager => usize::MAX,
+            // A sweep that does not suit mostly shows it at once.
+            many if matches!(aim.order, Order::Sweep(_)) => many.min(1 << 16),
+            many => many,
+        };
         let kernel = code.admit(program.expect("the layout covers the moves"), expected);
         let mut services = Services { workshop, sites, offers: observed.offers, ..Services::default() };
+        services.ends = if rules.sequel.is_some() { 1 + observed.offers } else { 1 };
         services.most_fuel = if is_eager { 2 } else { (8192 / (observed.offers + 1)).clamp(16, 1024) };
         services.fuel = if aim.order == Order::Flood { services.most_fuel } else { services.most_fuel.min(32) };
         (services.search, services.variables) = (Some((tactic, packing.clone())), starts.products[0].len());
@@ -238,6 +245,7 @@ fn plan(
         (Order::Given, _) => Method::Given,
         (Order::Flood, _) => Method::Flood,
         (Order::Sweep(tally), _) => Method::Sweep { tally, window: 0 },
+        (Order::Topological(tally), _) => Method::Topological { tally },
         _ if has_runs => Method::Buckets,
         (Order::Any, _) => Method::Breadth { step: 0 },
         (Order::Cheapest, Some(step)) => Method::Breadth { step },
@@ -253,6 +261,8 @@ fn plan(
             0
         } else if is_bits {
             28
+        } else if matches!(method, Method::Topological { .. }) {
+            22
         } else {
             24
         },
@@ -262,7 +272,7 @@ fn plan(
         return Err(Interrupt::Unsuited);
     }
     let sieve = match (method, counter, density.counter) {
-        (Method::Given | Method::Flood | Method::Sweep { .. }, ..) => Sieve::None,
+        (Method::Given | Method::Flood | Method::Sweep { .. } | Method::Topological { .. }, ..) => Sieve::None,
         (_, Some(counter), Some(place)) => {
             let part = packing.parts[place];
             Sieve::Scores { bits: part.bits(), flip: if counter.prefers_high { 0 } else { part.mask() } }

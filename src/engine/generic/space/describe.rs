@@ -58,6 +58,9 @@ impl Space {
             (Method::Flood, _) => "The search is breadth first, with each level as one bit for each cell.".to_owned(),
             (Method::Given, _) if self.rules.landmarks.is_some() => "The modes are taken in the order met.".to_owned(),
             (Method::Given, _) => "The cells are taken in topological order.".to_owned(),
+            (Method::Topological { .. }, _) => {
+                "No state comes back, so they are taken in topological order.".to_owned()
+            }
             (Method::Sweep { .. }, _) => {
                 "Every move advances in reading order, so one sweep gives the answer.".to_owned()
             }

@@ -36,6 +36,8 @@ pub(super) struct Services {
     /// Runs start short, so that a hot kernel leaves the interpreter soon, and grow to this.
     pub(super) most_fuel: usize,
     pub(super) offers: usize,
+    /// The ends that one unit can report.
+    pub(super) ends: usize,
     pub(super) variables: usize,
     /// The states met in this search.
     pub(super) states: u64,
@@ -109,7 +111,7 @@ impl Services {
             let needs = [
                 (Buffer::Queue, Cursor::Tail, queued),
                 (Buffer::Log, Cursor::Log, logged),
-                (Buffer::Ends, Cursor::Ends, stretches * END_WORDS),
+                (Buffer::Ends, Cursor::Ends, stretches * END_WORDS * self.ends),
             ];
             for (buffer, used, more) in needs {
                 let size = memory[Buffer::Cursors][used as usize] as usize + more;

@@ -14,6 +14,7 @@ const MAX_LAZY_BYTES: usize = 128 << 20;
 pub(super) fn words_for(tactic: Tactic, size: u64) -> usize {
     let marks = match (tactic.method, tactic.sieve) {
         (Method::Sweep { window, .. }, _) => window,
+        (Method::Topological { .. }, _) => 2 * size,
         (_, Sieve::None) => 0,
         (_, sieve) => size.div_ceil(1 << sieve.shift()),
     };

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::flow::Join;
-use super::{Cursor, Env, Flow, Halt, Method, Site, Slot, Specialiser, Status, Stop, Tactic, Term, Workshop, alive};
+use super::{
+    Cursor, END_WORDS, Env, Flow, Halt, Method, Site, Slot, Specialiser, Status, Stop, Tactic, Term, Workshop, alive,
+};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Program, Reg};
 use crate::engine::generic::layout::{Form, Kind, Layout, Overlay, Packing};
 use crate::engine::generic::note::Obstacle;
@@ -63,6 +65,12 @@ pub(super) struct Frame<'f> {
 impl Frame<'_> {
     pub(super) fn cursor(&self, cursor: Cursor) -> Reg {
         self.cursors[cursor as usize]
+    }
+
+    /// Whether a state is tested for the goal when it is queued, which saves the last level of a short search. A fault
+    /// is then not the current state's, so this is only for a loop's turns, which the evaluator takes again.
+    pub(super) fn ends_on_arrival(&self) -> bool {
+        self.rules.sequel.is_some() && matches!(self.tactic.method, Method::Breadth { .. }) && !self.layout.is_opaque
     }
 
     /// The range of the states' numbers.
@@ -137,6 +145,10 @@ impl Specialiser<'_, '_> {
             return self.flood(frame, tick, next);
         }
         self.block(|this, goes_on| {
+            if frame.ends_on_arrival() {
+                let is_start = this.code.with(Alu::Equal, frame.now, 0);
+                this.guard(is_start, true, goes_on)?;
+            }
             if let Some(until) = &rules.until {
                 this.assume_of_state(frame, until, goes_on)?;
             }
@@ -144,14 +156,15 @@ impl Specialiser<'_, '_> {
                 if let Some(ending) = &rules.ending {
                     this.assume_of_state(frame, ending, no_end)?;
                 }
-                this.report_end(frame)
+                this.report_end(frame, [frame.state, frame.now])
             })?;
             if rules.until.is_some() { this.jump(next) } else { Ok(()) }
         })?;
         if halt == Halt::AfterBestEnds && matches!(frame.tactic.method, Method::Breadth { .. }) {
-            // Whatever this state leads to costs more than the end that was found.
-            let found = self.load_cursor(Cursor::Found);
-            self.guard(found, false, next)?;
+            // Whatever a state of the nearest ends' level leads to costs more than they do.
+            let (found, is_start) = (self.load_cursor(Cursor::Found), self.code.with(Alu::Equal, frame.now, 0));
+            let is_over = if frame.ends_on_arrival() { self.code.compute(Alu::And, found, is_start) } else { found };
+            self.guard(is_over, false, next)?;
         }
         if frame.layout.is_opaque {
             return self.try_opaque(frame, frame.codes[0]);
@@ -199,7 +212,13 @@ impl Specialiser<'_, '_> {
             self.code.store(Array::Buffer(Buffer::Marks), 8, mark, zero);
         } else {
             frame.state = self.code.load(Array::Buffer(Buffer::Queue), 8, place, numbers);
-            frame.now = self.code.snapshot(frame.cursor(Cursor::Now), Interval::new(0, i64::MAX));
+            frame.now = match frame.tactic.method {
+                Method::Topological { .. } => {
+                    let tally = self.entries_and_tally(frame.state).1;
+                    self.code.load(Array::Buffer(Buffer::Marks), 8, tally, Interval::ANY)
+                }
+                _ => self.code.snapshot(frame.cursor(Cursor::Now), Interval::new(0, i64::MAX)),
+            };
         }
         self.advance(fuel, -1);
         self.pass_if_dominated(frame, next)?;
@@ -216,7 +235,11 @@ impl Specialiser<'_, '_> {
 
     /// Breadth first, goes on to the states that the last level added; otherwise the kernel is done.
     fn begin_level(&mut self, frame: &Frame<'_>) -> Flow<()> {
-        let Method::Breadth { step } = frame.tactic.method else { return self.exit(Status::Done) };
+        let step = match frame.tactic.method {
+            Method::Breadth { step } => step,
+            Method::Topological { .. } => 0,
+            _ => return self.exit(Status::Done),
+        };
         let [tail, limit, now] = [Cursor::Tail, Cursor::Limit, Cursor::Now].map(|cursor| frame.cursor(cursor));
         if frame.tactic.defers_modes {
             let is_complete = self.code.with(Alu::Equal, frame.cursor(Cursor::Log), 0);
@@ -269,10 +292,10 @@ impl Specialiser<'_, '_> {
         frame.env.clone_from(&self.env);
     }
 
-    fn report_end(&mut self, frame: &Frame<'_>) -> Flow<()> {
+    pub(super) fn report_end(&mut self, frame: &Frame<'_>, end: [Reg; END_WORDS]) -> Flow<()> {
         self.observed.can_end = true;
         let used = self.load_cursor(Cursor::Ends);
-        let used = self.write_at(Buffer::Ends, used, &[frame.state, frame.now]);
+        let used = self.write_at(Buffer::Ends, used, &end);
         self.store_cursor(Cursor::Ends, used);
         if frame.tactic.halt != Halt::Never {
             let one = self.code.constant(1);

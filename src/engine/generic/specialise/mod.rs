@@ -24,6 +24,7 @@ mod sets;
 mod sieve;
 mod stmt;
 mod tables;
+mod tally;
 mod term;
 mod tiles;
 

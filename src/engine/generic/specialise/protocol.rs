@@ -142,6 +142,9 @@ pub(crate) enum Method {
     Flood,
     /// Every number in turn, passing a tally forward through a ring of `window` marks.
     Sweep { tally: Tally, window: u64 },
+    /// Each state has two marks: the moves that enter it, and its tally. While `Cursor::Now` is 0 the first is counted
+    /// up, and a state is queued when first entered; then it is counted down, and a state is queued at 0.
+    Topological { tally: Tally },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +161,16 @@ impl Tally {
     /// As an unsigned number, the least count that is no int.
     pub(crate) const TOO_MANY: i64 = i64::MIN;
     pub(crate) const BIAS: i64 = 1 << 62;
+
+    /// A state's mark, once the path of no moves is added.
+    pub(crate) fn with_start(self, mark: i64) -> i64 {
+        match self {
+            Tally::Modulo(modulus) => mark % modulus + 1,
+            Tally::Count if mark == Tally::TOO_MANY => mark,
+            Tally::Count => mark.wrapping_add(1),
+            Tally::Longest => Tally::BIAS.max(mark),
+        }
+    }
 }
 
 /// What the marks hold. Zero always means a state not yet met, so fresh memory needs no filling.

@@ -2,12 +2,12 @@
 
 use super::flow::Join;
 use super::frame::Frame;
-use super::{Cursor, Flow, Method, Record, Sieve, Specialiser, Status, Tally, Term};
+use super::{Cursor, Flow, Method, Record, Sieve, Specialiser, Status, Term};
 use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::engine::generic::layout::Form;
 use crate::model::Stmt;
 
-const MARKS: Array = Array::Buffer(Buffer::Marks);
+pub(super) const MARKS: Array = Array::Buffer(Buffer::Marks);
 
 /// One successor of the state being expanded.
 pub(super) struct Offer<'t> {
@@ -43,7 +43,8 @@ impl Specialiser<'_, '_> {
         let total = self.code.compute(Alu::Add, frame.now, cost);
         match (tactic.method, tactic.sieve) {
             (Method::Given | Method::Flood, _) => return Ok(()),
-            (Method::Sweep { tally, window }, _) => return self.pass_tally(frame, &offer, tally, window),
+            (Method::Sweep { tally, window }, _) => return self.pass_ahead(frame, &offer, tally, window),
+            (Method::Topological { tally }, _) => return self.pass_in_order(frame, &offer, tally, done),
             (_, sieve @ Sieve::Labels { .. }) => {
                 let (old, new) = (self.mark(sieve, target).1, self.label(sieve, total));
                 if tactic.record == Record::Tight {
@@ -64,7 +65,14 @@ impl Specialiser<'_, '_> {
         }
         let entry = if tactic.method == Method::Buckets { &[target, total][..] } else { &[target] };
         self.append(Buffer::Queue, frame.cursor(Cursor::Tail), entry);
-        self.log(frame, Record::Improving, &offer)
+        self.log(frame, Record::Improving, &offer)?;
+        if let Some(goal) = frame.rules.ending.as_ref().filter(|_| frame.ends_on_arrival()) {
+            self.assume(goal, true, done)?;
+            let last = self.load_cursor(Cursor::Last);
+            self.guard_that(Alu::LessOrEqual, total, last, done)?;
+            self.report_end(frame, [target, total])?;
+        }
+        Ok(())
     }
 
     /// Sets the mark at a place: to `new`, or on a closed cell to `best`, which nothing will improve on.
@@ -133,37 +141,6 @@ impl Specialiser<'_, '_> {
             self.code.compute(Alu::Or, old, bit)
         };
         Ok((place, new))
-    }
-
-    fn pass_tally(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
-        let ahead = self.code.compute(Alu::Sub, offer.target, frame.state);
-        let is_forward = self.within(ahead, Interval::new(1, i64::MAX));
-        self.exit_unless(is_forward, Status::Backward)?;
-        let is_near = self.code.with(Alu::Less, ahead, window as i64);
-        self.exit_unless(is_near, Status::Far)?;
-        let place = self.code.with(Alu::And, offer.target, window as i64 - 1);
-        let old = self.code.load(MARKS, 8, place, Interval::ANY);
-        let sum = self.code.compute(Alu::Add, frame.now, if tally == Tally::Longest { offer.cost } else { old });
-        let new = match tally {
-            Tally::Longest => {
-                let fits = self.within(sum, Interval::new(1, i64::MAX));
-                self.exit_unless(fits, Status::Backward)?;
-                self.code.compute(Alu::Max, old, sum)
-            }
-            Tally::Modulo(modulus) => {
-                let (fits, reduced) =
-                    (self.code.with(Alu::BelowOrEqual, sum, modulus), self.code.with(Alu::Sub, sum, modulus));
-                self.code.select(fits, sum, reduced)
-            }
-            // A count is at most 2^63 and the one added is at least 1, so a sum that is not positive is too large.
-            Tally::Count => {
-                let (fits, too_many) =
-                    (self.within(sum, Interval::new(1, i64::MAX)), self.code.constant(Tally::TOO_MANY));
-                self.code.select(fits, sum, too_many)
-            }
-        };
-        self.code.store(MARKS, 8, place, new);
-        Ok(())
     }
 
     /// Logs the edge if the search records those of this sort.

@@ -1,0 +1,66 @@
+//! Passing a count of paths, or a greatest cost, from the state being expanded to a successor.
+
+use super::flow::Join;
+use super::frame::Frame;
+use super::sieve::{MARKS, Offer};
+use super::{Cursor, Flow, Specialiser, Status, Tally};
+use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
+
+impl Specialiser<'_, '_> {
+    pub(super) fn pass_ahead(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
+        let ahead = self.code.compute(Alu::Sub, offer.target, frame.state);
+        let is_forward = self.within(ahead, Interval::new(1, i64::MAX));
+        self.exit_unless(is_forward, Status::Backward)?;
+        let is_near = self.code.with(Alu::Less, ahead, window as i64);
+        self.exit_unless(is_near, Status::Far)?;
+        let place = self.code.with(Alu::And, offer.target, window as i64 - 1);
+        self.add_tally(frame, offer, tally, place)
+    }
+
+    /// As `Method::Topological` describes.
+    pub(super) fn pass_in_order(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, done: Join) -> Flow<()> {
+        let (places, is_second) = (self.entries_and_tally(offer.target), frame.cursor(Cursor::Now));
+        let before = self.code.load(MARKS, 8, places.0, Interval::ANY);
+        let (up, down) = (self.code.with(Alu::Add, before, 1), self.code.with(Alu::Sub, before, 1));
+        let after = self.code.select(is_second, down, up);
+        self.code.store(MARKS, 8, places.0, after);
+        self.block(|this, first| {
+            this.guard(is_second, true, first).and_then(|()| this.add_tally(frame, offer, tally, places.1))
+        })?;
+        // That is, there were none in the first pass, or there was one in the second.
+        self.guard_that(Alu::Equal, before, is_second, done)?;
+        self.append(Buffer::Queue, frame.cursor(Cursor::Tail), &[offer.target]);
+        Ok(())
+    }
+
+    /// The places of a state's two marks.
+    pub(super) fn entries_and_tally(&mut self, state: Reg) -> (Reg, Reg) {
+        let entries = self.code.with(Alu::Shl, state, 1);
+        (entries, self.code.with(Alu::Add, entries, 1))
+    }
+
+    fn add_tally(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, place: Reg) -> Flow<()> {
+        let old = self.code.load(MARKS, 8, place, Interval::ANY);
+        let sum = self.code.compute(Alu::Add, frame.now, if tally == Tally::Longest { offer.cost } else { old });
+        let new = match tally {
+            Tally::Longest => {
+                let fits = self.within(sum, Interval::new(1, i64::MAX));
+                self.exit_unless(fits, Status::Backward)?;
+                self.code.compute(Alu::Max, old, sum)
+            }
+            Tally::Modulo(modulus) => {
+                let (fits, reduced) =
+                    (self.code.with(Alu::BelowOrEqual, sum, modulus), self.code.with(Alu::Sub, sum, modulus));
+                self.code.select(fits, sum, reduced)
+            }
+            // A count is at most 2^63 and the one added is at least 1, so a sum that is not positive is too large.
+            Tally::Count => {
+                let (fits, too_many) =
+                    (self.within(sum, Interval::new(1, i64::MAX)), self.code.constant(Tally::TOO_MANY));
+                self.code.select(fits, sum, too_many)
+            }
+        };
+        self.code.store(MARKS, 8, place, new);
+        Ok(())
+    }
+}
