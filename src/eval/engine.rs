@@ -21,8 +21,7 @@ pub(crate) trait Engine<'a> {
         Ok(Turns::default())
     }
 
-    /// Offers a generator of `any`, `all`, `sum`, `min`, `max` or `count` that stands outside every search and is about
-    /// to run over many items. `None` leaves it to the evaluator.
+    /// Offers a generator that stands outside every search and is about to run over many items. `None` leaves it to the evaluator.
     fn fold(&mut self, _evaluator: &mut Evaluator<'a>, _fold: &'a Expr, _state: &State) -> Result<Option<Value>> {
         Ok(None)
     }

@@ -3,8 +3,6 @@
 use std::borrow::Borrow;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::collections::{self, Range, SetBuilder};
 use super::operators::add;
 use super::{Evaluator, Site, State};
@@ -14,6 +12,8 @@ use crate::value::Value;
 
 /// From this many items on, compiling a generator may repay itself.
 const MANY_ITEMS: usize = 2000;
+/// So may it after this much work, if most of its items are still to come.
+const MUCH_WORK: u64 = 4000;
 
 /// What a `for` runs over. A range is never listed.
 pub(super) enum Sequence {
@@ -42,13 +42,12 @@ impl Sequence {
 
     /// Only the first of equal items.
     fn distinct(self, site: &Site) -> Result<Sequence> {
-        let Sequence::Items(Value::List(items)) = &self else { return Ok(self) };
+        let Sequence::Items(list @ Value::List(items)) = &self else { return Ok(self) };
         if items.len() <= 16 && (1..items.len()).all(|place| !items[..place].contains(&items[place])) {
             return Ok(self);
         }
         site.reserve_values(2 * items.len())?;
-        let mut seen = FxHashSet::default();
-        Ok(Sequence::Items(Value::list(items.iter().filter(|item| seen.insert(*item)).cloned())))
+        Ok(Sequence::Items(list.distinct()))
     }
 }
 
@@ -114,15 +113,19 @@ impl Evaluator<'_> {
     ) -> Result<Value> {
         let [Clause::For(local, items), rest @ ..] = clauses else { unreachable!("a generator starts with `for`") };
         let sequence = self.sequence(items, state)?;
-        if sequence.most() > MANY_ITEMS
-            && let Some(value) = self.offer_fold(expr, state)?
-        {
-            return Ok(value);
-        }
         let site = self.site(expr, &state.board);
-        let mut total = Total::new(fold);
+        let (mut total, whole) = (Total::new(fold), state);
         let mut visit = |this: &mut Self, state: &mut &State| total.take(this.value(item, state)?, &site);
+        // It is offered once: at the start if it has many items, else if its first few prove to be much work.
+        let (most, began, mut taken, mut is_offered) = (sequence.most(), self.budget.work(), 0, false);
         let early = sequence.until(|first| {
+            if !is_offered && (most > MANY_ITEMS || (4 * taken <= most && self.budget.work() - began > MUCH_WORK)) {
+                is_offered = true;
+                if let Some(value) = self.offer_fold(expr, whole)? {
+                    return Ok(Some(value));
+                }
+            }
+            taken += 1;
             self.bind(*local, first, items)?;
             self.choose(rest, Duplicates::Kept, &mut state, &mut visit)
         })?;

@@ -4,7 +4,7 @@ use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Ask, Expr, ExprKind, Fold, InputKind, InputStep, Model, Node, Place, Stmt, StmtKind, Type};
+use crate::model::{Ask, Expr, ExprKind, InputKind, InputStep, Model, Node, Place, Stmt, StmtKind, Type};
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -69,7 +69,7 @@ impl<'a> Outline<'a> {
         let scripted = |part: &Expr| matches!(part.kind, ExprKind::Query(_) | ExprKind::Trail(_) | ExprKind::Spent);
         let delegated = match expr.kind {
             ExprKind::Query(_) | ExprKind::Seek(_) => true,
-            ExprKind::Fold(fold, ..) => !matches!(fold, Fold::List | Fold::Set) && !expr.any(&scripted),
+            ExprKind::Fold(..) => !expr.any(&scripted),
             _ => false,
         };
         if delegated {

@@ -48,7 +48,8 @@ impl Board {
         &self.store
     }
 
-    /// Equal stamps mean equal contents, so what is derived from a board can be cached without holding it.
+    /// Equal stamps mean equal contents, so what is derived from a board can be cached without holding it. The first
+    /// half names the board, and the second counts its writes.
     pub(crate) fn stamp(&self) -> (u64, u64) {
         self.stamp
     }

@@ -78,6 +78,12 @@ impl Value {
         }
     }
 
+    /// The list of its items without their repeats, in the order of first appearance.
+    pub(crate) fn distinct(&self) -> Value {
+        let mut seen = rustc_hash::FxHashSet::default();
+        Value::list(self.items().filter(|item| seen.insert(item.clone())))
+    }
+
     /// The items of a list or a set, in order.
     pub(crate) fn items(&self) -> set::Items<'_> {
         match self {

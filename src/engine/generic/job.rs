@@ -85,7 +85,11 @@ impl<'a> Job<'_, 'a> {
         let (starts, mut earlier) = (&search.starts, None);
         if let Some(place) = bench.spaces.iter().position(|(own, _)| *own == aim) {
             let mut space = bench.spaces.swap_remove(place).1;
-            if space.suits(self.evaluator, &starts.board) && matches!(space.load(self.evaluator, starts), Ok(true)) {
+            if space.has_stale_marks(&starts.board) {
+                bench.concessions.changing_board = true;
+            } else if space.suits(self.evaluator, &starts.board)
+                && matches!(space.load(self.evaluator, starts), Ok(true))
+            {
                 return Ok(space);
             }
             earlier = space.is_same_case(self.evaluator, &starts.board).then_some(space.layout);

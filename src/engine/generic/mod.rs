@@ -232,8 +232,11 @@ impl<'a> Engine<'a> for Generic {
             Err(_) => return Ok(None),
         };
         // It runs in one go, so it cannot change to machine code half way.
-        let loops = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count();
-        let is_long = loops > 1 || state.board.shape().cells() > 1 << 15 || specialise::is_range(clauses[0].expr());
+        let nests = |part: &Expr| !std::ptr::eq(part, fold) && matches!(part.kind, ExprKind::Fold(..));
+        let is_long = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count() > 1
+            || fold.any(&nests)
+            || state.board.shape().cells() > 1 << 15
+            || specialise::is_range(clauses[0].expr());
         let kernel = self.code.admit(program, if is_long || evaluator.budget.is_eager() { usize::MAX } else { 0 });
         space::run_alone(evaluator, &state.board, kernel, (workshop, sites, result))
     }

@@ -94,7 +94,8 @@ impl Writer {
             let (number, cell) = (writer.declare("int"), writer.declare("spot"));
             let clauses = format!("for {number} in -30..2000 for {cell} in [wrap(cell({number} / 7, {number}))]");
             let fold = writer.any(
-                "sum($int @); min($ext @ if $bool); max($int @); count($cell @ if $bool); any($bool @); all($bool @)",
+                "sum($int @); min($ext @ if $bool); max($int @); count($cell @ if $bool); any($bool @); all($bool @);
+                 [$int @]; [$ext @ if $bool]; [$cell @ if $bool]; [$tile @]; [$dir @]; {$spot @ if $bool}; {$cell @ if $bool}",
             );
             writer.line(&format!("print {}", fold.replace('@', &clauses)));
             writer.scope.truncate(outer);

@@ -7,7 +7,7 @@
 //!
 //! That keeps least costs and reachable states, but not the number of paths.
 
-use super::{Need, Question, Verdict, best, refuse};
+use super::{Need, Question, Verdict, best, no_deadline_in, refuse};
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::{Hub, Rule, Rules};
 use crate::engine::generic::usage;
@@ -40,7 +40,7 @@ fn check(rule: &Rule, (clause, jump): (usize, usize), here: VarId, question: Que
     let (before, StmtKind::Assign(_, target)) = (&rule.body[..jump], &rule.body[jump].kind) else {
         unreachable!("the caller found it")
     };
-    refuse(rule.find(usage::is_spent), "a deadline makes the time of arrival matter")?;
+    no_deadline_in(rule)?;
     refuse(
         usage::find(before, |node| usage::is_write(node) || usage::assigns(node, Place::Var(here), Some(here))),
         "this comes before the jump",

@@ -14,7 +14,7 @@ mod runs;
 mod unread;
 
 use super::note::{Note, Obstacle, Technique};
-use super::rules::Rules;
+use super::rules::{Rule, Rules};
 use crate::diagnostic::Span;
 use crate::model::{Expr, ExprKind, Model, Type};
 
@@ -97,7 +97,11 @@ fn sole_goal<'r>(rules: &'r Rules, question: Question<'_>) -> Result<&'r Expr, O
 }
 
 fn no_deadline(rules: &Rules) -> Result<(), Obstacle> {
-    refuse(rules.find(super::usage::is_spent), "a deadline makes the time of arrival matter")
+    rules.moves.iter().try_for_each(no_deadline_in)
+}
+
+fn no_deadline_in(rule: &Rule) -> Result<(), Obstacle> {
+    refuse(rule.find(super::usage::is_spent), "a deadline makes the time of arrival matter")
 }
 
 /// An obstacle, if there is such a node.

@@ -8,7 +8,7 @@
 //! That keeps least costs and reachable states. The state passed must be one that is expanded, so `until` may only be
 //! the goal itself.
 
-use super::{Need, Question, Verdict, best, made, refuse};
+use super::{Need, Question, Verdict, best, made, no_deadline_in, refuse};
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::{Rule, Rules, Stride};
 use crate::engine::generic::usage;
@@ -70,7 +70,7 @@ fn as_ray(rule: &Rule, here: VarId) -> Option<Rule> {
 
 fn check(rule: &Rule, here: VarId) -> Result<(), Obstacle> {
     let stride = rule.stride.as_ref().expect("the caller found one");
-    refuse(rule.find(usage::is_spent), "a deadline makes the time of arrival matter")?;
+    no_deadline_in(rule)?;
     let mut fixed: Vec<&Expr> = rule.clauses.iter().map(Clause::expr).collect();
     if let Some(lengths) = &stride.lengths {
         refuse((lengths.least > 1).then_some(Node::Expr(&lengths.range)), "the slide cannot stop after one step")?;

@@ -140,6 +140,10 @@ impl Graph {
         self.costs.get(edge).copied().unwrap_or(self.usual_cost)
     }
 
+    pub(super) fn sole_cost(&self) -> Option<i64> {
+        self.costs.is_empty().then_some(self.usual_cost)
+    }
+
     /// Drops the edges that fail `keep`, which is given the source and the edge.
     pub(super) fn retain(&mut self, keep: impl Fn(&Graph, Node, usize) -> bool) {
         for node in 0..self.len() as Node {

@@ -22,14 +22,21 @@ pub(crate) fn sweep(
     for (&start, limit) in starts.iter().zip(limits) {
         let mark = &mut space.memory[Buffer::Marks][(start as u64 & (window - 1)) as usize];
         *mark = tally.with_start(*mark);
-        space.set_cursor(Cursor::Head, start);
-        space.set_cursor(Cursor::Limit, limit);
-        let mut is_done = false;
-        while !is_done {
-            is_done = space.advance(evaluator, &search.starts.board)?;
-            space.ends().iter().for_each(|[_, tally]| visit(*tally));
-            space.count(evaluator, space.cursor(Cursor::Swept))?;
-            [Cursor::Ends, Cursor::Swept].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
+        // No move goes beyond the window, so once a whole one has been empty, all is until the next start.
+        for first in (start..limit).step_by(window as usize) {
+            space.set_cursor(Cursor::Head, first);
+            space.set_cursor(Cursor::Limit, limit.min(first + window as i64));
+            let (mut is_done, mut swept) = (false, 0);
+            while !is_done {
+                is_done = space.advance(evaluator, &search.starts.board)?;
+                space.ends().iter().for_each(|[_, tally]| visit(*tally));
+                swept += space.cursor(Cursor::Swept);
+                space.count(evaluator, space.cursor(Cursor::Swept))?;
+                [Cursor::Ends, Cursor::Swept].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
+            }
+            if swept == 0 {
+                break;
+            }
         }
     }
     Ok(())

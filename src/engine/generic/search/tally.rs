@@ -54,6 +54,9 @@ enum Link {
 impl Graph {
     pub(crate) fn count_paths(&self, within: Option<i64>, modulus: Option<i64>, budget: &Budget) -> Result<Count> {
         let mut total = Count::NONE;
+        if let (Some(within), Some(cost @ 1..)) = (within, self.sole_cost()) {
+            return self.count_by_steps(within / cost, modulus, budget);
+        }
         if let Some(within) = within {
             self.by_cost(within, modulus, None, budget, |_, end, _| total = total.plus(end, modulus))?;
             return Ok(total);
@@ -76,6 +79,38 @@ impl Graph {
             }
         }
         Ok(self.ends.iter().fold(total, |total, (end, _)| total.plus(counts[*end as usize], modulus)))
+    }
+
+    /// Counts the paths of at most so many edges, one length after another.
+    fn count_by_steps(&self, most: i64, modulus: Option<i64>, budget: &Budget) -> Result<Count> {
+        let (leads_to_end, mut is_end) = (self.leads_to_end(budget)?, vec![false; self.len()]);
+        self.ends.iter().for_each(|(end, _)| is_end[*end as usize] = true);
+        let mut level: Vec<(Node, Count)> = (0..self.starts as Node).map(|start| (start, Count(1))).collect();
+        let (mut total, mut counts, mut is_met) = (Count::NONE, vec![Count::NONE; self.len()], vec![false; self.len()]);
+        let mut met = vec![0; self.len() + 1];
+        for _ in 0..=most {
+            budget.visit(level.len() as u64)?;
+            let mut used = 0;
+            for (node, count) in level.drain(..) {
+                if is_end[node as usize] {
+                    total = total.plus(count, modulus);
+                }
+                for &target in &self.targets[self.edges(node)] {
+                    counts[target as usize] = counts[target as usize].plus(count, modulus);
+                    met[used] = target;
+                    used += usize::from(!std::mem::replace(&mut is_met[target as usize], true));
+                }
+            }
+            for &node in &met[..used] {
+                let count = std::mem::replace(&mut counts[node as usize], Count::NONE);
+                is_met[node as usize] = false;
+                level.extend(leads_to_end[node as usize].then_some((node, count)));
+            }
+            if level.is_empty() {
+                break;
+            }
+        }
+        Ok(total)
     }
 
     pub(crate) fn longest(&mut self, within: Option<i64>, wants_path: bool, budget: &Budget) -> Result<Longest> {

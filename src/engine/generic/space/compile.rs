@@ -14,8 +14,8 @@ use crate::engine::generic::layout::{Density, FINITE, Form, Kind, Layout, Packin
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::search::Buckets;
+use crate::engine::generic::specialise::{DEFERRED_WORDS, END_WORDS, Logged, Workshop, search_kernel};
 use crate::engine::generic::specialise::{Draft, Halt, Method, Observed, Record, SCRATCH, Sieve, Stop, Tactic, Tally};
-use crate::engine::generic::specialise::{Workshop, search_kernel};
 use crate::eval::{Evaluator, Starts};
 use crate::model::{ExprKind, Node};
 use crate::value::{Board, Shape};
@@ -53,6 +53,8 @@ pub(crate) struct Concessions {
     pub(crate) wide: bool,
     /// A sweep's moves reach further than a few rows.
     pub(crate) whole_window: bool,
+    /// A script writes the board between searches, so marks on closed cells would have to be cleared each time.
+    pub(crate) changing_board: bool,
     /// The evaluator makes the moves, for this reason.
     pub(crate) opaque: Option<Obstacle>,
 }
@@ -71,6 +73,12 @@ impl Space {
     #[inline]
     pub(crate) fn suits(&mut self, evaluator: &Evaluator<'_>, board: &Board) -> bool {
         self.suits_board(board) && self.is_same_case(evaluator, board)
+    }
+
+    /// Whether it marks closed cells, and this is its board after a write.
+    pub(crate) fn has_stale_marks(&self, board: &Board) -> bool {
+        let (old, new) = (self.premises.stamp, board.stamp());
+        self.tactic.marks_closed_cells && old.0 == new.0 && old.1 != new.1
     }
 
     #[inline]
@@ -142,8 +150,15 @@ impl Space {
             many => many,
         };
         let kernel = code.admit(program.expect("the layout covers the moves"), expected);
-        let mut services = Services { workshop, sites, offers: observed.offers, ..Services::default() };
-        services.ends = if rules.sequel.is_some() { 1 + observed.offers } else { 1 };
+        let mut services = Services { workshop, sites, ..Services::default() };
+        let record = match tactic.record {
+            _ if tactic.defers_modes => DEFERRED_WORDS + packing.mode_words,
+            Record::Nothing => 0,
+            _ => Logged::WORDS,
+        };
+        services.queued = observed.offers * if tactic.method == Method::Buckets { 2 } else { 1 };
+        services.logged = observed.offers * record;
+        services.ended = END_WORDS * if rules.sequel.is_some() { 1 + observed.offers } else { 1 };
         services.most_fuel = if is_eager { 2 } else { (8192 / (observed.offers + 1)).clamp(16, 1024) };
         services.fuel = if aim.order == Order::Flood { services.most_fuel } else { services.most_fuel.min(32) };
         (services.search, services.variables) = (Some((tactic, packing.clone())), starts.products[0].len());
@@ -296,6 +311,7 @@ fn plan(
         matches!((record, halt), (Record::Nothing | Record::Improving, Halt::AtFirstEnd | Halt::Never))
             && matches!((method, sieve), (Method::Breadth { .. }, _) | (_, Sieve::Labels { .. }))
             && !has_runs
+            && !concessions.changing_board
             && layout.overlay.is_none()
             && rules.moves.iter().all(|rule| rule.last_go(evaluator.model.here).is_some());
     let defers_modes = record == Record::Nothing && sieve != Sieve::None && packing.mode_words > 0 && !layout.is_opaque;

@@ -8,12 +8,11 @@ use smallvec::SmallVec;
 use super::modes::{self, Modes};
 use super::{Attempt, Interrupt, marks};
 use crate::budget::Budget;
-use crate::diagnostic::{Cause, Diagnostic};
-use crate::engine::generic::kernel::{Buffer, Host, Kernel, Memory};
+use crate::diagnostic::Cause;
+use crate::engine::generic::kernel::{Buffer, Host, Memory};
 use crate::engine::generic::layout::{Form, Layout, Packing};
 use crate::engine::generic::rules::Rules;
-use crate::engine::generic::specialise::{self, CURSORS, Cursor, END_WORDS, Logged, Method, Operation, Record};
-use crate::engine::generic::specialise::{DEFERRED_WORDS, SCRATCH, Site, Slot, Status, Tactic, Workshop};
+use crate::engine::generic::specialise::{self, CURSORS, Cursor, Operation, SCRATCH, Site, Slot, Tactic, Workshop};
 use crate::eval::{Evaluator, State, Successor, stray_cell};
 use crate::value::{Board, Value};
 
@@ -31,13 +30,14 @@ pub(super) struct Services {
     pub(super) modes: Modes,
     /// `None` for a kernel that is no search.
     pub(super) search: Option<(Tactic, Packing)>,
-    /// The fuel for one run, and the successors that one unit can offer.
+    /// The fuel for one run.
     pub(super) fuel: usize,
     /// Runs start short, so that a hot kernel leaves the interpreter soon, and grow to this.
     pub(super) most_fuel: usize,
-    pub(super) offers: usize,
-    /// The ends that one unit can report.
-    pub(super) ends: usize,
+    /// The words that one unit of fuel can append to the queue, the log and the ends.
+    pub(super) queued: usize,
+    pub(super) logged: usize,
+    pub(super) ended: usize,
     pub(super) variables: usize,
     /// The states met in this search.
     pub(super) states: u64,
@@ -63,28 +63,6 @@ pub(super) fn new_memory(workshop: &Workshop) -> Memory {
     memory
 }
 
-/// Runs a kernel that is no search, and decodes its result. `None` if it faults.
-pub(crate) fn run_alone(
-    evaluator: &mut Evaluator<'_>,
-    board: &Arc<Board>,
-    mut kernel: Kernel,
-    (workshop, sites, result): (Workshop, Vec<Site>, Form),
-) -> Result<Option<Value>, Diagnostic> {
-    let mut memory = new_memory(&workshop);
-    let mut services = Services { workshop, sites, fuel: 1 << 12, ..Services::default() };
-    let (layout, rules) = (&Layout::default(), &Rules::new(evaluator.model, &[], None, None));
-    let status = kernel.run(
-        &mut memory,
-        board.store().bytes(),
-        &mut Visit { services: &mut services, evaluator, board, layout, rules },
-    );
-    if let Some(Interrupt::Error(limit)) = services.interrupt {
-        return Err(limit);
-    }
-    let mut codes = memory[Buffer::Scratch].iter().copied();
-    Ok((status == Status::Done as i64).then(|| result.decode(&mut codes, board.shape(), &services.workshop.boxes)))
-}
-
 impl Services {
     pub(super) fn reset(&mut self, memory: &mut Memory) {
         self.modes.clear(&mut memory[Buffer::Modes]);
@@ -98,26 +76,17 @@ impl Services {
     /// Makes room for all that a load of fuel can append. The machine code relies on this: it tests no bounds.
     #[inline]
     pub(super) fn refuel(&self, memory: &mut Memory, budget: &Budget) -> Attempt<i64> {
-        if let Some((tactic, packing)) = &self.search {
-            // One stretch of code runs before the first unit is burnt, and one after the last.
-            let stretches = self.fuel + 2;
-            let queued = stretches * self.offers * if tactic.method == Method::Buckets { 2 } else { 1 };
-            let record = match tactic.record {
-                _ if tactic.defers_modes => DEFERRED_WORDS + packing.mode_words,
-                Record::Nothing => 0,
-                _ => Logged::WORDS,
-            };
-            let logged = stretches * self.offers * record;
-            let needs = [
-                (Buffer::Queue, Cursor::Tail, queued),
-                (Buffer::Log, Cursor::Log, logged),
-                (Buffer::Ends, Cursor::Ends, stretches * END_WORDS * self.ends),
-            ];
-            for (buffer, used, more) in needs {
-                let size = memory[Buffer::Cursors][used as usize] as usize + more;
-                if memory[buffer].len() < size {
-                    grow(&mut memory[buffer], size + size / 8, budget)?;
-                }
+        // One stretch of code runs before the first unit is burnt, and one after the last.
+        let stretches = self.fuel + 2;
+        let needs = [
+            (Buffer::Queue, Cursor::Tail, self.queued),
+            (Buffer::Log, Cursor::Log, self.logged),
+            (Buffer::Ends, Cursor::Ends, self.ended),
+        ];
+        for (buffer, used, words) in needs {
+            let size = memory[Buffer::Cursors][used as usize] as usize + stretches * words;
+            if memory[buffer].len() < size {
+                grow(&mut memory[buffer], size + size / 8, budget)?;
             }
         }
         Ok(self.fuel as i64)
@@ -260,7 +229,7 @@ impl Visit<'_, '_> {
                 self.evaluator.value(expr, &state)?
             }
             (Operation::IsOnGrid, [value]) => Value::Bool(stray_cell(value, shape).is_none()),
-            (Operation::Distinct, [list]) => specialise::distinct(list),
+            (Operation::Distinct, [list]) => list.distinct(),
             (Operation::Count, [list]) => Value::Int(list.count() as i64),
             (Operation::Item, [Value::List(items), Value::Int(place)]) => items[*place as usize].clone(),
             (Operation::Item, [Value::Set(set), Value::Int(place)]) => {

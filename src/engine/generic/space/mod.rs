@@ -1,5 +1,6 @@
 //! A state space: rules compiled for one input, with the memory that a search of it uses.
 
+mod alone;
 mod compile;
 mod deferred;
 mod describe;
@@ -12,8 +13,8 @@ mod starts;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(super) use alone::run_alone;
 pub(super) use compile::{Aim, Concessions, Order};
-pub(super) use host::run_alone;
 pub(super) use marks::{MAX_MARKED, zeroed};
 
 use super::kernel::{Buffer, Interval, Kernel, Memory};

@@ -84,7 +84,7 @@ impl Specialiser<'_, '_> {
         let is_distinct = purpose != Purpose::Parameter || matches!(list.ty, Type::Set(_));
         match self.expr(list)? {
             Term::Known(all) if is_distinct => self.each_known(&all, body),
-            Term::Known(all) => self.each_known(&distinct(&all), body),
+            Term::Known(all) => self.each_known(&all.distinct(), body),
             list => match self.spread(list)? {
                 Term::List(items) => self.each_term(&items, is_distinct, body),
                 Term::Bits(universe, words) => self.each_member(&universe, &words, body),
@@ -298,10 +298,4 @@ fn sort_by_tile<C: Code>(codes: &[C], range: Interval) -> (Vec<u32>, Vec<u32>) {
         next[place] += 1;
     }
     (starts, cells)
-}
-
-/// A list without its repeats, in the order of first appearance.
-pub(crate) fn distinct(list: &Value) -> Value {
-    let mut seen = rustc_hash::FxHashSet::default();
-    Value::list(list.items().filter(|item| seen.insert(item.clone())))
 }

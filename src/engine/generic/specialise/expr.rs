@@ -1,5 +1,6 @@
 //! Expressions.
 
+use super::each::is_range;
 use super::flow::{Saved, Test};
 use super::tables::Derived;
 use super::{Flow, Slot, Specialiser, Status, Stop, Term};
@@ -51,10 +52,8 @@ impl Specialiser<'_, '_> {
                 Some(known) => Ok(known),
                 None => self.reduce_list(*op, list),
             },
-            ExprKind::Binary(Binary::In, item, range) if super::each::is_range(range) => {
-                let item = self.expr(item)?;
-                let flag = self.in_range(item, range)?;
-                Ok(self.term(Kind::Bool, flag))
+            ExprKind::Binary(Binary::In, item, items) if is_range(items) || matches!(items.kind, ExprKind::If(..)) => {
+                self.expr(item).and_then(|item| self.among(&item, items))
             }
             ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Field(..) | ExprKind::Point(_) => {
                 self.operator(expr)
@@ -82,6 +81,19 @@ impl Specialiser<'_, '_> {
             }),
             _ => self.decline("text is built by the evaluator"),
         }
+    }
+
+    /// `item in items`, without making a range into a list, or two lists into one term.
+    fn among(&mut self, item: &Term, items: &Expr) -> Flow<Term> {
+        let flag = match &items.kind {
+            ExprKind::If(condition, yes, no) => {
+                return self
+                    .choose(Test::Holds(condition), &mut |this, truth| this.among(item, if truth { yes } else { no }));
+            }
+            _ if is_range(items) => self.in_range(item.clone(), items)?,
+            _ => self.expr(items).and_then(|items| self.contains(items, item))?,
+        };
+        Ok(self.term(Kind::Bool, flag))
     }
 
     fn or_else(&mut self, first: &Expr, second: &Expr) -> Flow<Term> {

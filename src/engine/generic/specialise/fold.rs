@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::each::Purpose;
-use super::{Flow, Site, Slot, Specialiser, Status, Stop, Term, Workshop, alive};
-use crate::engine::generic::kernel::{Array, Buffer, Program};
+use super::sieve::MARKS;
+use super::{Cursor, Flow, Site, Slot, Specialiser, Status, Stop, Term, Workshop, alive};
+use crate::engine::generic::kernel::{Alu, Buffer, Interval, Program};
 use crate::engine::generic::layout::Form;
 use crate::engine::generic::usage;
 use crate::eval::{Evaluator, State};
@@ -62,13 +63,23 @@ impl Specialiser<'_, '_> {
     }
 }
 
-/// A kernel that computes one generator in `state` and leaves the result, in the given form, in the scratch buffer.
+/// Where a generator's kernel leaves its result.
+pub(crate) enum Harvest {
+    /// In the scratch buffer.
+    Value(Form),
+    /// In the log, item after item. At most so many words are added for one unit of fuel.
+    List(Form, usize),
+    /// In the marks, as a bit for each index of the board.
+    Cells,
+}
+
+/// A kernel that computes one generator in `state`.
 pub(crate) fn fold_kernel(
     evaluator: &mut Evaluator<'_>,
     workshop: &mut Workshop,
     expr: &Expr,
     state: &State,
-) -> Result<(Program, Vec<Site>, Form), Stop> {
+) -> Result<(Program, Vec<Site>, Harvest), Stop> {
     let board = Arc::clone(&state.board);
     let mut this = Specialiser::new(evaluator, workshop, &board);
     for place in usage::free_places(expr) {
@@ -80,23 +91,65 @@ pub(crate) fn fold_kernel(
         this.env.push((Slot::Place(place), Term::Known(value)));
     }
     let none = this.code.constant(0);
-    this.counts = vec![this.code.variable(none)];
-    let form = this.form_of_type(&expr.ty);
-    let result = match &expr.kind {
-        ExprKind::Fold(fold @ (Fold::Any | Fold::All), clauses, item) => this.decide(*fold, clauses, item)?,
-        ExprKind::Fold(fold, clauses, item) => this.fold(*fold, clauses, item)?,
+    this.counts = (0..=Cursor::Log as usize).map(|_| this.code.variable(none)).collect();
+    let harvest = match &expr.kind {
+        ExprKind::Fold(Fold::List, clauses, item) => this.log_items(clauses, item)?,
+        ExprKind::Fold(Fold::Set, clauses, item) => this.mark_cells(clauses, item)?,
+        ExprKind::Fold(fold, clauses, item) => {
+            let form = this.form_of_type(&expr.ty);
+            let is_condition = matches!(fold, Fold::Any | Fold::All);
+            let result =
+                if is_condition { this.decide(*fold, clauses, item)? } else { this.fold(*fold, clauses, item)? };
+            let codes = this.registers(&result, &form)?;
+            this.write_at(Buffer::Scratch, none, &codes);
+            Harvest::Value(form)
+        }
         _ => return this.decline("this is no generator"),
     };
-    for (place, reg) in this.registers(&result, &form)?.into_iter().enumerate() {
-        let place = this.code.constant(place as i64);
-        this.code.store(Array::Buffer(Buffer::Scratch), 8, place, reg);
+    if !matches!(harvest, Harvest::Value(_)) && !this.observed.evaluated.is_empty() {
+        return this.decline("calling the evaluator for each item is slower than leaving it all");
     }
+    this.store_cursor(Cursor::Log, this.counts[Cursor::Log as usize]);
     alive(this.exit::<()>(Status::Done))?;
     this.write_exits(|_| {});
-    Ok((this.code.finish(), this.sites, form))
+    Ok((this.code.finish(), this.sites, harvest))
 }
 
 impl Specialiser<'_, '_> {
+    fn log_items(&mut self, clauses: &[Clause], item: &Expr) -> Flow<Harvest> {
+        let form = self.form_of_type(&item.ty);
+        if form == Form::Boxed {
+            return self.decline("such items are made by the evaluator");
+        }
+        self.generate(clauses, &mut |this| {
+            let item = this.expr(item)?;
+            if form.join(&this.form(&item), this.shape) != form {
+                return this.exit(Status::Fault);
+            }
+            let codes = this.registers(&item, &form)?;
+            this.observed.offers += this.free_turns;
+            this.append(Buffer::Log, this.counts[Cursor::Log as usize], &codes);
+            Ok(())
+        })?;
+        Ok(Harvest::List(form.clone(), self.observed.offers * form.len()))
+    }
+
+    /// It faults on a cell off the grid.
+    fn mark_cells(&mut self, clauses: &[Clause], item: &Expr) -> Flow<Harvest> {
+        if item.ty != Type::Cell {
+            return self.decline("such sets are made by the evaluator");
+        }
+        self.generate(clauses, &mut |this| {
+            let index = this.expr(item).and_then(|cell| this.index_on_grid(&cell))?;
+            let (one, place) = (this.code.constant(1), this.code.with(Alu::Shr, index, 6));
+            let (old, bit) = (this.code.load(MARKS, 8, place, Interval::ANY), this.code.compute(Alu::Shl, one, index));
+            let new = this.code.compute(Alu::Or, old, bit);
+            this.code.store(MARKS, 8, place, new);
+            Ok(())
+        })?;
+        Ok(Harvest::Cells)
+    }
+
     /// `any` or `all` as a loop, even though all that it reads is known.
     fn decide(&mut self, fold: Fold, clauses: &[Clause], item: &Expr) -> Flow<Term> {
         let usual = fold == Fold::All;

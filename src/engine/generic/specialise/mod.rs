@@ -31,8 +31,8 @@ mod tiles;
 use std::sync::Arc;
 
 pub(super) use call::bind;
-pub(super) use each::{distinct, is_range};
-pub(super) use fold::fold_kernel;
+pub(super) use each::is_range;
+pub(super) use fold::{Harvest, fold_kernel};
 pub(super) use frame::{Draft, Observed, search_kernel};
 pub(super) use protocol::*;
 pub(super) use tables::Tables;
