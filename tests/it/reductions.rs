@@ -147,6 +147,15 @@ fn collect_all() {
     check("collect-all", false, &rules("[left, right]", ""), "*S.*", "4");
     // The cost depends on what has been eaten.
     check("collect-all", false, &rules("[right]", "cost count(coin)"), "S*.*", "4");
+    // Rows are swept upward, each in its own direction, and one move skips a row.
+    let climber = "state { here = find(start); facing = right }
+        move on { go facing }
+        move climb(n in 1..=2) { go up * n; facing = facing.back }
+        after { if here is coin { grid[here] = floor } }
+        answer min cost until count(coin) == 0";
+    check("collect-all", true, climber, "..*/*../###/S.*", "8");
+    // No order of rows fits, though no cell can be come back to.
+    check("collect-all", true, &rules("[up + right, down + right]", ""), ".*.*/S.*.", "3");
     // A move that stays on its cell is followed there.
     let turner = "state { here = find(start); facing = right }
         move on { go facing }

@@ -10,7 +10,7 @@ use super::reduce::clock::Clock;
 use super::reduce::collect_all::CollectAll;
 use super::reduce::dead_pieces::Pieces;
 use super::reduce::landmarks::{Landmarks, Routes};
-use super::search::{Graph, flood, forage, history, settle, tour};
+use super::search::{Graph, by_rows, flood, forage, history, settle, tour};
 use super::space::{Aim, Attempt, Interrupt, Order};
 use super::specialise::{Halt, Record};
 use crate::eval::{Evaluator, Path, Search, Starts, Step, Wanted};
@@ -133,12 +133,26 @@ impl Job<'_, '_> {
             );
             return Ok(None);
         }
-        let aim = Aim { record: Record::All, ..Aim::new(Order::Given, Halt::Never) }.tracing(search.wanted);
-        let found =
-            self.run(&mut Bench::new(Rc::clone(&collect_all.walker), false), aim, search, &mut |space, evaluator| {
-                let best = forage(space, evaluator, search, collect_all.here, &board.cells(&collect_all.food))?;
+        let (mut bench, here) = (Bench::new(Rc::clone(&collect_all.walker), false), collect_all.here);
+        let is_food = |cell: &Value| board.get(cell.point()).is_some_and(|tile| collect_all.food.contains(tile));
+        if search.starts.iter().any(|start| is_food(&start.vars[here])) {
+            self.note(Technique::CollectAll, Err(Obstacle::at(search.span, "the walker starts on food")));
+            return Ok(None);
+        }
+        let food = board.cells(&collect_all.food);
+        let mut found = Err(Interrupt::Unsuited);
+        if search.wanted == Wanted::Nothing {
+            found = self.run(&mut bench, Aim::new(Order::Rows, Halt::Never), search, &mut |space, evaluator| {
+                Ok(by_rows(space, evaluator, search, here, food.len())?.map(|cost| (cost, None)))
+            });
+        }
+        if let Err(Interrupt::Unsuited) = found {
+            let aim = Aim { record: Record::All, ..Aim::new(Order::Given, Halt::Never) }.tracing(search.wanted);
+            found = self.run(&mut bench, aim, search, &mut |space, evaluator| {
+                let best = forage(space, evaluator, search, here, &food)?;
                 Ok(best.map(|(cost, way)| (cost, aim.names_steps.then(|| logged_path(space, search, way)))))
             });
+        }
         if let Err(Interrupt::Unsuited | Interrupt::Fault) = found {
             self.note(
                 Technique::CollectAll,

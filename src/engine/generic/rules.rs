@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::usage;
 use crate::model::{Binary, Clause, Expr, ExprKind, LocalId, Model, MoveId, Node, Place, Stmt, StmtKind, VarId};
-use crate::value::Value;
+use crate::value::{TileSet, Value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Rules {
@@ -17,6 +17,8 @@ pub(super) struct Rules {
     pub(super) landmarks: Option<Rc<[Value]>>,
     /// Stands for the moves, when the search takes their steps itself.
     pub(super) tick: Option<Rc<Tick>>,
+    /// What a walker is to eat all of, when its moves have been freed of the eating.
+    pub(super) food: Option<TileSet>,
     pub(super) sequel: Option<Rc<Sequel>>,
 }
 
@@ -100,7 +102,7 @@ impl Rules {
     pub(super) fn new(model: &Model, moves: &[MoveId], until: Option<&Expr>, ending: Option<&Expr>) -> Rules {
         let moves = moves.iter().map(|&mv| Rule::new(model, mv)).collect();
         let (until, ending) = (until.cloned(), ending.cloned());
-        Rules { moves, until, ending, counter: None, landmarks: None, tick: None, sequel: None }
+        Rules { moves, until, ending, counter: None, landmarks: None, tick: None, food: None, sequel: None }
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Expr> {

@@ -98,6 +98,10 @@ impl Builder {
         self.ops.push(Op::Copy(to, from));
     }
 
+    pub(crate) fn is_reassigned(&self, variable: Reg) -> bool {
+        self.ops.iter().filter(|op| matches!(op, Op::Copy(to, _) if *to == variable)).nth(1).is_some()
+    }
+
     /// The value that a register has now, which the caller knows to lie in `range`.
     pub(crate) fn snapshot(&mut self, reg: Reg, range: Interval) -> Reg {
         let copy = self.fresh(range);
@@ -234,7 +238,8 @@ impl Builder {
     /// The two fields of a register that was made as `(upper << bits) + lower`.
     fn fields(&self, reg: Reg, bits: i64) -> Option<(Reg, Reg)> {
         let definition = |reg: Reg| self.regs[reg.0 as usize].definition;
-        let (Alu::Add, shifted, lower) = definition(reg)? else { return None };
+        let (Alu::Add, a, b) = definition(reg)? else { return None };
+        let (shifted, lower) = if matches!(definition(a), Some((Alu::Shl, ..))) { (a, b) } else { (b, a) };
         let (Alu::Shl, upper, count) = definition(shifted)? else { return None };
         let fits = |reg: Reg, bits: i64| Interval::of_bits(bits as u32).covers(self.range(reg));
         (self.value(count) == Some(bits) && (1..63).contains(&bits) && fits(lower, bits) && fits(upper, 63 - bits))

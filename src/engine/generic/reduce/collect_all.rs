@@ -8,7 +8,8 @@
 //! neither has seen; so one that has eaten fewer can never catch up, and of two that have eaten as many the cheaper wins.
 //! Moves that stay on their cell eat nothing new, and are followed within the cell.
 //!
-//! The first four conditions are proved from the rules. `search::forage` tests each input for cycles.
+//! The first four conditions are proved from the rules. Each input is tested for cycles: by `search::rows`, which is
+//! quick and needs the walker to keep to an order of rows, and failing that by `search::forage`.
 
 use std::rc::Rc;
 
@@ -55,7 +56,7 @@ fn check(rules: &Rules, question: Question<'_>, food: &TileSet, here: VarId) -> 
     no_deadline(rules)?;
     let rest = usage::conjuncts(goal).into_iter().filter(|part| none_left(part) != Some(food)).cloned();
     let ending = rest.reduce(|a, b| super::made(ExprKind::And(a.into(), b.into()), goal.ty.clone(), goal.span));
-    let mut walker = Rules { until: None, ending, ..rules.clone() };
+    let mut walker = Rules { until: None, ending, food: Some(food.clone()), ..rules.clone() };
     let mut leftovers = Vec::new();
     for rule in &mut walker.moves {
         leftovers.push(take_meal(rule, food, here).ok_or_else(|| {

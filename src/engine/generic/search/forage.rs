@@ -24,7 +24,7 @@ const BLOCK_BITS: u32 = 12;
 /// The least cost, and if steps were asked for, the start and the edges of a path.
 type Best = Option<(i64, (i64, Vec<Logged>))>;
 
-/// Searches a space made with `Order::Given`. `Unsuited` if its cells have a cycle, or a start is on food.
+/// Searches a space made with `Order::Given`. No start may be on food. `Unsuited` if its cells have a cycle.
 pub(crate) fn forage(
     space: &mut Space,
     evaluator: &mut Evaluator<'_>,
@@ -32,13 +32,8 @@ pub(crate) fn forage(
     here: VarId,
     food: &Set,
 ) -> Attempt<Best> {
-    let part = space.layout.parts_of(here).map(|parts| space.packing.parts[parts.start]);
-    let is_topmost = part.filter(|part| part.shift <= 8 && part.shift + part.bits() == space.packing.dense_bits);
-    let shift = is_topmost.filter(|_| space.size() < u64::from(LAST)).ok_or(Interrupt::Unsuited)?.shift;
+    let shift = space.cell_shift(here).filter(|_| space.size() < u64::from(LAST)).ok_or(Interrupt::Unsuited)?;
     let bits = food.cell_bits(search.starts.board.shape()).expect("a scan gives bits");
-    if space.starts.iter().any(|start| bit(bits, *start as usize >> shift) == 1) {
-        return Err(Interrupt::Unsuited);
-    }
     evaluator.budget.reserve(16 * space.size() as usize)?;
     let mut walks = Walks::explore(space, evaluator, search, shift)?;
     let is_plain = walks.costs.is_empty() && walks.steps.is_empty() && !walks.has_stays;

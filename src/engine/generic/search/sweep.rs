@@ -30,9 +30,9 @@ pub(crate) fn sweep(
             while !is_done {
                 is_done = space.advance(evaluator, &search.starts.board)?;
                 space.ends().iter().for_each(|[_, tally]| visit(*tally));
-                swept += space.cursor(Cursor::Swept);
-                space.count(evaluator, space.cursor(Cursor::Swept))?;
-                [Cursor::Ends, Cursor::Swept].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
+                swept += space.cursor(Cursor::Now);
+                space.count(evaluator, space.cursor(Cursor::Now))?;
+                [Cursor::Ends, Cursor::Now].into_iter().for_each(|cursor| space.set_cursor(cursor, 0));
             }
             if swept == 0 {
                 break;

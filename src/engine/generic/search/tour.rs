@@ -82,6 +82,8 @@ struct Table<const STOPS: usize> {
     /// A state's number is its landmark, shifted by this, and its mode.
     shift: u32,
     routes: [[i32; STOPS]; STOPS],
+    /// A bit for each landmark through which some two routes are cheaper than the one that goes straight.
+    shortcuts: u32,
     /// A route from a label below this costs less than `FAR`.
     near: i32,
     /// In the order met, with the least cost so far of each of their states.
@@ -101,7 +103,10 @@ impl<const STOPS: usize> Table<STOPS> {
         for (row, own) in routes.iter_mut().zip(given) {
             own.iter().for_each(|&(to, cost)| row[to] = cost as i32);
         }
+        let is_shortcut =
+            |via: usize| routes.iter().any(|from| (0..STOPS).any(|to| from[via] + routes[via][to] < from[to]));
         Some(Table {
+            shortcuts: bits::<STOPS>(is_shortcut),
             shift,
             routes,
             near,
@@ -139,11 +144,15 @@ impl<const STOPS: usize> Table<STOPS> {
                 let label = Some(labels[stop]).filter(|label| *label < self.near).ok_or(Interrupt::Unsuited)?;
                 costs = std::array::from_fn(|to| costs[to].min(label + self.routes[stop][to]));
             }
-            waiting = idle & bits::<STOPS>(|stop| costs[stop] < labels[stop]);
-            labels = std::array::from_fn(|stop| labels[stop].min(costs[stop]));
+            waiting = 0;
+            for stop in ones(idle & self.shortcuts) {
+                waiting |= u32::from(costs[stop] < labels[stop]) << stop;
+                labels[stop] = labels[stop].min(costs[stop]);
+            }
         }
-        for stop in ones(!idle & bits::<STOPS>(|stop| costs[stop] < self.best)) {
+        for stop in ones(!idle & ((1 << STOPS) - 1)) {
             match arrivals[stop] {
+                _ if costs[stop] >= self.best => {}
                 BARRED => {}
                 GOAL => self.best = self.best.min(costs[stop]),
                 mode => {

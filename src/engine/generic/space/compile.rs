@@ -14,7 +14,7 @@ use crate::engine::generic::layout::{Density, FINITE, Form, Kind, Layout, Packin
 use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::Rules;
 use crate::engine::generic::search::Buckets;
-use crate::engine::generic::specialise::{DEFERRED_WORDS, END_WORDS, Logged, Workshop, search_kernel};
+use crate::engine::generic::specialise::{DEFERRED_WORDS, END_WORDS, Logged, ROWS_AHEAD, Workshop, search_kernel};
 use crate::engine::generic::specialise::{Draft, Halt, Method, Observed, Record, SCRATCH, Sieve, Stop, Tactic, Tally};
 use crate::eval::{Evaluator, Starts};
 use crate::model::{ExprKind, Node};
@@ -38,6 +38,7 @@ pub(crate) enum Order {
     /// The caller chooses the states. They are dense, and those of one cell are numbered together.
     Given,
     Flood,
+    Rows,
     Sweep(Tally),
     Topological(Tally),
 }
@@ -146,7 +147,7 @@ impl Space {
         let expected = match shape.cells() << (packing.dense_bits.min(24) / 8) {
             _ if is_eager => usize::MAX,
             // A sweep that does not suit mostly shows it at once.
-            many if matches!(aim.order, Order::Sweep(_)) => many.min(1 << 16),
+            many if matches!(aim.order, Order::Rows | Order::Sweep(_)) => many.min(1 << 16),
             many => many,
         };
         let kernel = code.admit(program.expect("the layout covers the moves"), expected);
@@ -259,6 +260,8 @@ fn plan(
     let method = match (aim.order, step) {
         (Order::Given, _) => Method::Given,
         (Order::Flood, _) => Method::Flood,
+        (Order::Rows, _) if layout.is_opaque => return Err(Interrupt::Unsuited),
+        (Order::Rows, _) => Method::Rows { window: 0 },
         (Order::Sweep(tally), _) => Method::Sweep { tally, window: 0 },
         (Order::Topological(tally), _) => Method::Topological { tally },
         _ if has_runs => Method::Buckets,
@@ -266,7 +269,7 @@ fn plan(
         (Order::Cheapest, Some(step)) => Method::Breadth { step },
         (Order::Cheapest, None) => Method::Buckets,
     };
-    let in_reading_order = matches!(method, Method::Given | Method::Sweep { .. });
+    let in_reading_order = matches!(method, Method::Given | Method::Rows { .. } | Method::Sweep { .. });
     let is_bits = matches!(method, Method::Breadth { .. }) && counter.is_none() && aim.record != Record::All;
     let density = Density {
         walker: walker.filter(|_| !concessions.hashed),
@@ -287,7 +290,7 @@ fn plan(
         return Err(Interrupt::Unsuited);
     }
     let sieve = match (method, counter, density.counter) {
-        (Method::Given | Method::Flood | Method::Sweep { .. } | Method::Topological { .. }, ..) => Sieve::None,
+        _ if !matches!(method, Method::Breadth { .. } | Method::Buckets) => Sieve::None,
         (_, Some(counter), Some(place)) => {
             let part = packing.parts[place];
             Sieve::Scores { bits: part.bits(), flip: if counter.prefers_high { 0 } else { part.mask() } }
@@ -303,6 +306,10 @@ fn plan(
                 << packing.parts[walker].shift;
             let window = if concessions.whole_window { packing.dense_size } else { near.min(packing.dense_size) };
             Method::Sweep { tally, window: window.next_power_of_two() }
+        }
+        (Method::Rows { .. }, Some(walker)) => {
+            let near = ((2 + ROWS_AHEAD) * shape.stride()) << packing.parts[walker].shift;
+            Method::Rows { window: near.next_power_of_two() as u64 }
         }
         _ => method,
     };

@@ -57,6 +57,9 @@ impl Space {
             (Method::Buckets, _) => "Costs vary widely, so the search is Dijkstra's.".to_owned(),
             (Method::Flood, _) => "The search is breadth first, with each level as one bit for each cell.".to_owned(),
             (Method::Given, _) if self.rules.landmarks.is_some() => "The modes are taken in the order met.".to_owned(),
+            (Method::Rows { .. }, _) => {
+                "The walker never returns to a row or turns round in one, so the rows are swept.".to_owned()
+            }
             (Method::Given, _) => "The cells are taken in topological order.".to_owned(),
             (Method::Topological { .. }, _) => {
                 "No state comes back, so they are taken in topological order.".to_owned()

@@ -13,7 +13,7 @@ const MAX_LAZY_BYTES: usize = 128 << 20;
 /// The words of marks for states numbered below `size`.
 pub(super) fn words_for(tactic: Tactic, size: u64) -> usize {
     let marks = match (tactic.method, tactic.sieve) {
-        (Method::Sweep { window, .. }, _) => window,
+        (Method::Sweep { window, .. } | Method::Rows { window }, _) => window,
         (Method::Topological { .. }, _) => 2 * size,
         (_, Sieve::None) => 0,
         (_, sieve) => size.div_ceil(1 << sieve.shift()),
@@ -30,12 +30,23 @@ pub(crate) fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Ve
     zeros
 }
 
+#[inline]
+fn clear<M: bytemuck::Pod>(marks: &mut [i64], states: &[i64], shift: u32) {
+    let marks: &mut [M] = bytemuck::cast_slice_mut(marks);
+    states.iter().for_each(|state| marks[*state as usize >> shift] = M::zeroed());
+}
+
 impl Space {
     /// Forgets the last search.
     pub(super) fn reset(&mut self, budget: &Budget) -> Attempt<()> {
         let words = words_for(self.tactic, if self.packing.mode_words == 0 { self.size() } else { 0 });
         if let Some(count) = self.listed.take().filter(|count| words > 0 && *count <= MAX_MARKED) {
-            (0..count).for_each(|place| self.put_mark(self.memory[Buffer::Queue][place], 0));
+            let ([marks, queue], sieve) = (self.memory.pair(Buffer::Marks, Buffer::Queue), self.tactic.sieve);
+            match sieve.width() {
+                1 => clear::<i8>(marks, &queue[..count], sieve.shift()),
+                4 => clear::<i32>(marks, &queue[..count], sieve.shift()),
+                _ => clear::<i64>(marks, &queue[..count], sieve.shift()),
+            }
         } else {
             if 8 * words > MAX_LAZY_BYTES {
                 budget.reserve(8 * words)?;

@@ -185,6 +185,13 @@ impl Space {
         }
     }
 
+    /// How far down a state's number is shifted to give the index of a variable's cell, if that is all it takes, and a
+    /// cell has few states.
+    pub(super) fn cell_shift(&self, var: usize) -> Option<u32> {
+        let part = self.packing.parts[self.layout.parts_of(var)?.start];
+        (part.shift <= 8 && part.shift + part.bits() == self.packing.dense_bits).then_some(part.shift)
+    }
+
     /// The step that a logged edge names.
     pub(super) fn step(&self, boxed: i64) -> Step {
         let mut items = self.services.workshop.boxes.value(boxed).items();

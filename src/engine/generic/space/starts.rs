@@ -9,7 +9,7 @@ use crate::engine::generic::rules::Rules;
 use crate::engine::generic::usage;
 use crate::eval::{Choice, Evaluator, Starts};
 use crate::model::{Model, Place};
-use crate::value::{Shape, TileKind, Value};
+use crate::value::{Ones, Shape, TileKind, Value};
 
 /// The narrowest layout for these starts. What `earlier` had to allow for, it allows for too, and generously: a value
 /// that has changed between two searches of a script will go on changing.
@@ -150,6 +150,15 @@ impl Space {
             self.add_start(evaluator, &codes[first..])?;
             return Ok(true);
         };
+        // There may be a start on every cell, and then only the index differs.
+        if let ([(_, Form::Cell(_))], Choice::Any(Value::Set(cells)), 0) =
+            (&self.layout.fields[..], &product[var], self.packing.mode_words)
+            && let (Some(bits), Some(shift)) = (cells.cell_bits(shape), self.cell_shift(var))
+        {
+            evaluator.budget.reserve(8 * cells.len())?;
+            self.starts.extend(Ones::new(bits).map(|index| (index as i64) << shift));
+            return Ok(true);
+        }
         let mut add = |this: &mut Space, value: &Value| {
             let before = codes.len();
             let fits = this.layout.fields[field].1.encode(value, shape, &mut this.services.workshop.boxes, codes)

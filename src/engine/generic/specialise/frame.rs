@@ -127,9 +127,12 @@ pub(crate) fn search_kernel(
         this.code.jump(top);
     }
     this.write_exits(|this| {
-        for (place, cursor) in frame.cursors.iter().enumerate() {
-            let place = this.code.constant(place as i64);
-            this.code.store(Array::Buffer(Buffer::Cursors), 8, place, *cursor);
+        // One that never changes would only take up a register.
+        let changed: Vec<(i64, Reg)> =
+            (0..).zip(frame.cursors).filter(|(_, cursor)| this.code.is_reassigned(*cursor)).collect();
+        for (place, cursor) in changed {
+            let place = this.code.constant(place);
+            this.code.store(Array::Buffer(Buffer::Cursors), 8, place, cursor);
         }
     });
     let program = this.observed.is_covered().then(|| this.code.finish());
@@ -145,6 +148,10 @@ impl Specialiser<'_, '_> {
             return self.flood(frame, tick, next);
         }
         self.block(|this, goes_on| {
+            if let Method::Rows { .. } = frame.tactic.method {
+                let least = this.load_cursor(Cursor::Last);
+                this.guard_that(Alu::LessOrEqual, least, frame.now, goes_on)?;
+            }
             if frame.ends_on_arrival() {
                 let is_start = this.code.with(Alu::Equal, frame.now, 0);
                 this.guard(is_start, true, goes_on)?;
@@ -187,6 +194,11 @@ impl Specialiser<'_, '_> {
         self.code.load(Array::Buffer(Buffer::Cursors), 8, place, Interval::new(0, i64::MAX))
     }
 
+    pub(super) fn load_signed(&mut self, cursor: Cursor) -> Reg {
+        let place = self.code.constant(cursor as i64);
+        self.code.load(Array::Buffer(Buffer::Cursors), 8, place, Interval::ANY)
+    }
+
     pub(super) fn store_cursor(&mut self, cursor: Cursor, value: Reg) {
         let place = self.code.constant(cursor as i64);
         self.code.store(Array::Buffer(Buffer::Cursors), 8, place, value);
@@ -202,32 +214,37 @@ impl Specialiser<'_, '_> {
         let has_fuel = self.code.compute(Alu::Less, zero, fuel);
         self.exit_unless(has_fuel, Status::Paused)?;
         let numbers = frame.numbers();
-        let is_sweep = matches!(frame.tactic.method, Method::Sweep { .. });
-        let place = self.code.snapshot(head, if is_sweep { numbers } else { Interval::of_bits(62) });
-        self.advance(head, 1);
-        if let Method::Sweep { window, .. } = frame.tactic.method {
+        let (method, now) = (frame.tactic.method, frame.cursor(Cursor::Now));
+        let is_sweep = matches!(method, Method::Sweep { .. });
+        let is_queued = !is_sweep && !matches!(method, Method::Rows { .. });
+        let place = self.code.snapshot(head, if is_queued { Interval::of_bits(62) } else { numbers });
+        let step = if is_queued || is_sweep { self.code.constant(1) } else { self.load_signed(Cursor::Sense) };
+        let later = self.code.compute(Alu::Add, head, step);
+        self.code.assign(head, later);
+        if let Method::Sweep { window, .. } | Method::Rows { window } = method {
             let mark = self.code.with(Alu::And, place, window as i64 - 1);
             (frame.state, frame.now) = (place, self.code.load(Array::Buffer(Buffer::Marks), 8, mark, Interval::ANY));
             self.guard_that(Alu::NotEqual, frame.now, zero, next)?;
-            self.code.store(Array::Buffer(Buffer::Marks), 8, mark, zero);
+            if is_sweep {
+                self.code.store(Array::Buffer(Buffer::Marks), 8, mark, zero);
+            }
+            self.advance(now, 1);
         } else {
             frame.state = self.code.load(Array::Buffer(Buffer::Queue), 8, place, numbers);
-            frame.now = match frame.tactic.method {
+            frame.now = match method {
                 Method::Topological { .. } => {
                     let tally = self.entries_and_tally(frame.state).1;
                     self.code.load(Array::Buffer(Buffer::Marks), 8, tally, Interval::ANY)
                 }
-                _ => self.code.snapshot(frame.cursor(Cursor::Now), Interval::new(0, i64::MAX)),
+                _ => self.code.snapshot(now, Interval::new(0, i64::MAX)),
             };
         }
         self.advance(fuel, -1);
         self.pass_if_dominated(frame, next)?;
-        if is_sweep {
-            let taken = self.load_cursor(Cursor::Swept);
-            let taken = self.code.with(Alu::Add, taken, 1);
-            self.store_cursor(Cursor::Swept, taken);
+        // Only these methods have a fault looked into where it happened.
+        if matches!(method, Method::Breadth { .. } | Method::Buckets | Method::Given | Method::Flood) {
+            self.store_cursor(Cursor::Current, frame.state);
         }
-        self.store_cursor(Cursor::Current, frame.state);
         let earlier = self.load_cursor(Cursor::Spent);
         self.spent = Some(self.code.compute(Alu::Add, earlier, frame.now));
         Ok(())
@@ -307,7 +324,7 @@ impl Specialiser<'_, '_> {
     /// Stores words from a place on, and returns the place after them.
     pub(super) fn write_at(&mut self, buffer: Buffer, start: Reg, words: &[Reg]) -> Reg {
         for (offset, word) in words.iter().enumerate() {
-            let place = self.code.with(Alu::Add, start, offset as i64);
+            let place = if offset == 0 { start } else { self.code.with(Alu::Add, start, offset as i64) };
             self.code.store(Array::Buffer(buffer), 8, place, *word);
         }
         self.code.with(Alu::Add, start, words.len() as i64)

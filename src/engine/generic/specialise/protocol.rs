@@ -15,9 +15,9 @@ pub(crate) enum Status {
     Fault,
     /// A cell was written, or put in a set, that was guessed never to be.
     Surprise,
-    /// In a sweep, a move led to an earlier state, or a sum did not fit.
+    /// In a sweep or a row, a move led to an earlier state, or a sum did not fit.
     Backward,
-    /// In a sweep, a move led beyond the window.
+    /// In a sweep or a row, a move led beyond the window.
     Far,
 }
 
@@ -35,7 +35,8 @@ pub(crate) enum Cursor {
     Tail,
     /// The used length of the log.
     Log,
-    /// The states from `Head` up to `Limit` in the queue are to be expanded, all at cost `Now`.
+    /// The states from `Head` up to `Limit` in the queue are to be expanded, all at cost `Now`. A method with no queue goes
+    /// through those numbers, and counts in `Now` the states that it meets.
     Head,
     Limit,
     Now,
@@ -45,12 +46,17 @@ pub(crate) enum Cursor {
     Found,
     /// The state being expanded.
     Current,
-    /// The greatest cost worth reaching.
+    /// The greatest cost worth reaching; for `Method::Rows`, the least label of an end.
     Last,
     /// What the script had spent before this search.
     Spent,
-    /// The states that a sweep has met.
-    Swept,
+    /// For `Method::Rows`: the step of `Head`, 1 or -1.
+    Sense,
+    /// The first of the numbers of that row and their count; and the same for the rows that moves may lead on to.
+    Row,
+    RowSize,
+    Ahead,
+    AheadSize,
     /// The first and the last row of a flood's level.
     TopRow,
     BottomRow,
@@ -64,6 +70,12 @@ pub(crate) const SCRATCH: usize = 512;
 pub(crate) const END_WORDS: usize = 2;
 /// A deferred successor is its dense number and its cost, then the words of its mode.
 pub(crate) const DEFERRED_WORDS: usize = 2;
+/// What one food adds to a label, which is more than any path may cost.
+pub(crate) const MEAL: i64 = 1 << 36;
+
+/// How many rows on a move of `Method::Rows` may lead.
+pub(crate) const ROWS_AHEAD: usize = 2;
+
 /// The longest step, along a row or a column, that a flood takes.
 pub(crate) const MAX_FLOOD_STEP: u64 = 8;
 
@@ -142,6 +154,9 @@ pub(crate) enum Method {
     Flood,
     /// Every number in turn, passing a tally forward through a ring of `window` marks.
     Sweep { tally: Tally, window: u64 },
+    /// The numbers of one row, up or down, passing labels on through a ring of `window` marks. A label rises by `MEAL`
+    /// for each food come to, and falls by each cost.
+    Rows { window: u64 },
     /// Each state has two marks: the moves that enter it, and its tally. While `Cursor::Now` is 0 the first is counted
     /// up, and a state is queued when first entered; then it is counted down, and a state is queued at 0.
     Topological { tally: Tally },

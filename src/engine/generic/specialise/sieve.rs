@@ -44,6 +44,7 @@ impl Specialiser<'_, '_> {
         match (tactic.method, tactic.sieve) {
             (Method::Given | Method::Flood, _) => return Ok(()),
             (Method::Sweep { tally, window }, _) => return self.pass_ahead(frame, &offer, tally, window),
+            (Method::Rows { window }, _) => return self.pass_label(frame, &offer, window),
             (Method::Topological { tally }, _) => return self.pass_in_order(frame, &offer, tally, done),
             (_, sieve @ Sieve::Labels { .. }) => {
                 let (old, new) = (self.mark(sieve, target).1, self.label(sieve, total));

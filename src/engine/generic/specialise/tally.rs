@@ -1,9 +1,9 @@
-//! Passing a count of paths, or a greatest cost, from the state being expanded to a successor.
+//! Passing a count of paths, a greatest cost or a label from the state being expanded to a successor.
 
-use super::flow::Join;
+use super::flow::{Join, Test};
 use super::frame::Frame;
 use super::sieve::{MARKS, Offer};
-use super::{Cursor, Flow, Specialiser, Status, Tally};
+use super::{Cursor, Flow, MEAL, Specialiser, Status, Tally};
 use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
 
 impl Specialiser<'_, '_> {
@@ -15,6 +15,39 @@ impl Specialiser<'_, '_> {
         self.exit_unless(is_near, Status::Far)?;
         let place = self.code.with(Alu::And, offer.target, window as i64 - 1);
         self.add_tally(frame, offer, tally, place)
+    }
+
+    /// As `Method::Rows` describes. The host has seen that no label can overflow.
+    pub(super) fn pass_label(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, window: u64) -> Flow<()> {
+        let (from, to) = (self.index(&frame.source(self.here()))?.0, self.index(&self.get(self.here()))?.0);
+        let lies_in = |this: &mut Self, [first, size]: [Cursor; 2]| {
+            let (first, size) = (this.load_signed(first), this.load_cursor(size));
+            let offset = this.code.compute(Alu::Sub, offer.target, first);
+            this.code.compute(Alu::Below, offset, size)
+        };
+        let is_along = lies_in(self, [Cursor::Row, Cursor::RowSize]);
+        self.fork(Test::Flag(is_along), &mut |this, is_along| {
+            if !is_along {
+                let is_ahead = lies_in(this, [Cursor::Ahead, Cursor::AheadSize]);
+                return this.exit_unless(is_ahead, Status::Far);
+            }
+            let (step, sense) = (this.code.compute(Alu::Sub, to, from), this.load_signed(Cursor::Sense));
+            let progress = this.code.compute(Alu::Mul, step, sense);
+            let is_forward = this.within(progress, Interval::new(1, i64::MAX));
+            this.exit_unless(is_forward, Status::Backward)
+        })?;
+        let (tile, food) = (self.tile_at(to, [0; 3]), frame.rules.food.as_ref().expect("rows are swept for food"));
+        let is_food = self.test(tile, self.board.kind(), food, true, true);
+        let (meal, left) = (
+            self.code.with(Alu::Shl, is_food, MEAL.ilog2().into()),
+            self.code.compute(Alu::Sub, frame.now, offer.cost),
+        );
+        let (label, place) =
+            (self.code.compute(Alu::Add, left, meal), self.code.with(Alu::And, offer.target, window as i64 - 1));
+        let old = self.code.load(MARKS, 8, place, Interval::ANY);
+        let new = self.code.compute(Alu::Max, old, label);
+        self.code.store(MARKS, 8, place, new);
+        Ok(())
     }
 
     /// As `Method::Topological` describes.

@@ -12,7 +12,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::super::program::Op;
-use super::super::{Alu, Program, Reg};
+use super::super::{Alu, Array, Buffer, Program, Reg};
 use super::{CONSTANTS_SLOT, slot};
 
 /// Detected once. Other processors need their instruction caches flushed for new code, so they keep to the interpreter.
@@ -60,6 +60,8 @@ struct Lowering<'f> {
     /// The table of addresses, the context and the callback.
     arguments: [Value; 3],
     callback: SigRef,
+    /// The addresses that are kept at hand, by slot. A call may move a buffer, so they are read again after each.
+    bases: Vec<(usize, Variable)>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +90,19 @@ impl<'f> Lowering<'f> {
                 homes[reg] = Home::Variable(function.declare_var(I64));
             }
         }
-        Lowering { function, constants, homes, arguments, callback }
+        let kept =
+            [Array::Board, Array::Buffer(Buffer::Marks), Array::Buffer(Buffer::Queue), Array::Buffer(Buffer::Cursors)];
+        let bases = kept.into_iter().map(|array| (slot(array), function.declare_var(I64))).collect();
+        let mut lowering = Lowering { function, constants, homes, arguments, callback, bases };
+        lowering.read_bases();
+        lowering
+    }
+
+    fn read_bases(&mut self) {
+        for (slot, variable) in self.bases.clone() {
+            let base = self.read_base(slot);
+            self.function.def_var(variable, base);
+        }
     }
 
     fn body(&mut self, program: &Program) {
@@ -145,6 +159,7 @@ impl<'f> Lowering<'f> {
                 let [_, context, callee] = self.arguments;
                 let site = self.function.ins().iconst(I32, i64::from(site));
                 let call = self.function.ins().call_indirect(self.callback, callee, &[context, site]);
+                self.read_bases();
                 (to, self.function.inst_results(call)[0])
             }
             Op::Store(array, width, index, value) => {
@@ -182,6 +197,13 @@ impl<'f> Lowering<'f> {
     }
 
     fn base(&mut self, slot: usize) -> Value {
+        match self.bases.iter().find(|(own, _)| *own == slot) {
+            Some(&(_, variable)) => self.function.use_var(variable),
+            None => self.read_base(slot),
+        }
+    }
+
+    fn read_base(&mut self, slot: usize) -> Value {
         self.function.ins().load(I64, MemFlagsData::trusted(), self.arguments[0], 8 * slot as i32)
     }
 

@@ -93,7 +93,7 @@ extern "C" fn call_host(context: *mut Context<'_>, site: u32) -> i64 {
     // SAFETY: the kernel passes back the pointer that `run` gave it, and `run` does not use the context meanwhile.
     let context = unsafe { &mut *context };
     let result = context.host.call(site, context.memory);
-    // The host may have moved a buffer; the code reads a buffer's address anew for each access.
+    // The host may have moved a buffer; the code reads their addresses anew after a call.
     context.locate_buffers();
     result
 }
