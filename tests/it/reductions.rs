@@ -309,3 +309,20 @@ fn acyclic() {
     check("acyclic", false, &paid(rules("[left, right, down]", count)), "SG/.#/..", "1");
     check("acyclic", false, &paid(rules("[left, right]", count)), "G.S", "infinity");
 }
+
+#[test]
+fn a_sweep_skips_to_its_next_start() {
+    let rules = "state { here = top_left }
+        move step(d in [right, down]) { go d }
+        answer count paths from here in cells(start)";
+    let far_apart = format!("S.#/.##/{}S../###", "###/".repeat(40));
+    check("sweep", true, rules, &far_apart, "6");
+}
+
+#[test]
+fn queries_see_each_write_of_a_script() {
+    let rules = "state { here = find(start) }
+        move step(d in orthogonal) { go d }
+        answer { for c in cells(wall) { print count(reachable here); grid[c] = floor } }";
+    check("generic", true, rules, "S#.#.#.#.", "1\n3\n5\n7");
+}

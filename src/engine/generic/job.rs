@@ -19,11 +19,13 @@ pub(super) struct Bench {
     is_literal: bool,
     concessions: Concessions,
     spaces: Vec<(Aim, Box<Space>)>,
+    /// The search for routes between landmarks, which the next case may be able to use too.
+    pub(super) routing: Option<Box<Bench>>,
 }
 
 impl Bench {
     pub(super) fn new(rules: Rc<Rules>, is_literal: bool) -> Bench {
-        Bench { rules, is_literal, concessions: Concessions::default(), spaces: Vec::new() }
+        Bench { rules, is_literal, concessions: Concessions::default(), spaces: Vec::new(), routing: None }
     }
 
     pub(super) fn keep(&mut self, aim: Aim, space: Box<Space>) {

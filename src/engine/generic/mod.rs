@@ -10,6 +10,7 @@ mod least_cost;
 mod note;
 mod queries;
 mod reduce;
+mod routes;
 mod rules;
 mod search;
 mod space;

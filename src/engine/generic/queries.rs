@@ -10,7 +10,7 @@ use super::note::Technique;
 use super::search::{Count, Graph, Longest, Node, history, settle, sweep, topological};
 use super::space::{Aim, Attempt, Interrupt, Order, Space};
 use super::specialise::{Halt, Logged, Record, Tally};
-use crate::eval::{Arrival, Evaluator, Finding, Path, Search, State, Wanted};
+use crate::eval::{Arrival, Evaluator, Finding, Path, Search, Starts, State, Wanted};
 use crate::model::{Expr, ExprKind, Seek, Type};
 use crate::value::{CostTable, Set, Value};
 
@@ -44,6 +44,22 @@ pub(super) fn logged_path(space: &Space, search: &Search, (start, edges): (i64, 
 fn graph_path(space: &Space, search: &Search, graph: &Graph, (start, edges): (Node, Vec<usize>)) -> Path {
     let steps = edges.into_iter().map(|edge| space.step(graph.steps[edge])).collect();
     Path { start: space.state(graph.states[start as usize], &search.starts.board), steps }
+}
+
+/// A search from other starts that asks only what can be reached.
+pub(super) fn side_search(search: &Search, starts: Starts) -> Search {
+    Search { span: search.span, starts, within: None, modulus: None, spent: 0, wanted: Wanted::Nothing }
+}
+
+/// `Fault` if asking is an error.
+pub(super) fn starts_at_goal(evaluator: &mut Evaluator<'_>, goal: &Expr, search: &Search) -> Attempt<bool> {
+    for start in search.starts.iter() {
+        evaluator.budget.tick(1)?;
+        if evaluator.holds(goal, &start).map_err(|_| Interrupt::Fault)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The first end that a search comes to, and its cost.

@@ -21,7 +21,7 @@ use crate::engine::generic::note::Obstacle;
 use crate::engine::generic::rules::{Route, Rule, Rules};
 use crate::engine::generic::usage;
 use crate::eval::{Choice, Evaluator, Starts, State};
-use crate::model::{Binary, Expr, ExprKind, Node, Place, Stmt, StmtKind, Type, Unary, VarId};
+use crate::model::{Binary, Expr, ExprKind, Node, Pattern, Place, Stmt, StmtKind, Type, Unary, VarId};
 use crate::value::{TileSet, Value};
 
 /// With more than this, the routes cost more to find and to take than they save.
@@ -186,17 +186,21 @@ impl Landmarks {
         Ok(Some(cells.items().collect()))
     }
 
-    /// The walk alone, up to the first landmark that it comes to. A further variable, the last, says that it has set out.
-    pub(crate) fn route_rules(&self, cells: &[Value], variables: usize) -> Rules {
+    /// The walk alone, up to the first landmark that it comes to; a start alone is none. A further variable, the last,
+    /// says that it has set out.
+    pub(crate) fn route_rules(&self, variables: usize) -> Rules {
         let span = self.effects[0].span;
         let flag = |kind: ExprKind| made(kind, Type::Bool, span);
         let mut rules = self.walks.clone();
         let set_out =
             Stmt { kind: StmtKind::Assign(Place::Var(variables), flag(ExprKind::Const(Value::Bool(true)))), span };
         rules.moves.iter_mut().for_each(|rule| rule.body.push(set_out.clone()));
-        let cells = made(ExprKind::Const(Value::set(cells.iter().cloned())), Type::Set(Type::Cell.into()), span);
-        let on_landmark =
-            flag(ExprKind::Binary(Binary::In, made(ExprKind::Var(self.here), Type::Cell, span).into(), cells.into()));
+        let here = || Box::new(made(ExprKind::Var(self.here), Type::Cell, span));
+        let on_tile = flag(ExprKind::Is(here(), Pattern { fixed: self.triggers.tiles.clone(), computed: Vec::new() }));
+        let on_landmark = self.triggers.cells.iter().fold(on_tile, |others, cells| {
+            let op = if cells.ty == Type::Cell { Binary::Equal } else { Binary::In };
+            flag(ExprKind::Or(others.into(), flag(ExprKind::Binary(op, here(), cells.clone().into())).into()))
+        });
         Rules {
             until: Some(flag(ExprKind::And(on_landmark.into(), flag(ExprKind::Var(variables)).into()))),
             ending: None,

@@ -7,6 +7,7 @@ mod describe;
 mod host;
 mod marks;
 mod modes;
+mod plan;
 mod sequel;
 mod starts;
 
@@ -14,8 +15,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) use alone::run_alone;
-pub(super) use compile::{Aim, Concessions, Order};
 pub(super) use marks::{MAX_MARKED, zeroed};
+pub(super) use plan::{Aim, Concessions, Order};
 
 use super::kernel::{Buffer, Interval, Kernel, Memory};
 use super::layout::{Layout, Packing};

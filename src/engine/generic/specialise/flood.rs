@@ -27,6 +27,7 @@ impl Specialiser<'_, '_> {
         let (top, bottom) = (self.code.narrow(top, rows), self.code.narrow(bottom, rows));
         let width = row_words(self.shape) as i64;
         let (zero, last) = (self.code.constant(0), self.code.constant(width - 1));
+        self.is_flooding = true;
         // The outer loops take the fuel, so that the innermost needs none.
         self.count_few(top, bottom, usize::MAX, &mut |this, row| {
             // A trial on no column in particular: the loops below reuse what it computes from the row and the clock.

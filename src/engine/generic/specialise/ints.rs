@@ -1,8 +1,12 @@
 //! Integer arithmetic. A result outside `FINITE` is a fault, and the two ends of `i64` are the infinities.
 
+use super::tables::Key;
 use super::{Flow, Specialiser};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::FINITE;
+
+/// The longest table of remainders.
+const MAX_REMAINDERS: i64 = 1 << 20;
 
 impl Specialiser<'_, '_> {
     /// Faults unless the register holds a finite int.
@@ -139,8 +143,15 @@ impl Specialiser<'_, '_> {
             self.code.with(Alu::Shr, scaled, shift.into())
         };
         let quotient = self.code.narrow(quotient, Interval::new(least - least.min(0), most - least.min(0)));
-        let whole = self.code.with(Alu::Mul, quotient, divisor);
-        let remainder = self.code.compute(Alu::Sub, natural, whole);
+        let (whole, count) = (self.code.with(Alu::Mul, quotient, divisor), range.high - base + 1);
+        let remainder = if self.is_flooding && count <= MAX_REMAINDERS && divisor <= i16::MAX.into() {
+            // A flood goes along rows, so it reads such a table in order, which is quicker than the arithmetic.
+            let cycle = || ((0..divisor as i16).cycle().take(count as usize).collect::<Vec<i16>>(), 2);
+            let table = self.workshop.tables.make(Key::Remainders(divisor, count), cycle);
+            self.code.load(table.array, 2, natural, Interval::new(0, divisor - 1))
+        } else {
+            self.code.compute(Alu::Sub, natural, whole)
+        };
         Some((
             self.code.with(Alu::Add, quotient, least.min(0)),
             self.code.narrow(remainder, Interval::new(0, divisor - 1)),

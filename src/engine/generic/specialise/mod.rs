@@ -114,6 +114,8 @@ struct Specialiser<'s, 'a> {
     copies: usize,
     /// How often that code can run for one unit of fuel.
     free_turns: usize,
+    /// The code being written tests the cells of a flood.
+    is_flooding: bool,
     /// Cell indices that a test has shown to be in a constant set, while the flag is 1.
     memberships: Vec<(Reg, Reg, crate::value::Value)>,
     observed: Observed,
@@ -139,6 +141,7 @@ impl<'s, 'a> Specialiser<'s, 'a> {
             log: None,
             copies: 1,
             free_turns: 1,
+            is_flooding: false,
             memberships: Vec::new(),
             observed: Observed::default(),
             span: Span::default(),

@@ -34,6 +34,8 @@ pub(super) enum Key {
     /// The cells with tile codes in this range, ordered by code, and where each code starts among them.
     CellsByTile(Interval),
     TileStarts(Interval),
+    /// By this divisor, of so many numbers from 0 on.
+    Remainders(i64, i64),
 }
 
 #[derive(Clone, Copy)]
