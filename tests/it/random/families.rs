@@ -316,7 +316,8 @@ const FAMILIES: [Family; 17] = [
         goals: "bottom_right is portal; any(c.col == cols - 1 for c in cells(portal)); all(c + down is not floor for c in cells(portal))",
         slips: "for c in body { grid[c + up] = coin }; for c in cells(coin) { grid[c] = t }; require any(c - d is t for c in body);
             for c in body { grid[wrap(c + d)] = floor }; for c in body { grid[c] = grid[top_left] }; cost count(body)",
-        bad_goals: "count(portal) == 1; all(c + left is portal or c.row == 0 for c in cells(box))",
+        bad_goals: "[c is portal for c in border] == [c.col == 0 for c in border]; [grid[c] for c in cells()] == [floor for c in cells()];
+            count(portal) == 1; all(c + left is portal or c.row == 0 for c in cells(box))",
         palettes: "........ppq; ......#pp$*; .........+p",
         size: (4, 4),
         weight: 2,

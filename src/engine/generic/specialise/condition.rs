@@ -33,10 +33,32 @@ impl Specialiser<'_, '_> {
                 self.assume_term(flag, truth, otherwise)
             }
             _ => {
+                if truth {
+                    self.compare_first_items(condition, otherwise)?;
+                }
                 let flag = self.expr(condition)?;
                 self.assume_term(flag, truth, otherwise)
             }
         }
+    }
+
+    /// Before `[… for …] == known`: jumps if the first items differ, which nearly always spares making the rest.
+    fn compare_first_items(&mut self, condition: &Expr, differ: Join) -> Flow<()> {
+        let ExprKind::Binary(Binary::Equal, list, known) = &condition.kind else { return Ok(()) };
+        let ExprKind::Fold(Fold::List, clauses, item) = &list.kind else { return Ok(()) };
+        // No error may be skipped, so the whole must be free of faults.
+        let saved = self.save();
+        let operands = self.attempt(|this| Ok((this.expr(list)?, this.expr(known)?)))?;
+        self.restore(&saved);
+        let Some((Term::List(_), Term::Known(known))) = operands else { return Ok(()) };
+        let Some(first) = known.items().next() else { return Ok(()) };
+        self.aside(|this, same| {
+            this.generate(clauses, &mut |this| {
+                let is_same = this.expr(item).and_then(|item| this.equal(item, Term::Known(first.clone())))?;
+                this.guard(is_same, true, differ)?;
+                this.jump(same)
+            })
+        })
     }
 
     fn assume_term(&mut self, flag: Term, truth: bool, otherwise: Join) -> Flow<()> {

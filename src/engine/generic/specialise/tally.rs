@@ -5,6 +5,7 @@ use super::frame::Frame;
 use super::sieve::{MARKS, Offer};
 use super::{Cursor, Flow, MEAL, Specialiser, Status, Tally};
 use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
+use crate::value::MARGIN;
 
 impl Specialiser<'_, '_> {
     pub(super) fn pass_ahead(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, window: u64) -> Flow<()> {
@@ -25,13 +26,19 @@ impl Specialiser<'_, '_> {
             let offset = this.code.compute(Alu::Sub, offer.target, first);
             this.code.compute(Alu::Below, offset, size)
         };
-        let is_along = lies_in(self, [Cursor::Row, Cursor::RowSize]);
+        // The margins part two rows by more than a short step, and a row is shorter than a long one.
+        let (step, cols, gap) = (self.code.compute(Alu::Sub, to, from), self.shape.cols as i64, 2 * MARGIN as i64);
+        let is_along = match self.code.range(step) {
+            steps if Interval::new(-gap, gap).covers(steps) => self.code.constant(1),
+            steps if steps.low >= cols || steps.high <= -cols => self.code.constant(0),
+            _ => lies_in(self, [Cursor::Row, Cursor::RowSize]),
+        };
         self.fork(Test::Flag(is_along), &mut |this, is_along| {
             if !is_along {
                 let is_ahead = lies_in(this, [Cursor::Ahead, Cursor::AheadSize]);
                 return this.exit_unless(is_ahead, Status::Far);
             }
-            let (step, sense) = (this.code.compute(Alu::Sub, to, from), this.load_signed(Cursor::Sense));
+            let sense = this.load_signed(Cursor::Sense);
             let progress = this.code.compute(Alu::Mul, step, sense);
             let is_forward = this.within(progress, Interval::new(1, i64::MAX));
             this.exit_unless(is_forward, Status::Backward)
