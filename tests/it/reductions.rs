@@ -305,6 +305,9 @@ fn acyclic() {
     // One start lies on the way from the other.
     check("acyclic", true, &paid(rules("[right, up]", count)), "..G/S../S..", "9");
     check("acyclic", true, &rules("[left, up]", "max cost until here is goal"), "G../.../..S", "1");
+    // Each search of a script finds the marks and counts clear.
+    let each = "[(count paths until here is goal from here = c) for c in cells(start)]";
+    check("acyclic", true, &paid(rules("[right, up]", each)), "..G/S../S..", "[3, 6]");
     // There is a cycle, beside the way to the goal and then on it.
     check("acyclic", false, &paid(rules("[left, right, down]", count)), "SG/.#/..", "1");
     check("acyclic", false, &paid(rules("[left, right]", count)), "G.S", "infinity");
@@ -325,4 +328,12 @@ fn queries_see_each_write_of_a_script() {
         move step(d in orthogonal) { go d }
         answer { for c in cells(wall) { print count(reachable here); grid[c] = floor } }";
     check("generic", true, rules, "S#.#.#.#.", "1\n3\n5\n7");
+}
+
+#[test]
+fn a_state_with_very_many_ways_in_is_counted_right() {
+    let rules = "state { here = top_right }
+        move home(n in 0..70000) { require here != top_left; here = top_left }
+        answer count paths until here == top_left";
+    check("acyclic", false, rules, "..", "70000");
 }

@@ -19,13 +19,22 @@ pub(super) struct Bench {
     is_literal: bool,
     concessions: Concessions,
     spaces: Vec<(Aim, Box<Space>)>,
+    /// How many of the ways to tally without a graph have failed, so that later searches do not try them.
+    pub(super) failed_tallies: usize,
     /// The search for routes between landmarks, which the next case may be able to use too.
     pub(super) routing: Option<Box<Bench>>,
 }
 
 impl Bench {
     pub(super) fn new(rules: Rc<Rules>, is_literal: bool) -> Bench {
-        Bench { rules, is_literal, concessions: Concessions::default(), spaces: Vec::new(), routing: None }
+        Bench {
+            rules,
+            is_literal,
+            concessions: Concessions::default(),
+            spaces: Vec::new(),
+            failed_tallies: 0,
+            routing: None,
+        }
     }
 
     pub(super) fn keep(&mut self, aim: Aim, space: Box<Space>) {

@@ -215,9 +215,8 @@ impl<'a> Job<'_, 'a> {
             return Ok(None);
         }
         let allows_negative_costs = tally == Tally::Longest && search.within.is_none();
-        for (order, technique) in
-            [(Order::Sweep(tally), Technique::Sweep), (Order::Topological(tally), Technique::Acyclic)]
-        {
+        let ways = [(Order::Sweep(tally), Technique::Sweep), (Order::Topological(tally), Technique::Acyclic)];
+        while let Some(&(order, technique)) = ways.get(bench.failed_tallies) {
             let aim = Aim { allows_negative_costs, ..Aim::new(order, Halt::Never) };
             let found = self.run(bench, aim, search, &mut |space, evaluator| {
                 let (mut total, pass) = (none, if technique == Technique::Sweep { sweep } else { topological });
@@ -227,6 +226,7 @@ impl<'a> Job<'_, 'a> {
             if !matches!(found, Err(Interrupt::Unsuited)) {
                 return found.inspect(|_| _ = self.used.insert(technique)).map(Some);
             }
+            bench.failed_tallies += 1;
         }
         Ok(None)
     }

@@ -28,7 +28,7 @@ pub(crate) enum Buffer {
     Log,
     /// What the search knows of each state.
     Marks,
-    /// How often each hub has been expanded.
+    /// How often each hub has been expanded, or each state entered.
     Claims,
     /// The words of each mode.
     Modes,

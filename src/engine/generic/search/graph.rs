@@ -82,7 +82,8 @@ impl Graph {
         // A tight edge that costs something leads to a state that is expanded later.
         let order = (is_tight && space.costs.low > 0).then(Vec::new);
         let mut graph = Graph { usual_cost: usual_cost.unwrap_or(0), order, ..Graph::default() };
-        let mut numbering = Numbering::default();
+        // Where all moves cost the same, the first way to a state is a best one, and a tight edge stays tight.
+        let (may_loosen, mut numbering) = (is_tight && usual_cost.is_none(), Numbering::default());
         space.starts.iter().for_each(|start| _ = numbering.node(*start, &mut graph));
         graph.starts = graph.states.len();
         settle(space, evaluator, search, &mut |space, _| {
@@ -97,7 +98,7 @@ impl Graph {
                 let target = numbering.node(edge.target, &mut graph);
                 graph.targets.push(target);
                 graph.spans[node][1] = graph.targets.len() as u32;
-                if is_tight || usual_cost.is_none() {
+                if usual_cost.is_none() {
                     graph.costs.push(if is_tight { edge.reached.wrapping_add(edge.cost) } else { edge.cost });
                 }
                 if space.tactic.names_steps {
@@ -115,7 +116,7 @@ impl Graph {
                 }
             }
         })?;
-        if is_tight {
+        if may_loosen {
             let totals = std::mem::take(&mut graph.costs);
             graph.retain(|graph, _, edge| {
                 space.label(graph.states[graph.targets[edge] as usize]) == totals[edge] as u64

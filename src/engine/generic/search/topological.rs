@@ -9,7 +9,7 @@ use crate::engine::generic::space::{Attempt, Interrupt, Space};
 use crate::engine::generic::specialise::{Cursor, Method};
 use crate::eval::{Evaluator, Search};
 
-/// Calls `visit` with the tally of each end. `Unsuited` if there is a cycle.
+/// Calls `visit` with the tally of each end. `Unsuited` if there is a cycle, or a state has very many ways in.
 pub(crate) fn topological(
     space: &mut Space,
     evaluator: &mut Evaluator<'_>,
@@ -20,12 +20,13 @@ pub(crate) fn topological(
     space.set_cursor(Cursor::Last, i64::MAX);
     let mut taken = [0; 2];
     for (pass, taken) in taken.iter_mut().enumerate() {
-        let marks = space.memory[Buffer::Marks].as_chunks_mut().0;
+        let [marks, entries] = space.memory.pair(Buffer::Marks, Buffer::Claims);
+        let entries: &mut [i16] = bytemuck::cast_slice_mut(entries);
         // Setting out counts as one way in, so that the first pass queues no start again.
         space.starts.retain(|start| {
-            let [entries, own] = &mut marks[*start as usize];
-            (*entries, *own) = if pass == 0 { (1, tally.with_start(0)) } else { (*entries - 1, *own) };
-            pass == 0 || *entries == 0
+            marks[*start as usize] = tally.with_start(0);
+            entries[*start as usize] += if pass == 0 { 1 } else { -1 };
+            pass == 0 || entries[*start as usize] == 0
         });
         space.set_cursor(Cursor::Now, pass as i64);
         breadth_first(space, &mut |space| {
@@ -43,7 +44,5 @@ pub(crate) fn topological(
             Ok(is_done)
         })?;
     }
-    // The marks are not a sieve's, so they are not cleared by the list.
-    space.listed = None;
     if taken[0] == taken[1] { Ok(()) } else { Err(Interrupt::Unsuited) }
 }

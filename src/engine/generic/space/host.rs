@@ -12,7 +12,9 @@ use crate::diagnostic::Cause;
 use crate::engine::generic::kernel::{Buffer, Host, Memory};
 use crate::engine::generic::layout::{Form, Layout, Packing};
 use crate::engine::generic::rules::Rules;
-use crate::engine::generic::specialise::{self, CURSORS, Cursor, Operation, SCRATCH, Site, Slot, Tactic, Workshop};
+use crate::engine::generic::specialise::{
+    self, CURSORS, Cursor, Method, Operation, SCRATCH, Site, Slot, Tactic, Workshop,
+};
 use crate::eval::{Evaluator, State, Successor, stray_cell};
 use crate::value::{Board, Value};
 
@@ -67,7 +69,6 @@ impl Services {
     pub(super) fn reset(&mut self, memory: &mut Memory) {
         self.modes.clear(&mut memory[Buffer::Modes]);
         self.states = 0;
-        memory[Buffer::Claims].fill(0);
         if !self.claims.is_empty() {
             self.claims = FxHashMap::default();
         }
@@ -105,7 +106,7 @@ impl Services {
         Ok(mode as i64)
     }
 
-    /// Grows the marks to cover the states of every mode so far.
+    /// Grows the marks, and any counts of entries, to cover the states of every mode so far.
     #[inline]
     pub(super) fn cover_modes(&self, memory: &mut Memory, budget: &Budget) -> Attempt<()> {
         let (tactic, packing) = self.search.as_ref().expect("only a search has modes");
@@ -117,6 +118,9 @@ impl Services {
                 return Err(Interrupt::Hashed);
             }
             grow(&mut memory[Buffer::Marks], words + 512, budget)?;
+        }
+        if matches!(tactic.method, Method::Topological { .. }) && words.div_ceil(4) > memory[Buffer::Claims].len() {
+            grow(&mut memory[Buffer::Claims], words.div_ceil(4) + 512, budget)?;
         }
         Ok(())
     }

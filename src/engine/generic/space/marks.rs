@@ -14,7 +14,7 @@ const MAX_LAZY_BYTES: usize = 128 << 20;
 pub(super) fn words_for(tactic: Tactic, size: u64) -> usize {
     let marks = match (tactic.method, tactic.sieve) {
         (Method::Sweep { window, .. } | Method::Rows { window }, _) => window,
-        (Method::Topological { .. }, _) => 2 * size,
+        (Method::Topological { .. }, _) => size,
         (_, Sieve::None) => 0,
         (_, sieve) => size.div_ceil(1 << sieve.shift()),
     };
@@ -58,6 +58,11 @@ impl Space {
         }
         self.memory[Buffer::Cursors][..CURSORS].fill(0);
         self.services.reset(&mut self.memory);
+        if let Method::Topological { .. } = self.tactic.method {
+            // Its counts are back at 0: a search that stops short is not kept.
+            return self.services.cover_modes(&mut self.memory, budget);
+        }
+        self.memory[Buffer::Claims].fill(0);
         Ok(())
     }
 

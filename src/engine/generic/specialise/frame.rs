@@ -233,8 +233,7 @@ impl Specialiser<'_, '_> {
             frame.state = self.code.load(Array::Buffer(Buffer::Queue), 8, place, numbers);
             frame.now = match method {
                 Method::Topological { .. } => {
-                    let tally = self.entries_and_tally(frame.state).1;
-                    self.code.load(Array::Buffer(Buffer::Marks), 8, tally, Interval::ANY)
+                    self.code.load(Array::Buffer(Buffer::Marks), 8, frame.state, Interval::ANY)
                 }
                 _ => self.code.snapshot(now, Interval::new(0, i64::MAX)),
             };

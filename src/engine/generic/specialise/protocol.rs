@@ -157,8 +157,8 @@ pub(crate) enum Method {
     /// The numbers of one row, up or down, passing labels on through a ring of `window` marks. A label rises by `MEAL`
     /// for each food come to, and falls by each cost.
     Rows { window: u64 },
-    /// Each state has two marks: the moves that enter it, and its tally. While `Cursor::Now` is 0 the first is counted
-    /// up, and a state is queued when first entered; then it is counted down, and a state is queued at 0.
+    /// A state's mark is its tally, and two bytes of the claims count the moves that enter it. While `Cursor::Now` is 0
+    /// they count up, and a state is queued when first entered; then they count down, and it is queued at 0.
     Topological { tally: Tally },
 }
 

@@ -4,7 +4,7 @@ use super::flow::{Join, Test};
 use super::frame::Frame;
 use super::sieve::{MARKS, Offer};
 use super::{Cursor, Flow, MEAL, Specialiser, Status, Tally};
-use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
+use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
 use crate::value::MARGIN;
 
 impl Specialiser<'_, '_> {
@@ -59,24 +59,20 @@ impl Specialiser<'_, '_> {
 
     /// As `Method::Topological` describes.
     pub(super) fn pass_in_order(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, done: Join) -> Flow<()> {
-        let (places, is_second) = (self.entries_and_tally(offer.target), frame.cursor(Cursor::Now));
-        let before = self.code.load(MARKS, 8, places.0, Interval::ANY);
+        let (entries, is_second) = (Array::Buffer(Buffer::Claims), frame.cursor(Cursor::Now));
+        let before = self.code.load(entries, 2, offer.target, Interval::ANY);
         let (up, down) = (self.code.with(Alu::Add, before, 1), self.code.with(Alu::Sub, before, 1));
+        let fits = self.code.with(Alu::LessOrEqual, up, i16::MAX.into());
+        self.exit_unless(fits, Status::Backward)?;
         let after = self.code.select(is_second, down, up);
-        self.code.store(MARKS, 8, places.0, after);
+        self.code.store(entries, 2, offer.target, after);
         self.block(|this, first| {
-            this.guard(is_second, true, first).and_then(|()| this.add_tally(frame, offer, tally, places.1))
+            this.guard(is_second, true, first).and_then(|()| this.add_tally(frame, offer, tally, offer.target))
         })?;
         // That is, there were none in the first pass, or there was one in the second.
         self.guard_that(Alu::Equal, before, is_second, done)?;
         self.append(Buffer::Queue, frame.cursor(Cursor::Tail), &[offer.target]);
         Ok(())
-    }
-
-    /// The places of a state's two marks.
-    pub(super) fn entries_and_tally(&mut self, state: Reg) -> (Reg, Reg) {
-        let entries = self.code.with(Alu::Shl, state, 1);
-        (entries, self.code.with(Alu::Add, entries, 1))
     }
 
     fn add_tally(&mut self, frame: &Frame<'_>, offer: &Offer<'_>, tally: Tally, place: Reg) -> Flow<()> {
