@@ -103,8 +103,7 @@ impl Components {
 impl Graph {
     /// For each node, whether an end can be reached from it.
     pub(crate) fn leads_to_end(&self, budget: &Budget) -> Result<Vec<bool>> {
-        let mut leads = vec![false; self.len()];
-        self.ends.iter().for_each(|(end, _)| leads[*end as usize] = true);
+        let mut leads = self.end_flags();
         if let Some(order) = &self.order {
             for &node in order.iter().rev() {
                 self.edges(node).for_each(|edge| leads[node as usize] |= leads[self.targets[edge] as usize]);

@@ -4,14 +4,14 @@ use super::Buckets;
 use super::cheapest::{enqueue, history};
 use crate::budget::Budget;
 use crate::engine::generic::space::{Attempt, Interrupt, Space, zeroed};
-use crate::engine::generic::specialise::{Cursor, Logged};
+use crate::engine::generic::specialise::{Cursor, Logged, MEAL};
 use crate::eval::{Evaluator, Search};
 use crate::model::VarId;
 use crate::value::Set;
 
 /// The number eaten above the cost's complement, so that the greater label is the better; 0 for a state not reached.
 type Label = u64;
-const COST_BITS: u32 = 36;
+const COST_BITS: u32 = MEAL.ilog2();
 const FREE: Label = (1 << COST_BITS) - 1;
 
 /// Set on the last of a state's targets.

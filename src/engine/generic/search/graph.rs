@@ -141,6 +141,13 @@ impl Graph {
         self.costs.get(edge).copied().unwrap_or(self.usual_cost)
     }
 
+    /// For each node, whether it is an end.
+    pub(super) fn end_flags(&self) -> Vec<bool> {
+        let mut flags = vec![false; self.len()];
+        self.ends.iter().for_each(|(end, _)| flags[*end as usize] = true);
+        flags
+    }
+
     pub(super) fn sole_cost(&self) -> Option<i64> {
         self.costs.is_empty().then_some(self.usual_cost)
     }

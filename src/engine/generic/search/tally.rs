@@ -83,8 +83,7 @@ impl Graph {
 
     /// Counts the paths of at most so many edges, one length after another.
     fn count_by_steps(&self, most: i64, modulus: Option<i64>, budget: &Budget) -> Result<Count> {
-        let (leads_to_end, mut is_end) = (self.leads_to_end(budget)?, vec![false; self.len()]);
-        self.ends.iter().for_each(|(end, _)| is_end[*end as usize] = true);
+        let (leads_to_end, is_end) = (self.leads_to_end(budget)?, self.end_flags());
         let mut level: Vec<(Node, Count)> = (0..self.starts as Node).map(|start| (start, Count(1))).collect();
         let (mut total, mut counts, mut is_met) = (Count::NONE, vec![Count::NONE; self.len()], vec![false; self.len()]);
         let mut met = vec![0; self.len() + 1];
@@ -186,8 +185,7 @@ impl Graph {
         let (leads_to_end, free) =
             (self.leads_to_end(budget)?, Components::new(self, budget, |edge| self.cost(edge) == 0)?);
         let has_free_edges = (0..self.targets.len()).any(|edge| self.cost(edge) == 0);
-        let mut is_end = vec![false; self.len()];
-        self.ends.iter().for_each(|(end, _)| is_end[*end as usize] = true);
+        let is_end = self.end_flags();
         let start = |node: Node| Arrival { node, count: Count(1), link: Link::Start(node) };
         let mut later = BTreeMap::from([(0, (0..self.starts as Node).map(start).collect::<Vec<Arrival>>())]);
         let mut present: Vec<Option<Arrival>> = vec![None; self.len()];

@@ -19,7 +19,7 @@ use crate::engine::generic::specialise::{DEFERRED_WORDS, Draft, END_WORDS, Logge
 use crate::engine::generic::specialise::{Stop, Workshop, search_kernel};
 use crate::eval::{Evaluator, Starts};
 use crate::model::{ExprKind, Node};
-use crate::value::{Board, Shape};
+use crate::value::{Board, Shape, TileKind};
 
 /// After this many attempts a growing range is taken to be unbounded, and after twice as many a form is boxed.
 const PATIENCE: usize = 16;
@@ -28,7 +28,7 @@ impl Space {
     /// Whether the kernel is still right for this board and these globals.
     #[inline]
     pub(crate) fn suits(&mut self, evaluator: &Evaluator<'_>, board: &Board) -> bool {
-        self.suits_board(board) && self.is_same_case(evaluator, board)
+        self.suits_board(board) && self.has_same_globals(evaluator)
     }
 
     /// Whether it marks closed cells, and this is its board after a write.
@@ -49,13 +49,17 @@ impl Space {
                 self.services.remembered.clear();
             }
         }
-        self.premises.board == (board.shape(), board.kind(), board.store().width())
+        self.premises.board == build_of(board)
     }
 
     #[inline]
     pub(crate) fn is_same_case(&self, evaluator: &Evaluator<'_>, board: &Board) -> bool {
-        self.premises.board == (board.shape(), board.kind(), board.store().width())
-            && self.premises.globals.iter().all(|(global, value)| evaluator.globals[*global] == *value)
+        self.premises.board == build_of(board) && self.has_same_globals(evaluator)
+    }
+
+    #[inline]
+    fn has_same_globals(&self, evaluator: &Evaluator<'_>) -> bool {
+        self.premises.globals.iter().all(|(global, value)| evaluator.globals[*global] == *value)
     }
 
     /// There must be a start. `earlier` is the layout of this search's last run in this case.
@@ -140,6 +144,12 @@ impl Space {
     }
 }
 
+/// What every kernel bakes in of a board, whatever its tiles.
+#[inline]
+fn build_of(board: &Board) -> (Shape, TileKind, usize) {
+    (board.shape(), board.kind(), board.store().width())
+}
+
 fn premises(evaluator: &Evaluator<'_>, rules: &Rules, board: &Board) -> Premises {
     let mut read = Vec::new();
     let mut note = |node: Node<'_>| {
@@ -151,7 +161,7 @@ fn premises(evaluator: &Evaluator<'_>, rules: &Rules, board: &Board) -> Premises
     read.sort_unstable();
     read.dedup();
     let globals = read.into_iter().map(|global| (global, evaluator.globals[global].clone())).collect();
-    Premises { board: (board.shape(), board.kind(), board.store().width()), stamp: board.stamp(), globals }
+    Premises { board: build_of(board), stamp: board.stamp(), globals }
 }
 
 fn widen(layout: &mut Layout, observed: Observed, growths: &mut [usize], shape: Shape) {

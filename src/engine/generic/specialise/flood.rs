@@ -2,12 +2,11 @@
 
 use super::flow::Join;
 use super::frame::Frame;
+use super::sieve::MARKS;
 use super::{Cursor, Flow, Specialiser, Stop, Term, row_words};
-use crate::engine::generic::kernel::{Alu, Array, Buffer, Interval, Reg};
+use crate::engine::generic::kernel::{Alu, Buffer, Interval, Reg};
 use crate::engine::generic::rules::Tick;
 use crate::model::{Expr, StmtKind};
-
-const LEVEL: Array = Array::Buffer(Buffer::Marks);
 
 impl Specialiser<'_, '_> {
     /// The host sizes the marks for every row, and sets only the bits of cells.
@@ -31,22 +30,21 @@ impl Specialiser<'_, '_> {
         // The outer loops take the fuel, so that the innermost needs none.
         self.count_few(top, bottom, usize::MAX, &mut |this, row| {
             // A trial on no column in particular: the loops below reuse what it computes from the row and the clock.
-            let (env, any) = (this.env.clone(), this.code.snapshot(zero, cols));
+            let any = this.code.snapshot(zero, cols);
             this.speculate(|this| {
                 this.aside(|this, illegal| this.test_cell(tick, goal, [row, any], illegal).map(drop))
             })?;
-            this.env = env;
             let first = this.code.with(Alu::Mul, row, width);
             this.count_few(zero, last, usize::MAX, &mut |this, word| {
                 let (place, base) = (this.code.compute(Alu::Add, first, word), this.code.with(Alu::Shl, word, 6));
-                let (cells, kept) = (this.code.load(LEVEL, 8, place, Interval::ANY), this.code.variable(zero));
+                let (cells, kept) = (this.code.load(MARKS, 8, place, Interval::ANY), this.code.variable(zero));
                 this.each_bit(&[cells], 64, &mut |this, cells| {
                     let bit = this.code.compute(Alu::TrailingZeros, cells[0], cells[0]);
                     let col = this.code.compute(Alu::Add, base, bit);
                     let col = this.code.narrow(col, cols);
                     this.aside(|this, done| this.keep_if_legal(tick, goal, [row, col], (kept, bit), done))
                 })?;
-                this.code.store(LEVEL, 8, place, kept);
+                this.code.store(MARKS, 8, place, kept);
                 Ok(())
             })
         })

@@ -241,7 +241,7 @@ impl Specialiser<'_, '_> {
         self.advance(fuel, -1);
         self.pass_if_dominated(frame, next)?;
         // Only these methods have a fault looked into where it happened.
-        if matches!(method, Method::Breadth { .. } | Method::Buckets | Method::Given | Method::Flood) {
+        if matches!(method, Method::Breadth { .. } | Method::Buckets) {
             self.store_cursor(Cursor::Current, frame.state);
         }
         let earlier = self.load_cursor(Cursor::Spent);
