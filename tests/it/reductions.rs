@@ -198,6 +198,30 @@ fn dead_pieces() {
 }
 
 #[test]
+fn a_piece_may_pass_over_a_dead_cell_within_one_move() {
+    let rules = |moves: &str| {
+        format!(
+            "state {{ here = find(start); boxes = cells(box) }}
+            {moves}
+            answer min cost until all(b is goal for b in boxes)"
+        )
+    };
+    let push = |piece: &str, dir: &str| {
+        format!("require open({piece} + {dir}); boxes = boxes - ({piece}) + ({piece} + {dir})")
+    };
+    let step = format!("move step(d in orthogonal) {{ go d; if here in boxes {{ {} }}", push("here", "d"));
+    let twice = format!("{step}; if here + d in boxes {{ {} }} }}", push("here + d", "d"));
+    check("dead-pieces", false, &rules(&twice), "S$.G/.$.G", "4");
+    // The second push is in `after`.
+    let belt = format!("{step} }}\nafter {{ if cell(0, 2) in boxes {{ {} }} }}", push("cell(0, 2)", "right"));
+    check("dead-pieces", false, &rules(&belt), "S$.G/.$G#", "4");
+    // The second push is demanded.
+    let demanded = format!("{step}; require here + d in boxes; {} }}", push("here + d", "d"));
+    let walk = "move walk(d in orthogonal) { go d; require here not in boxes }";
+    check("dead-pieces", false, &rules(&format!("{demanded}\n{walk}")), "S$.G/.$.G", "4");
+}
+
+#[test]
 fn unread_variables() {
     let rules = |ask: &str| {
         format!(

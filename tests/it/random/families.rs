@@ -24,7 +24,7 @@ const STEP: [&str; 2] =
     ["step(d in orthogonal); step(d in orthogonal); step(d in compass)", "~go d~; ~go d~; ~go d/ncost 2~"];
 const REACH: &str = "here is goal; here == bottom_right";
 
-const FAMILIES: [Family; 17] = [
+const FAMILIES: [Family; 18] = [
     // Dominance: a counter that is spent.
     Family {
         variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
@@ -77,7 +77,7 @@ const FAMILIES: [Family; 17] = [
         ],
         after: "; ; ; ; require here is not door; cost here.value % 2",
         goals: "here is goal; here == bottom_right; here is portal and here.row == rows - 1",
-        slips: "require here.row != 1; cost here.col % 2; go right; require spent < 3; if here is portal { grid[here] = floor }",
+        slips: "require here.row != 1; cost here.col % 2; here = wrap(here + down); go right; require spent < 3; if here is portal { grid[here] = floor }",
         bad_goals: "here is portal; here is start",
         palettes: "..##ppq+G; .#pq12+GaA; ##p+G",
         size: (5, 6),
@@ -92,7 +92,9 @@ const FAMILIES: [Family; 17] = [
                 "jump(twin in cells(grid[here])); jump(twin in cells(portal) if twin.row >= here.row); jump(twin in cells(portal))",
                 "require here is portal and jumps < K~here = twin/njumps += 1; require here is portal~cost abs(twin.col - here.col)/nhere = twin;
                  require here is portal/nrequire twin.col != here.col~here = twin; require here is portal/njumps = here.row % 2~here = twin;
-                 require here is portal/nrequire twin != here/nhere = twin/njumps = 1~; require here is portal/ncost 5 - here.row/ncost twin.row~here = twin",
+                 require here is portal/nrequire twin != here/nhere = twin/njumps = 1~; require here is portal/ncost 5 - here.row/ncost twin.row~here = twin;
+                 require here is portal and twin != here/ntwin = wrap(twin + right)~here = twin/njumps = 1;
+                 require here is portal/nlet origin = here/nhere = twin~require origin != twin/njumps = 1",
             ],
         ],
         after: "",
@@ -125,6 +127,7 @@ const FAMILIES: [Family; 17] = [
         moves: &[[
             "glide(d in orthogonal, n in 1..=K + 1); glide(d in diagonal, n in 1..=max(rows, cols)); glide(d in compass, n in 2..=4)",
             "~for i in 1..=n { go d }~; for i in 0..n {/ngo d~}; require d != last/nfor i in 1..=n { go d }/nlast = d~;
+             for i in 1..=n {/ngo d/nd = d.left/n}~; for i in 1..=n {/ni = 2 - i % 2/ngo d * i/n}~; for i in 1..=n { go d }/nn = 1~cost n;
              for i in 1..=n {/ngo d/ncost here.value % 4/n}~; require all(open(here + d * i) for i in 1..=n)/nhere += d * n~",
         ]],
         after: "",
@@ -144,7 +147,8 @@ const FAMILIES: [Family; 17] = [
         ]],
         after: "; ; ; require here is not key",
         goals: REACH,
-        slips: "cost abs(to.col - here.col); require to != here + d; require to.row - here.row < 2; cost here.col; go d; require spent < 2",
+        slips: "cost abs(to.col - here.col); require to != here + d; require to.row - here.row < 2; cost here.col; go d; require spent < 2;
+            to = wrap(to + d); d = d.left; cost 0",
         bad_goals: "here is coin",
         palettes: "......#+G; ....#*12+Ga",
         size: (7, 7),
@@ -181,7 +185,7 @@ const FAMILIES: [Family; 17] = [
         goals: "count(held) == count(tiles(key)); here is goal; count(held) >= 2 and here is start; 1 in held",
         slips: "cost count(held); if here is coin { held -= 0 }; require d != up or 0 in held; if 1 in held { go d }; require spent < 8;
             if here is door { held -= here.value % 10 }; require here + d is not door or 2 not in held; if d == left { held -= 1 };
-            if here - d is key { held += 2 }; if here is coin { cost 0 }",
+            if here - d is key { held += 2 }; if here is coin { cost 0 }; if here is coin { d = d.left }; cost 0",
         bad_goals: "here.row == count(held); here is floor and 0 in held; count(held) == 1 and here in border",
         palettes: "....#+abcABCG; ...#+aabAB*G; ......##+abBG",
         size: (6, 7),
@@ -257,6 +261,24 @@ const FAMILIES: [Family; 17] = [
         size: (4, 5),
         weight: 3,
     },
+    // Dead pieces: a move that may push twice, so that a box passes a cell on which it never rests.
+    Family {
+        variables: &[["boxes", "spotset", "= cells(box)", "@ -= here + up"]],
+        moves: &[[
+            "step(d in orthogonal); step(d in [right, down, up])",
+            "go d/nif here in boxes {/nrequire open(here + d)/nboxes = boxes - here + (here + d)/n}~if here + d in boxes {/nrequire open(here + d * 2)/nboxes = boxes - (here + d) + (here + d * 2)/n}~;
+             go d/nif here in boxes {/nboxes = boxes - here + wrap(here + d)/n}~if wrap(here + d) in boxes {/nboxes = boxes - wrap(here + d) + wrap(here + d + d.left)/n}~;
+             go d/nif here in boxes {/nboxes = boxes - here + wrap(here + d)/n}~",
+        ]],
+        after: "; ; ; if top_right in boxes {/nboxes = boxes - top_right + bottom_left/n};
+            if top_left in boxes {/nboxes = boxes - top_left + bottom_right/n}",
+        goals: "all(b is goal for b in boxes); all(b is not box for b in boxes); all(b.col == cols - 1 for b in boxes)",
+        slips: "d = d.left; d = d.back; cost 0; require here + d not in boxes or d != up",
+        bad_goals: "boxes == cells(goal); all(b.row >= K for b in boxes) and here is floor",
+        palettes: "...G+$$; .....G+$$#",
+        size: (3, 5),
+        weight: 2,
+    },
     // Dead pieces: one box in a variable.
     Family {
         variables: &[["crate", "spot", "= max(cells(box) + top_left)", "@ = wrap(@ + down); @ = bottom_right"]],
@@ -284,7 +306,8 @@ const FAMILIES: [Family; 17] = [
         after: "; ; ; require 7 / (here.col + time + 1) != 2",
         goals: "here is goal; here == bottom_right; here is goal and time == 1; here.row + time == 7",
         slips: "cost 2; require d != up; if here is key { time = 0 }; require here is not door; require spent < 5; go d;
-            if here is key { grid[here] = floor }; if time == 3 { time = 1 }; require here - d is not key; require time != 4",
+            if here is key { grid[here] = floor }; if time == 3 { time = 1 }; require here - d is not key; require time != 4;
+            d = d.left; if time == 2 { d = d.back }",
         bad_goals: "time == 3; grid[here + up] == coin; 6 / (time - 3) == here.row",
         palettes: ".....#+**G; ...#+12**aAG; .....+*G",
         size: (6, 7),
@@ -334,7 +357,7 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
     writer.line("state {");
     let start = match family.moves[0][0] {
         "A" => "= bottom_left; = bottom_left; = find(start)",
-        _ => "= find(start); = find(start); = find(start); = top_left; in cells(start | key)",
+        _ => "= find(start); = find(start); = find(start); = top_left; in cells(start | key); in [top_left, top_right]",
     };
     writer.variable("here", "spot", start, "here = $spot");
     for [name, sort, starts, updates] in family.variables {
@@ -359,7 +382,8 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
         "loop" => writer.seek_loop(),
         _ => {
             let query = writer.pick(
-                "min cost until @; min cost until @; min cost until @ within 6; min cost where @; any path until @",
+                "min cost until @; min cost until @; min cost until @ within 6; min cost where @; any path until @;
+                 min cost until @; min cost where @ within K; min cost until @ where here.row >= K - 1",
             );
             writer.line(&format!("answer {}", query.replace('@', goal)));
         }

@@ -126,7 +126,7 @@ impl Writer {
             let keys: Vec<&str> = writer.variables.iter().map(|variable| variable.name.as_str()).collect();
             let keys = if keys.is_empty() { "0".to_owned() } else { keys.join(", ") };
             let ties = format!("ties by {}{keys}", writer.any("; ; -$spot.row, ; $int, ; $bool, $tile, "));
-            let within = writer.pick("; ; ; within 3");
+            let within = writer.pick("; ; ; ; within 3; within 4 - @").replace('@', &turns);
             writer.line(&format!("let {turns} = 0/nlet {total} = 0"));
             writer.line(&format!("while seek {turns} < 9 and ({goal}) {using} {within} {ties} {{/n{turns} += 1"));
             for _ in 0..writer.rng.u32(..4) {

@@ -6,6 +6,9 @@
 //! taken, and a move of another piece becomes one that leaves this piece alone. So the piece reaches a target in the
 //! puzzle that has only that piece. That puzzle is small enough to search whole, and a cell that no solution of it puts
 //! the piece on is *dead*: no solution of the real puzzle has any piece there.
+//!
+//! That search sees a piece only where a move ends. So a move may have just one such stretch: with two, a piece could
+//! pass over a dead cell between them.
 
 use std::rc::Rc;
 
@@ -117,12 +120,15 @@ fn check_rule(rule: &Rule, var: VarId) -> Result<(), Obstacle> {
         Clause::If(condition) => check_guard(condition, var),
         Clause::For(_, list) => refuse(usage::reads(list, Place::Var(var)).then_some(Node::Expr(list)), OTHER_USE),
     })?;
+    let mut has_stretch = false;
     for (place, stmt) in rule.body.iter().enumerate() {
         match &stmt.kind {
             StmtKind::Require(condition) => check_guard(condition, var)?,
             StmtKind::If(condition, stretch, otherwise)
                 if let (Some(piece), []) = (tested(condition, var), &otherwise[..]) =>
             {
+                refuse(has_stretch.then_some(Node::Expr(condition)), "this may move a piece twice in one move")?;
+                has_stretch = true;
                 let is_outer = |local: Place| {
                     let others = Rule { body: [&rule.body[..place], &rule.body[place + 1..]].concat(), ..rule.clone() };
                     usage::reads(piece, local) || others.find(|node| usage::is_read(node, local)).is_some()
