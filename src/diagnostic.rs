@@ -106,6 +106,8 @@ pub(crate) struct Details {
     pub(crate) help: Option<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) fix: Option<Fix>,
+    /// A note shows the state in which the error was met.
+    pub(crate) shows_state: bool,
 }
 
 impl Diagnostic {
@@ -156,6 +158,7 @@ impl Diagnostic {
             help: None,
             notes: Vec::new(),
             fix: None,
+            shows_state: false,
         }))
     }
 

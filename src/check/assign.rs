@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
                 .at(name.span, "assigned here")
         };
         let Some(id) = self.lookup(&name.text) else {
-            if builtins::find(BUILTINS, &name.text).is_some() && self.is_builtin(name, &name.text) {
+            if builtins::find(&BUILTINS, &name.text).is_some() && self.is_builtin(name, &name.text) {
                 self.report(refusal("built in").with_help("only state variables and locals can be assigned"));
             } else {
                 self.unknown_name(name, Role::Target);

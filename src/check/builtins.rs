@@ -1,16 +1,35 @@
 //! The built-in names: how each is written, what it means, and the values of those that are constants.
 
+use std::sync::LazyLock;
+
 use super::types::Ty;
-use crate::model::{ExprKind, Measure};
+use crate::model::{Binary, ExprKind, Measure, Row, Signature, Unary};
 use crate::value::{Point, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     /// A function's forms of call, or a value's type.
     pub(crate) signature: &'static str,
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the editor"))]
     pub(crate) doc: &'static str,
+    /// What a function with a plain signature applies.
+    pub(super) operation: Option<Operation>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operation {
+    Unary(Unary),
+    Binary(Binary),
+}
+
+impl Operation {
+    pub(super) fn row(self) -> Row {
+        match self {
+            Operation::Unary(op) => op.row(),
+            Operation::Binary(op) => op.row(),
+        }
+    }
 }
 
 impl Builtin {
@@ -20,10 +39,24 @@ impl Builtin {
 }
 
 const fn builtin(name: &'static str, signature: &'static str, doc: &'static str) -> Builtin {
-    Builtin { name, signature, doc }
+    Builtin { name, signature, doc, operation: None }
 }
 
-pub(crate) static BUILTINS: &[Builtin] = &[
+/// Of two names that are equally near a misspelt one, the order decides which is suggested. The functions of the board
+/// come last, since not every spec has a board.
+pub(crate) static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+    let (unary, binary) = (Unary::ALL.iter().copied(), Binary::ALL.iter().copied());
+    let (mut of_values, mut of_board) = (Vec::new(), Vec::new());
+    for operation in unary.map(Operation::Unary).chain(binary.map(Operation::Binary)) {
+        if let Row { name, signature: Signature::Plain(function), effects } = operation.row() {
+            let group = if effects.reads_shape { &mut of_board } else { &mut of_values };
+            group.push(Builtin { name, signature: function.call, doc: function.doc, operation: Some(operation) });
+        }
+    }
+    [VALUES, &of_values, SPECIAL_FUNCTIONS, &of_board].concat()
+});
+
+const VALUES: &[Builtin] = &[
     builtin("up", "direction", "One row up."),
     builtin("down", "direction", "One row down."),
     builtin("left", "direction", "One column to the left."),
@@ -48,7 +81,10 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     builtin("border", "set of cells", "The cells on the board's edge."),
     builtin("grid", "grid", "The board: `grid[c]` is the tile on a cell."),
     builtin("spent", "int", "The cost so far, in a script or in a deadline such as `require spent < E`."),
-    builtin("abs", "abs(n)", "An int without its sign."),
+];
+
+/// The functions that have several forms of call or serve several types, each with a rule in `calls.rs`.
+const SPECIAL_FUNCTIONS: &[Builtin] = &[
     builtin("min", "min(a, b) or min(XS)", "The least value; `infinity` of no ints."),
     builtin("max", "max(a, b) or max(XS)", "The greatest value; `-infinity` of no ints."),
     builtin("sum", "sum(XS)", "The sum of some ints."),
@@ -62,10 +98,6 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     builtin("find", "find(S)", "The one cell that holds a symbol."),
     builtin("cells", "cells(S) or cells()", "The set of cells that hold a symbol, or of all cells."),
     builtin("tiles", "tiles(S)", "The set of a symbol's tiles that are on the board."),
-    builtin("inside", "inside(c)", "Whether a cell is on the board."),
-    builtin("open", "open(c)", "Whether a cell is on the board and does not block."),
-    builtin("wrap", "wrap(c)", "The cell brought onto the board, as if opposite edges were joined."),
-    builtin("ray", "ray(c, d)", "The list of `c + d`, `c + d * 2` and so on, while they are open."),
 ];
 
 /// What may follow a dot, besides a record's fields.

@@ -1,6 +1,6 @@
 //! Calls, and the built-in functions.
 
-use super::builtins::{self, BUILTINS, Builtin};
+use super::builtins::{self, BUILTINS, Builtin, Operation};
 use super::checker::Checker;
 use super::expr::Purpose;
 use super::index::Kind;
@@ -11,7 +11,7 @@ use super::pattern::is_range;
 use super::types::{Ty, Typed};
 use super::unknown::Role;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Binary, Clause, ExprKind, Fold, Measure, Pattern, Scan, Unary};
+use crate::model::{Binary, Clause, ExprKind, Fold, Measure, Pattern, Row, Scan, Signature, Unary};
 use crate::syntax::ast::{self, Name};
 use crate::value::Value;
 
@@ -23,11 +23,11 @@ impl<'a> Checker<'a> {
             self.use_entry(entry, name.span);
             return self.inline(self.names.entries[entry].id, args, purpose, span);
         }
-        let builtin = builtins::find(BUILTINS, &name.text);
+        let builtin = builtins::find(&BUILTINS, &name.text);
         match (builtin, self.lookup(&name.text)) {
             _ if self.names.doubtful.contains(&*name.text) => {}
             (Some(builtin), _) if builtin.is_function() => {
-                self.use_builtin(BUILTINS, name);
+                self.use_builtin(&BUILTINS, name);
                 return self.builtin_call(builtin, args, span);
             }
             (None, None) => self.unknown_name(name, Role::Function),
@@ -59,31 +59,19 @@ impl<'a> Checker<'a> {
 
     fn builtin_call(&mut self, builtin: &Builtin, args: &'a [ast::Expr], span: Span) -> Typed {
         let user = &format!("`{}`", builtin.name);
+        if let Some(call) = builtin.operation.and_then(|operation| self.plain_call(operation, args, user, span)) {
+            return call;
+        }
         match (builtin.name, args) {
-            ("abs", [int]) => self.simple(Unary::Abs, int, Ty::Int, Ty::Int, user, span),
-            ("inside", [cell]) => self.simple(Unary::Inside, cell, Ty::Cell, Ty::Bool, user, span),
-            ("open", [cell]) => self.simple(Unary::Open, cell, Ty::Cell, Ty::Bool, user, span),
-            ("wrap", [cell]) => self.simple(Unary::Wrap, cell, Ty::Cell, Ty::Cell, user, span),
-            ("ray", [cell, dir]) => {
-                self.need_board(span);
-                let (cell, dir) = (self.expect(cell, &Ty::Cell, user), self.expect(dir, &Ty::Dir, user));
-                Typed::new(ExprKind::Binary(Binary::Ray, Box::new(cell), Box::new(dir)), Ty::Cell.list(), span)
-            }
             ("cell", [_, _] | [_, _, _]) => self.point(args, Ty::Cell, user, span),
             ("dir", [_, _] | [_, _, _]) => self.point(args, Ty::Dir, user, span),
             ("cells", []) => {
                 self.need_board(span);
                 Typed::new(ExprKind::Measure(Measure::Cells), Ty::Cell.set(), span)
             }
-            (name @ ("find" | "cells" | "tiles"), [pattern]) => {
-                let scan = match name {
-                    "find" => Scan::Find,
-                    "cells" => Scan::Cells,
-                    _ => Scan::Tiles,
-                };
-                let pattern = self.pattern(pattern, user);
-                self.scan(scan, pattern, span)
-            }
+            ("find", [pattern]) => self.scan_call(Scan::Find, pattern, user, span),
+            ("cells", [pattern]) => self.scan_call(Scan::Cells, pattern, user, span),
+            ("tiles", [pattern]) => self.scan_call(Scan::Tiles, pattern, user, span),
             ("count", [arg]) => self.count(arg, span),
             ("any", [arg]) => self.aggregate(Fold::Any, arg, user, span),
             ("all", [arg]) => self.aggregate(Fold::All, arg, user, span),
@@ -117,11 +105,27 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn simple(&mut self, op: Unary, arg: &'a ast::Expr, takes: Ty, gives: Ty, user: &str, span: Span) -> Typed {
-        if takes == Ty::Cell {
+    /// A call that the operation's row describes; `None` if it has the wrong number of arguments.
+    fn plain_call(&mut self, operation: Operation, args: &'a [ast::Expr], user: &str, span: Span) -> Option<Typed> {
+        let Row { signature: Signature::Plain(function), effects, .. } = operation.row() else { return None };
+        if args.len() != function.parameters.len() {
+            return None;
+        }
+        if effects.reads_shape {
             self.need_board(span);
         }
-        Typed::new(ExprKind::Unary(op, Box::new(self.expect(arg, &takes, user))), gives, span)
+        let mut operand =
+            |place: usize| Box::new(self.expect(&args[place], &Ty::of(&function.parameters[place]), user));
+        let kind = match operation {
+            Operation::Unary(op) => ExprKind::Unary(op, operand(0)),
+            Operation::Binary(op) => ExprKind::Binary(op, operand(0), operand(1)),
+        };
+        Some(Typed::new(kind, Ty::of(&function.result), span))
+    }
+
+    fn scan_call(&mut self, scan: Scan, pattern: &'a ast::Expr, user: &str, span: Span) -> Typed {
+        let pattern = self.pattern(pattern, user);
+        self.scan(scan, pattern, span)
     }
 
     fn point(&mut self, args: &'a [ast::Expr], ty: Ty, user: &str, span: Span) -> Typed {
@@ -179,7 +183,8 @@ impl<'a> Checker<'a> {
             Fold::Any | Fold::All => (None, Some(Ty::Bool)),
             Fold::Sum => (Some(Unary::Sum), Some(Ty::Int)),
             Fold::Min => (Some(Unary::Min), None),
-            _ => (Some(Unary::Max), None),
+            Fold::Max => (Some(Unary::Max), None),
+            Fold::List | Fold::Set | Fold::Count => unreachable!("it has a rule of its own: {fold:?}"),
         };
         if let ast::ExprKind::Generator(generator) = &arg.kind {
             let (clauses, element) = self.generator(generator, arg.span);

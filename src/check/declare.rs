@@ -125,7 +125,8 @@ impl<'a> Checker<'a> {
                 StmtKind::If { then: body, .. } | StmtKind::While { body, .. } | StmtKind::For { body, .. } => {
                     self.declare_input(body);
                 }
-                _ => {}
+                StmtKind::Expect { .. } | StmtKind::Ignore(_) | StmtKind::StopIf(_) | StmtKind::Print(_) => {}
+                StmtKind::Require(_) | StmtKind::Go(_) | StmtKind::Cost(_) | StmtKind::Seek(_) | StmtKind::Play(_) => {}
             }
         }
     }

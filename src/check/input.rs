@@ -56,7 +56,19 @@ impl<'a> Checker<'a> {
                     self.settle_needs(stmt.span);
                     InputKind::StopIf(condition)
                 }
-                _ => continue,
+                // These have been refused, as out of place or broken.
+                StmtKind::Require(_)
+                | StmtKind::Go(_)
+                | StmtKind::Cost(_)
+                | StmtKind::Let { .. }
+                | StmtKind::Assign { .. }
+                | StmtKind::If { .. }
+                | StmtKind::While { .. }
+                | StmtKind::For { .. }
+                | StmtKind::Print(_)
+                | StmtKind::Seek(_)
+                | StmtKind::Play(_)
+                | StmtKind::Error(_) => continue,
             };
             steps.push(InputStep { kind, span: stmt.span });
         }

@@ -35,7 +35,16 @@ impl<'a> Checker<'a> {
                     let (input, output) = (input.value.clone(), output.value.clone());
                     self.model.examples.push(Example { input, output, span: item.span });
                 }
-                _ => {}
+                // These are checked before or after this loop, or where they are used.
+                ItemKind::Input(_)
+                | ItemKind::Symbols(_)
+                | ItemKind::State(_)
+                | ItemKind::Enum { .. }
+                | ItemKind::Let { .. }
+                | ItemKind::Fn { .. }
+                | ItemKind::Answer(_)
+                | ItemKind::Script(_)
+                | ItemKind::Error(_) => {}
             }
         }
         self.within(Context::Script, Self::answer);
@@ -57,7 +66,12 @@ impl<'a> Checker<'a> {
                 ItemKind::Answer(_) | ItemKind::Script(_) => {
                     ("answer", "print several lines with `answer { print A; print B }`")
                 }
-                _ => continue,
+                ItemKind::Enum { .. }
+                | ItemKind::Let { .. }
+                | ItemKind::Fn { .. }
+                | ItemKind::Move { .. }
+                | ItemKind::Example { .. }
+                | ItemKind::Error(_) => continue,
             };
             match seen.iter().find(|(other, _)| *other == word) {
                 Some(&(_, first)) => self.report(

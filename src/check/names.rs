@@ -176,14 +176,14 @@ impl<'a> Checker<'a> {
         if self.names.doubtful.contains(&*name.text) {
             return Typed::unknown(span);
         }
-        self.use_builtin(BUILTINS, name);
+        self.use_builtin(&BUILTINS, name);
         if let Some((kind, ty)) = builtins::value(&name.text) {
             if matches!(kind, ExprKind::Measure(_)) {
                 self.need_board(span);
             }
             return Typed::new(kind, ty, span);
         }
-        match builtins::find(BUILTINS, &name.text) {
+        match builtins::find(&BUILTINS, &name.text) {
             Some(builtin) if builtin.is_function() => return self.uncalled(name, builtin.signature),
             Some(builtin) if builtin.name == "spent" => return self.spent(span),
             Some(_) => self.report(

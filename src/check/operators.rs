@@ -36,8 +36,9 @@ impl<'a> Checker<'a> {
             GreaterOrEqual => self.comparison(Binary::GreaterOrEqual, at, left, right, span),
             Range => self.range(Binary::Range, left, right, span),
             RangeInclusive => self.range(Binary::RangeInclusive, left, right, span),
+            Else => unreachable!("`else` has a rule of its own"),
             Union => self.stray_union(at, span),
-            _ => {
+            Add | Subtract | Multiply | Divide | Remainder => {
                 let (a, b) = (self.expr(left), self.expr(right));
                 self.arithmetic(op, a, b, span)
             }
@@ -84,14 +85,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn arithmetic(&mut self, op: BinaryOp, a: Typed, b: Typed, span: Span) -> Typed {
-        use BinaryOp::{Add, Divide, Multiply, Subtract};
+        use BinaryOp::{Add, Divide, Multiply, Remainder, Subtract};
         let (operation, ty) = match (op, &a.ty, &b.ty) {
             (_, Ty::Int, Ty::Int) => match op {
                 Add => (Binary::Add, Ty::Int),
                 Subtract => (Binary::Subtract, Ty::Int),
                 Multiply => (Binary::Multiply, Ty::Int),
                 Divide => (Binary::Divide, Ty::Int),
-                _ => (Binary::Remainder, Ty::Int),
+                Remainder => (Binary::Remainder, Ty::Int),
+                other => unreachable!("it is not arithmetic: {other:?}"),
             },
             (Add, Ty::Cell | Ty::Dir, Ty::Dir) => (Binary::Shift, a.ty.clone()),
             (Subtract, Ty::Cell | Ty::Dir, Ty::Dir) => (Binary::Unshift, a.ty.clone()),

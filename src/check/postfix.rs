@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
 
     /// The `c` of `grid[c]`.
     pub(super) fn board_cell(&mut self, grid: &Name, index: &'a ast::Expr) -> Expr {
-        self.use_builtin(BUILTINS, grid);
+        self.use_builtin(&BUILTINS, grid);
         self.need_board(grid.span);
         let cell = self.expr(index);
         if cell.ty == Ty::Int {

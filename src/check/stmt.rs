@@ -148,12 +148,12 @@ impl<'a> Checker<'a> {
 }
 
 fn assigns(block: &ast::Block, target: &str) -> bool {
+    use ast::StmtKind::*;
     block.stmts.iter().any(|stmt| match &stmt.kind {
-        ast::StmtKind::Assign { name, .. } => name.text == target,
-        ast::StmtKind::If { then, otherwise, .. } => {
-            [then].into_iter().chain(otherwise).any(|block| assigns(block, target))
-        }
-        ast::StmtKind::While { body, .. } | ast::StmtKind::For { body, .. } => assigns(body, target),
-        _ => false,
+        Assign { name, .. } => name.text == target,
+        If { then, otherwise, .. } => [then].into_iter().chain(otherwise).any(|block| assigns(block, target)),
+        While { body, .. } | For { body, .. } => assigns(body, target),
+        Require(_) | Go(_) | Cost(_) | Let { .. } | Print(_) | StopIf(_) | Seek(_) | Play(_) | Error(_) => false,
+        Read(_) | Grid(_) | Cases { .. } | Expect { .. } | Ignore(_) => false,
     })
 }

@@ -30,6 +30,23 @@ pub(super) enum Ty {
 impl Ty {
     pub(super) const AXIS: Ty = Ty::Enum(0);
 
+    pub(super) fn of(ty: &Type) -> Ty {
+        match ty {
+            Type::Int => Ty::Int,
+            Type::Bool => Ty::Bool,
+            Type::Dir => Ty::Dir,
+            Type::Cell => Ty::Cell,
+            Type::Tile => Ty::Tile,
+            Type::Enum(id) => Ty::Enum(*id),
+            Type::List(item) => Ty::of(item).list(),
+            Type::Set(item) => Ty::of(item).set(),
+            Type::Record(id) => Ty::Record(*id),
+            Type::Text => Ty::Text,
+            Type::Costs => Ty::Costs,
+            Type::Grid => Ty::Grid,
+        }
+    }
+
     pub(super) fn list(self) -> Ty {
         Ty::List(Box::new(self))
     }

@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
             GridForm::Sized(_, TileKind::Number) => {
                 (TileKind::Number, "numbers", "characters", "write the tiles without quotes, or leave out `of numbers`")
             }
-            _ => {
+            GridForm::Sized(_, TileKind::Char) | GridForm::Measured { .. } => {
                 (TileKind::Char, "characters", "numbers", "write the tiles as `'0'`, or read `grid H by W of numbers`")
             }
         };
@@ -110,11 +110,12 @@ impl<'a> Checker<'a> {
 }
 
 fn is_constant(expr: &Expr) -> bool {
-    use ExprKind::{And, Const, Else, If, List, Or, Point, Set};
+    use ExprKind::*;
     !expr.any(&|part| match part.kind {
-        ExprKind::Unary(op, _) => matches!(op, Unary::TileAt | Unary::Inside | Unary::Open | Unary::Wrap),
-        ExprKind::Binary(op, ..) => op == Binary::Ray,
+        Unary(op, _) => op.row().effects.reads_shape,
+        Binary(op, ..) => op.row().effects.reads_shape,
         Const(_) | And(..) | Or(..) | Else(..) | If(..) | Point(_) | List(_) | Set(_) => false,
-        _ => true,
+        Global(_) | Local(_) | Var(_) | Spent | Measure(_) | Is(..) | Scan(..) | Text(_) | Field(..) => true,
+        Fold(..) | Call(..) | Query(_) | Seek(_) | Trail(_) => true,
     })
 }

@@ -137,7 +137,15 @@ impl Evaluator<'_> {
             ExprKind::Fold(fold, clauses, item) => self.fold(expr, *fold, clauses, item, state)?,
             ExprKind::Query(_) => self.query(expr, state)?,
             ExprKind::Trail(asked) => self.trail(asked, &site, state)?,
-            other => unreachable!("a `seek` is a statement's, and the rest are common: {other:?}"),
+            ExprKind::Seek(_) => unreachable!("a `seek` is run by its statement"),
+            ExprKind::Const(_) | ExprKind::Global(_) | ExprKind::Local(_) => unreachable!("its value is stored"),
+            ExprKind::Unary(..)
+            | ExprKind::Binary(..)
+            | ExprKind::And(..)
+            | ExprKind::Or(..)
+            | ExprKind::Is(..)
+            | ExprKind::If(..)
+            | ExprKind::Call(..) => unreachable!("`compound` evaluates it"),
         })
     }
 

@@ -9,8 +9,6 @@ use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::model::{Seek, VarId};
 use crate::value::{Board, Point, Tile, Value};
 
-/// How the note that shows a state begins.
-const STATE: &str = "state";
 /// The moves shown from each end of a long path.
 const MOVES_SHOWN: usize = 6;
 /// The most rows of a window, and roughly its most columns of text.
@@ -22,10 +20,10 @@ impl Evaluator<'_> {
     /// Adds to an error met in `state` the state itself, its cell on the grid, and the moves that led there.
     /// A limit, and an error that already shows a state, stay as they are.
     pub(crate) fn locate(&self, error: Diagnostic, state: &State, steps: Option<&[Step]>) -> Diagnostic {
-        if error.cause() == Cause::Limit || error.notes().iter().any(|note| note.starts_with(STATE)) {
+        if error.cause() == Cause::Limit || error.0.shows_state {
             return error;
         }
-        let error = error.with_note(self.described(STATE, state));
+        let error = self.with_state(error, "state", state);
         match steps.and_then(|steps| self.history(steps)) {
             Some(history) => error.with_note(format!("moves before: {history}")),
             None => error,
@@ -99,7 +97,7 @@ impl Evaluator<'_> {
             (names, true) => format!("say which one wins, as in `ties by {names}`"),
             (names, false) => format!("add a key that tells them apart, such as `{names}`"),
         };
-        let error = error.with_note(self.described("state 1", first)).with_note(self.described("state 2", second));
+        let error = self.with_state(self.with_state(error, "state 1", first), "state 2", second);
         match self.history(&[]).filter(|_| self.script.has_moved) {
             Some(history) => error.with_note(format!("moves before this `seek`: {history}")),
             None => error,
@@ -107,8 +105,8 @@ impl Evaluator<'_> {
         .with_help(help)
     }
 
-    /// The variables, and below them the board around `here`, or else around the first cell among them.
-    fn described(&self, title: &str, state: &State) -> String {
+    /// Adds a note of the variables, and below them the board around `here`, or else around the first cell among them.
+    fn with_state(&self, mut error: Diagnostic, title: &str, state: &State) -> Diagnostic {
         let named = self.model.state.iter().zip(&state.vars);
         let values: Vec<_> = named.map(|(var, value)| format!("{} = {}", var.name, shown(self.model, value))).collect();
         let mut note =
@@ -118,7 +116,8 @@ impl Evaluator<'_> {
         if state.board.shape().cells() > 0 {
             note += &window(&state.board, focus);
         }
-        note
+        error.0.shows_state = true;
+        error.with_note(note)
     }
 }
 

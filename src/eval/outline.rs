@@ -51,7 +51,14 @@ impl<'a> Outline<'a> {
                 StmtKind::Write(..) | StmtKind::Assign(Place::Var(_), _) | StmtKind::AssignItem(Place::Var(_), ..) => {
                     outline.changes_state = true;
                 }
-                _ => {}
+                StmtKind::Assign(Place::Local(_), _) | StmtKind::AssignItem(Place::Local(_), ..) => {}
+                StmtKind::If(..)
+                | StmtKind::While(..)
+                | StmtKind::For(..)
+                | StmtKind::Print(_)
+                | StmtKind::StopIf(_) => {}
+                // A `seek` is met as an expression, and the others stand only in moves.
+                StmtKind::Seek(_) | StmtKind::Require(_) | StmtKind::Go(_) | StmtKind::Cost(_) => {}
             },
         });
         outline.changes_state |= outline.travels;
@@ -91,7 +98,10 @@ impl<'a> Outline<'a> {
 }
 
 pub(super) fn has_best_paths(ask: &Ask) -> bool {
-    matches!(ask, Ask::AnyPath | Ask::MinCost | Ask::MaxCost | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_))
+    match ask {
+        Ask::AnyPath | Ask::MinCost | Ask::MaxCost | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_) => true,
+        Ask::CountPaths | Ask::MinCostPerCell | Ask::Reachable(_) => false,
+    }
 }
 
 pub(super) fn walk_block<'a>(block: &'a [Stmt], visit: &mut impl FnMut(Node<'a>)) {
@@ -103,7 +113,9 @@ fn can_hold_cell(ty: &Type, model: &Model) -> bool {
         Type::Cell => true,
         Type::List(item) | Type::Set(item) => can_hold_cell(item, model),
         Type::Record(record) => model.records[*record as usize].fields.iter().any(|(_, ty)| can_hold_cell(ty, model)),
-        _ => false,
+        Type::Int | Type::Bool | Type::Dir | Type::Tile | Type::Enum(_) | Type::Text | Type::Costs | Type::Grid => {
+            false
+        }
     }
 }
 
@@ -134,7 +146,11 @@ fn mark_validating(steps: &[InputStep], lets: &mut [bool]) {
         match &step.kind {
             InputKind::Expect(expect) if expect.searches => expect.lets.iter().for_each(|&place| lets[place] = true),
             InputKind::Cases(_, steps) => mark_validating(steps, lets),
-            _ => {}
+            InputKind::Expect(_)
+            | InputKind::Read(_)
+            | InputKind::Grid(..)
+            | InputKind::Ignore(_)
+            | InputKind::StopIf(_) => {}
         }
     }
 }

@@ -89,14 +89,15 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The error for a path's cost, or a count of paths, that does not fit 64 bits. `what` names which.
+    /// The error for a cost that does not fit 64 bits. `what` names the cost.
     pub(crate) fn overflow(&self, span: Span, what: &str) -> Diagnostic {
-        let error = Diagnostic::spec("overflow", format!("{what} does not fit in 64 bits"));
-        let error = error.at(span, format!("it passes {}", i64::MAX));
-        match what.contains("count") || what.contains("number") {
-            true => error.with_help("count modulo a number, as in `mod 1_000_000_007`"),
-            false => error,
-        }
+        Diagnostic::spec("overflow", format!("{what} does not fit in 64 bits"))
+            .at(span, format!("it passes {}", i64::MAX))
+    }
+
+    /// The error for a count of paths that does not fit 64 bits.
+    pub(crate) fn too_many_paths(&self, span: Span) -> Diagnostic {
+        self.overflow(span, "the number of paths").with_help("count modulo a number, as in `mod 1_000_000_007`")
     }
 
     pub(super) fn with_engine<T>(&mut self, work: impl FnOnce(&mut dyn Engine<'a>, &mut Self) -> T) -> T {

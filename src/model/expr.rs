@@ -1,6 +1,6 @@
 //! Typed expressions. Each operator names one operation: the checker has resolved all overloading.
 
-use super::{GlobalId, LocalId, MoveId, Start, Type, VarId};
+use super::{Binary, GlobalId, LocalId, MoveId, Start, Type, Unary, VarId};
 use crate::diagnostic::Span;
 use crate::value::{TileSet, Value};
 
@@ -67,84 +67,6 @@ pub(crate) enum Measure {
     Border,
     /// `cells()`
     Cells,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unary {
-    Not,
-    /// Of an int.
-    Negate,
-    Abs,
-    /// Of a cell or a direction.
-    Layer,
-    Row,
-    Col,
-    Left,
-    Right,
-    /// `d.back` and `-d`.
-    Back,
-    Axis,
-    /// `grid[c]`. `c.value` and `c.dir` go through it.
-    TileAt,
-    /// Of a tile.
-    Value,
-    /// Of a tile.
-    Dir,
-    /// The tile that an int stands for.
-    NumberTile,
-    Inside,
-    Open,
-    Wrap,
-    /// Of a list or a set, like all that follow.
-    Count,
-    Sort,
-    Sum,
-    Min,
-    Max,
-    Join,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Binary {
-    /// Of ints, down to `Remainder`.
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    /// A cell or a direction, plus a direction.
-    Shift,
-    /// A cell or a direction minus a direction, or a cell minus a cell; the type tells the result.
-    Unshift,
-    /// A direction times an int, in that order.
-    Scale,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Min,
-    Max,
-    /// `a..b` of ints or of tiles.
-    Range,
-    /// `a..=b` of ints or of tiles.
-    RangeInclusive,
-    /// An item in a list or a set. `not in` is `Not` of this.
-    In,
-    /// A list or a set, and a place.
-    Index,
-    /// A table of costs or a further grid, and a cell.
-    Lookup,
-    /// A list and a list.
-    Concat,
-    /// A set and an item.
-    Insert,
-    Remove,
-    /// A set and a set.
-    Union,
-    Difference,
-    Ray,
 }
 
 /// The tiles that `is`, `count`, `find`, `cells` and `tiles` look for: the union of its parts.

@@ -2,6 +2,7 @@
 
 mod expr;
 mod input;
+mod operation;
 mod stmt;
 mod symbols;
 mod types;
@@ -11,6 +12,7 @@ use crate::diagnostic::Span;
 
 pub(crate) use expr::*;
 pub(crate) use input::*;
+pub(crate) use operation::*;
 pub(crate) use stmt::*;
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use types::{EnumType, RecordType, Type};

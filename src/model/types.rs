@@ -26,7 +26,16 @@ impl Type {
     pub(crate) fn item(&self) -> Option<&Type> {
         match self {
             Type::List(item) | Type::Set(item) => Some(item),
-            _ => None,
+            Type::Int
+            | Type::Bool
+            | Type::Dir
+            | Type::Cell
+            | Type::Tile
+            | Type::Enum(_)
+            | Type::Record(_)
+            | Type::Text
+            | Type::Costs
+            | Type::Grid => None,
         }
     }
 }

@@ -45,7 +45,12 @@ impl Expr {
             Query(query) => {
                 let asked = match &query.ask {
                     Ask::Reachable(asked) | Ask::ReachableOnBestPaths(asked) => Some(asked),
-                    _ => None,
+                    Ask::AnyPath
+                    | Ask::MinCost
+                    | Ask::MaxCost
+                    | Ask::CountPaths
+                    | Ask::CountBestPaths
+                    | Ask::MinCostPerCell => None,
                 };
                 let clauses = [&query.until, &query.ending, &query.within, &query.modulus];
                 let from = query.from.iter().map(|(_, start)| start.expr());

@@ -271,7 +271,7 @@ fn counted(count: Count, evaluator: &Evaluator<'_>, search: &Search) -> Attempt<
     match (count, i64::try_from(count.0)) {
         (Count::INFINITE, _) => Ok(Value::Infinity),
         (_, Ok(count)) => Ok(Value::Int(search.modulus.map_or(count, |modulus| count % modulus))),
-        _ => Err(evaluator.overflow(search.span, "the number of paths").into()),
+        _ => Err(evaluator.too_many_paths(search.span).into()),
     }
 }
 

@@ -122,7 +122,7 @@ fn count(evaluator: &Evaluator, graph: &Graph, search: &Search) -> Result<Value>
     match graph.count_paths(search.modulus).map(i64::try_from) {
         None => Ok(Value::Infinity),
         Some(Ok(count)) => Ok(Value::Int(count)),
-        Some(Err(_)) => Err(evaluator.overflow(search.span, "the number of paths")),
+        Some(Err(_)) => Err(evaluator.too_many_paths(search.span)),
     }
 }
 

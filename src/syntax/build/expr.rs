@@ -59,24 +59,27 @@ impl Builder<'_> {
         let head = self.span(&first);
         let kind = match first.as_rule() {
             Rule::k_trail => ExprKind::Trail(Box::new(self.value(&mut parts))),
-            _ => ExprKind::Query(Box::new(Query { kind: self.query_kind(first), head, clauses: self.clauses(parts) })),
+            Rule::query_head => {
+                ExprKind::Query(Box::new(Query { kind: self.query_kind(first), head, clauses: self.clauses(parts) }))
+            }
+            other => unreachable!("the grammar has no such head: {other:?}"),
         };
         self.node(kind, span, head)
     }
 
     fn query_kind(&mut self, head: Pair) -> QueryKind {
         let mut parts = Children::of(head);
-        let first = parts.first().as_rule();
-        if first == Rule::k_reachable {
+        if parts.next_if(Rule::k_reachable).is_some() {
             return QueryKind::Reachable { value: self.value(&mut parts), on_best_paths: parts.next().is_some() };
         }
-        match (first, parts.count()) {
-            (Rule::k_any, _) => QueryKind::AnyPath,
-            (Rule::k_max, _) => QueryKind::MaxCost,
-            (Rule::k_min, 1) => QueryKind::MinCost,
-            (Rule::k_min, _) => QueryKind::MinCostPerCell,
-            (_, 1) => QueryKind::CountPaths,
-            _ => QueryKind::CountBestPaths,
+        match parts.map(|word| word.as_rule()).collect::<Vec<Rule>>()[..] {
+            [Rule::k_any, Rule::k_path] => QueryKind::AnyPath,
+            [Rule::k_max, Rule::k_cost] => QueryKind::MaxCost,
+            [Rule::k_min, Rule::k_cost] => QueryKind::MinCost,
+            [Rule::k_min, Rule::k_cost, Rule::k_per, Rule::k_cell] => QueryKind::MinCostPerCell,
+            [Rule::k_count, Rule::k_paths] => QueryKind::CountPaths,
+            [Rule::k_count, Rule::k_best, Rule::k_paths] => QueryKind::CountBestPaths,
+            ref words => unreachable!("the grammar has no such query: {words:?}"),
         }
     }
 
@@ -95,7 +98,8 @@ impl Builder<'_> {
             Rule::k_mod => ClauseKind::Mod(self.value(&mut parts)),
             Rule::k_from => ClauseKind::From(parts.all(Rule::start).map(|start| self.init(start)).collect()),
             Rule::k_using => ClauseKind::Using(parts.all(Rule::name).map(|name| self.name(&name)).collect()),
-            _ => ClauseKind::TiesBy(parts.all(Rule::operation).map(|key| self.whole(key)).collect()),
+            Rule::k_ties => ClauseKind::TiesBy(parts.all(Rule::operation).map(|key| self.whole(key)).collect()),
+            other => unreachable!("the grammar has no such clause: {other:?}"),
         };
         Clause { kind, keyword: self.span(&word), span }
     }
@@ -133,7 +137,8 @@ impl Builder<'_> {
                     ExprKind::Call { name: self.name(&pair), args }
                 }
             },
-            _ => ExprKind::Error,
+            Rule::hole => ExprKind::Error,
+            other => unreachable!("the grammar has no such operand: {other:?}"),
         };
         self.node(kind, span, first)
     }
@@ -164,7 +169,8 @@ impl Builder<'_> {
         let mut parts = Children::of(pair);
         match parts.first().as_rule() {
             Rule::k_for => Step::For { name: self.declared(&parts.first()), values: self.value(&mut parts) },
-            _ => Step::If(self.value(&mut parts)),
+            Rule::k_if => Step::If(self.value(&mut parts)),
+            other => unreachable!("the grammar has no such step of a generator: {other:?}"),
         }
     }
 

@@ -71,7 +71,8 @@ impl Builder<'_> {
                 let mut text = || self.plain_text(&parts.any_of(&[Rule::text, Rule::long_text]));
                 ItemKind::Example { input: text(), output: text() }
             }
-            _ => ItemKind::Error(self.broken(&pair)),
+            Rule::broken => ItemKind::Error(self.broken(&pair)),
+            other => unreachable!("the grammar has no such item: {other:?}"),
         };
         Item { kind, keyword, span }
     }
@@ -99,7 +100,8 @@ impl Builder<'_> {
                     let value = self.signed(Children::of(part.clone()).get(Rule::signed));
                     self.once(&mut symbol.value, value, &part);
                 }
-                _ => {}
+                Rule::bar | Rule::gap => {}
+                other => unreachable!("the grammar has no such part of a symbol: {other:?}"),
             }
         }
         symbol
@@ -117,7 +119,8 @@ impl Builder<'_> {
     fn tile_literal(&mut self, pair: Pair) -> TileLiteral {
         match pair.as_rule() {
             Rule::tile => TileLiteral::Char(self.tile(&pair)),
-            _ => TileLiteral::Number(self.signed(pair).0),
+            Rule::signed => TileLiteral::Number(self.signed(pair).0),
+            other => unreachable!("the grammar has no such tile: {other:?}"),
         }
     }
 

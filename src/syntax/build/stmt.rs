@@ -52,7 +52,8 @@ impl Builder<'_> {
             Rule::ignore => StmtKind::Ignore(self.plain_text(&parts.first())),
             Rule::read => StmtKind::Read(self.reads(parts)),
             Rule::grid => StmtKind::Grid(self.grid(pair)),
-            _ => StmtKind::Error(self.broken(&pair)),
+            Rule::broken => StmtKind::Error(self.broken(&pair)),
+            other => unreachable!("the grammar has no such statement: {other:?}"),
         };
         Stmt { kind, span }
     }
@@ -65,7 +66,8 @@ impl Builder<'_> {
         let op = match parts.first().as_str() {
             "+=" => AssignOp::Add,
             "-=" => AssignOp::Subtract,
-            _ => AssignOp::Set,
+            "=" => AssignOp::Set,
+            other => unreachable!("the grammar has no such assignment: {other:?}"),
         };
         StmtKind::Assign { name: self.name(name), indices, op, value: self.value(&mut parts) }
     }
@@ -126,7 +128,8 @@ impl Builder<'_> {
                 let mut parts = Children::of(form);
                 ReadKind::Records { name, count: self.value(&mut parts), fields: self.reads(parts) }
             }
-            _ => ReadKind::Int { name, range: Some(self.whole(form)) },
+            Rule::expr => ReadKind::Int { name, range: Some(self.whole(form)) },
+            other => unreachable!("the grammar has no such form of `read`: {other:?}"),
         }
     }
 
@@ -142,7 +145,8 @@ impl Builder<'_> {
                     let tile = self.value(&mut Children::of(part.clone()));
                     self.once(&mut grid.filled, tile, &part);
                 }
-                _ => {}
+                Rule::k_grid | Rule::k_by => {}
+                other => unreachable!("the grammar has no such part of a grid: {other:?}"),
             }
         }
         grid
