@@ -12,15 +12,25 @@ symbols { floor '.'; wall '#' blocks; start 'S'; goal 'G'; coin '*'; rock 'x'; k
 /// Both engines must give `answer`, and the generic one must use `technique` or not, as `applies` says.
 #[track_caller]
 fn check(technique: &str, applies: bool, rules: &str, grid: &str, answer: &str) {
+    for (moves, engine) in check_answer(rules, grid, answer) {
+        assert!(moves || engine.split('+').skip(1).any(|word| word == technique) == applies, "{engine}");
+    }
+}
+
+/// Both engines must give `answer`. Gives the generic engine's name, without moves and with them.
+#[track_caller]
+fn check_answer(rules: &str, grid: &str, answer: &str) -> Vec<(bool, String)> {
     let spec = Spec::compile(&format!("{PRELUDE}{rules}")).unwrap();
     let solve = |options: Options| spec.solve(&grid.replace('/', "\n"), &options).unwrap();
     assert_eq!(solve(Options::new().engine(Engine::Reference)).output().trim_end(), answer, "the reference");
+    let mut engines = Vec::new();
     for moves in [false, true] {
         let solution = solve(tooling::eager(Options::new().engine(Engine::Generic).moves(moves)));
         let engine = solution.cases()[0].engine();
         assert_eq!(solution.output().trim_end(), answer, "{engine}");
-        assert!(moves || engine.split('+').any(|word| word == technique) == applies, "{engine}");
+        engines.push((moves, engine.to_owned()));
     }
+    engines
 }
 
 #[test]
@@ -351,7 +361,7 @@ fn queries_see_each_write_of_a_script() {
     let rules = "state { here = find(start) }
         move step(d in orthogonal) { go d }
         answer { for c in cells(wall) { print count(reachable here); grid[c] = floor } }";
-    check("generic", true, rules, "S#.#.#.#.", "1\n3\n5\n7");
+    check_answer(rules, "S#.#.#.#.", "1\n3\n5\n7");
 }
 
 #[test]

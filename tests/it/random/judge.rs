@@ -1,0 +1,147 @@
+//! Holds the generic engine against the reference on one puzzle.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
+
+use gridspec::{Case, Cause, Diagnostic, Engine, Options, Solution, Spec, tooling};
+
+use super::puzzle::Puzzle;
+
+/// A spec whose reference searches pass this many states is set aside.
+const MOST_STATES: u64 = 10_000;
+/// Past an error that it skips, the generic engine may find a graph of any size. It gets this many times the states.
+const HEADROOM: u64 = 10;
+/// Errors that are the meaning of a script, rather than mishaps in a state that an engine may skip.
+const UNAVOIDABLE: [&str; 5] = ["unresolved-tie", "repeated-state", "not-one-start", "no-trail", "bad-modulus"];
+/// Every query and `seek` has one of these.
+const SEARCHES: [&str; 7] = ["any path", "min cost", "max cost", "count paths", "count best", "reachable", "seek"];
+
+pub enum Verdict {
+    /// With the generic engine's name for each case.
+    Same {
+        engines: Vec<String>,
+    },
+    /// The reference met the error with this code.
+    Failed(String),
+    TooLarge,
+    /// The test itself wrote a spec or an input that is not legal, or that does not end.
+    Malformed(String),
+    Different(String),
+}
+
+/// How long a run may take. Time is only a safety net: a spec is set aside by its states, alike on every machine.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    Full,
+    /// For shrinking, where a line taken away may leave a loop that never ends.
+    Brief,
+}
+
+impl Patience {
+    fn options(self, most_states: u64) -> Options {
+        let seconds = match self {
+            Patience::Full => 60,
+            Patience::Brief => 1,
+        };
+        let options = Options::new().timeout(Duration::from_secs(seconds)).max_memory(1 << 28);
+        options.watch(move |states| states <= most_states)
+    }
+}
+
+type Solved = Result<Solution, Diagnostic>;
+
+pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
+    let spec = match Spec::compile(&puzzle.spec()) {
+        Ok(spec) => spec,
+        Err(diagnostics) => return Verdict::Malformed(format!("{diagnostics:?}")),
+    };
+    let input = puzzle.input();
+    let expected = spec.solve(&input, &patience.options(MOST_STATES).engine(Engine::Reference).moves(true));
+    match &expected {
+        // The watcher is asked only now and then, so a fast machine may finish what a slow one is stopped in.
+        Ok(solution) if solution.cases().iter().map(Case::states).sum::<u64>() > MOST_STATES => {
+            return Verdict::TooLarge;
+        }
+        Err(error) if error.code() == "interrupted" => return Verdict::TooLarge,
+        Err(error) if error.cause() != Cause::Spec => return Verdict::Malformed(error.to_string()),
+        _ => {}
+    }
+    let searches = puzzle.lines.iter().any(|line| SEARCHES.iter().any(|words| line.contains(words)));
+    let most_states = if expected.is_ok() { u64::MAX } else { MOST_STATES * HEADROOM };
+    let mut engines = Vec::new();
+    // An eager engine treats a small input as it would a large one: with machine code, and every reduction it has.
+    for (moves, eager) in [(false, false), (true, false), (false, true), (true, true)] {
+        let setting = format!("with moves {moves} and eager {eager}");
+        let Some(found) = solve_generic(&spec, &input, patience.options(most_states).moves(moves), eager) else {
+            return Verdict::Different(format!("{setting}, generic panics"));
+        };
+        if !agree(&expected, &found, moves, searches) {
+            return Verdict::Different(format!("{setting}, expected {}\nbut found {}", told(&expected), told(&found)));
+        }
+        if let (true, Ok(found)) = (moves, &found)
+            && expected.is_ok()
+            && let Some(fault) = replay_fault(&spec, &input, found, patience)
+        {
+            return Verdict::Different(format!("{setting}, the moves do not replay: {fault}"));
+        }
+        engines.extend(found.iter().flat_map(Solution::cases).map(|case| case.engine().to_owned()));
+    }
+    match expected {
+        Ok(_) => Verdict::Same { engines },
+        Err(error) => Verdict::Failed(error.code().to_owned()),
+    }
+}
+
+/// `None` if the engine panics.
+fn solve_generic(spec: &Spec, input: &str, options: Options, eager: bool) -> Option<Solved> {
+    let options = if eager { tooling::eager(options) } else { options }.engine(Engine::Generic);
+    panic::catch_unwind(AssertUnwindSafe(|| spec.solve(input, &options))).ok()
+}
+
+fn agree(expected: &Solved, found: &Solved, moves: bool, searches: bool) -> bool {
+    let has_moves =
+        |solution: &Solution| solution.cases().iter().map(|case| case.moves().is_some()).collect::<Vec<_>>();
+    match (expected, found) {
+        (Ok(expected), Ok(found)) => {
+            expected.output() == found.output() && (!moves || has_moves(expected) == has_moves(found))
+        }
+        (Ok(_), Err(_)) => false,
+        (Err(expected), Err(found)) if expected.code() == found.code() => true,
+        // Only a search may skip an error.
+        (Err(_), _) if !searches => false,
+        (Err(_), Err(found)) if found.code() == "interrupted" => true,
+        (Err(expected), _) if UNAVOIDABLE.contains(&expected.code()) => false,
+        (Err(_), Ok(_)) => true,
+        (Err(_), Err(found)) => {
+            found.cause() != Cause::Input && !["engine-fault", "time-limit"].contains(&found.code())
+        }
+    }
+}
+
+fn told(solved: &Solved) -> String {
+    match solved {
+        Ok(solution) => format!(
+            "{:?}",
+            solution.cases().iter().map(|case| (case.engine(), case.output(), case.moves())).collect::<Vec<_>>()
+        ),
+        Err(error) => format!("{} ({error})", error.code()),
+    }
+}
+
+/// Equally good paths may differ, so the moves are held against the reference evaluator instead.
+fn replay_fault(spec: &Spec, input: &str, found: &Solution, patience: Patience) -> Option<String> {
+    let listed = |case: &Case| format!("{}{}\n", case.output(), case.moves().unwrap_or_default().join("\n"));
+    // Each case's output heads its moves in the list, so a case that prints nothing cannot be told from the next.
+    if found.cases().iter().all(|case| case.moves().is_none())
+        || found.cases().iter().any(|case| case.output().is_empty())
+    {
+        return None;
+    }
+    let list: String = found.cases().iter().map(listed).collect();
+    let options = patience.options(MOST_STATES * HEADROOM).engine(Engine::Reference);
+    let fault = match tooling::replay(spec, input, &list, &options, &mut Vec::new()) {
+        Ok(verdicts) => verdicts.into_iter().find_map(|verdict| verdict.fault)?,
+        Err(error) => Some(error).filter(|error| error.cause() != Cause::Limit)?,
+    };
+    Some(format!("{} ({fault})\n{list}", fault.code()))
+}
