@@ -6,6 +6,11 @@ pub use crate::input::{Decoded, decode};
 pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
 pub use crate::syntax::format::format;
 
+/// The moves that `Case::moves` gives, without a string for each step.
+pub fn moves(case: &crate::Case) -> Option<impl ExactSizeIterator<Item = &str>> {
+    case.each_move()
+}
+
 /// Limits the memory to what `limit` gives, unless `Options::max_memory` is set. Short runs never call it.
 pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) -> crate::Options {
     options.limits.default_memory = Some(limit);

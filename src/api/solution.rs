@@ -1,15 +1,17 @@
 //! What solving an input gives.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::diagnostic::Diagnostic;
 use crate::eval::Route;
 use crate::value::Value;
 
 /// The answer to one input.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Solution {
-    output: String,
+    /// The outputs of several cases, joined only if a caller asks for them so.
+    output: OnceLock<String>,
     cases: Vec<Case>,
     warnings: Vec<Diagnostic>,
 }
@@ -20,10 +22,11 @@ pub struct Case {
     pub(crate) output: String,
     pub(crate) engine: String,
     pub(crate) states: u64,
-    pub(crate) moves: Option<Vec<String>>,
-    /// The same moves as data, for replaying and drawing.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) route: Option<Route>,
+    /// The text of each distinct step of the route.
+    pub(super) written: Vec<String>,
+    /// A string for each step, made only if a caller asks for them so.
+    pub(super) moves: OnceLock<Vec<String>>,
     /// What the route's moves may read beside the state. Empty without a route.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) globals: Vec<Value>,
@@ -31,12 +34,15 @@ pub struct Case {
 
 impl Solution {
     pub(super) fn new(cases: Vec<Case>, warnings: Vec<Diagnostic>) -> Solution {
-        Solution { output: cases.iter().map(Case::output).collect(), cases, warnings }
+        Solution { output: OnceLock::new(), cases, warnings }
     }
 
     /// All that the spec printed. Every line ends in `\n`.
     pub fn output(&self) -> &str {
-        &self.output
+        match &self.cases[..] {
+            [only] => only.output(),
+            cases => self.output.get_or_init(|| cases.iter().map(Case::output).collect()),
+        }
     }
 
     /// The cases, in the order read.
@@ -71,7 +77,23 @@ impl Case {
     ///
     /// `None` unless [`Options::moves`](crate::Options::moves) asked for them and there is such a path.
     pub fn moves(&self) -> Option<&[String]> {
-        self.moves.as_deref()
+        let moves = self.each_move()?;
+        Some(self.moves.get_or_init(|| moves.map(str::to_owned).collect()))
+    }
+
+    /// Like `moves`, without a string for each step.
+    pub(crate) fn each_move(&self) -> Option<impl ExactSizeIterator<Item = &str>> {
+        Some(self.route.as_ref()?.moves(&self.written))
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("output", &self.output())
+            .field("cases", &self.cases)
+            .field("warnings", &self.warnings)
+            .finish()
     }
 }
 
@@ -81,7 +103,7 @@ impl fmt::Debug for Case {
             .field("output", &self.output)
             .field("engine", &self.engine)
             .field("states", &self.states)
-            .field("moves", &self.moves)
+            .field("moves", &self.moves())
             .finish_non_exhaustive()
     }
 }

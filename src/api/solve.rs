@@ -1,5 +1,7 @@
 //! The driver: it reads an input, and answers each case with the engine asked for.
 
+use std::sync::OnceLock;
+
 use super::{Case, Engine, Options, Solution, Spec};
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
@@ -95,9 +97,9 @@ pub(crate) fn solve_case<'a>(
         fast_name = Some(fast.name().to_owned());
         Ok(Some((solved.answer, solved.route)))
     })?;
-    let moves = route.as_ref().map(|route| evaluator.written_moves(route)).transpose()?;
+    let written = route.as_ref().map_or(Ok(Vec::new()), |route| evaluator.written_moves(route))?;
     let states = evaluator.budget.states() - states_before;
     let engine = fast_name.unwrap_or_else(|| evaluator.engine_name());
     let globals = if route.is_some() { evaluator.globals.clone() } else { Vec::new() };
-    Ok(Case { output, engine, states, moves, route, globals })
+    Ok(Case { output, engine, states, route, written, moves: OnceLock::new(), globals })
 }

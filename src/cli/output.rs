@@ -1,16 +1,23 @@
 //! The standard streams. `println!` and `eprintln!` panic on a closed pipe, so nothing else writes to them.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use crate::exit::{Exit, Outcome};
 use crate::progress;
 use crate::report::{Problem, Reporter};
 
+pub(crate) type Stream = BufWriter<StdoutLock<'static>>;
+
 /// Writes a result to standard output. Fails with `Exit::Done` once nobody reads it.
 pub(crate) fn print(reporter: Reporter, text: &str) -> Outcome {
+    stream(reporter, |out| out.write_all(text.as_bytes()))
+}
+
+/// Like `print`, for a result that is written piece by piece.
+pub(crate) fn stream(reporter: Reporter, write: impl FnOnce(&mut Stream) -> io::Result<()>) -> Outcome {
     let written = progress::hidden(|| {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        write(&mut out).and_then(|()| out.flush())
     });
     written.map_err(|failure| failed(reporter, &failure))
 }

@@ -1,14 +1,16 @@
 //! `gridspec run`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use gridspec::{Case, Solution};
-use serde_json::json;
+use gridspec::{Case, Solution, tooling};
+use serde_json::to_writer;
 
 use crate::exit::Outcome;
 use crate::limits::Solving;
+use crate::output::Stream;
 use crate::pictures::Pictures;
 use crate::report::Reporter;
 use crate::source::{self, Loaded, Puzzle, Source};
@@ -62,14 +64,13 @@ impl Run {
     }
 
     fn print(&self, reporter: Reporter, puzzle: &Puzzle, input: &Source, solved: &Solved) -> Outcome {
-        let text = |case: &Case| match (reporter.is_json(), self.moves) {
-            (true, _) => self.json(case, input, solved),
-            (false, true) => with_moves(case),
-            (false, false) => case.output().to_owned(),
+        let write = |out: &mut Stream, case: &Case| match reporter.is_json() {
+            true => self.write_json(out, case, input, solved),
+            false => self.write_plain(out, case),
         };
-        // A drawing follows its case. Otherwise all the cases go out in one write.
+        // A drawing follows its case. Otherwise all the cases share one buffer.
         for cases in solved.solution.cases().chunks(if self.pictures.show { 1 } else { usize::MAX }) {
-            output::print(reporter, &cases.iter().map(text).collect::<String>())?;
+            output::stream(reporter, |out| cases.iter().try_for_each(|case| write(out, case)))?;
             self.pictures.show(reporter, puzzle, input, &cases[0])?;
         }
         self.pictures.save(reporter, puzzle, input, &solved.solution)?;
@@ -80,23 +81,46 @@ impl Run {
         Ok(())
     }
 
-    fn json(&self, case: &Case, input: &Source, solved: &Solved) -> String {
-        let mut object =
-            json!({ "output": case.output(), "engine": case.engine(), "states": case.states(), "file": input.name });
-        if self.moves {
-            object["moves"] = json!(case.moves());
+    fn write_plain(&self, out: &mut Stream, case: &Case) -> io::Result<()> {
+        out.write_all(case.output().as_bytes())?;
+        for written in tooling::moves(case).filter(|_| self.moves).into_iter().flatten() {
+            out.write_all(written.as_bytes())?;
+            out.write_all(b"\n")?;
         }
+        Ok(())
+    }
+
+    /// Field by field, in alphabetical order: a `serde_json::Value` would copy the output and every move.
+    fn write_json(&self, out: &mut Stream, case: &Case, input: &Source, solved: &Solved) -> io::Result<()> {
+        write_text(out, "{\"engine\":", case.engine())?;
+        write_text(out, ",\"file\":", &input.name)?;
         if self.stats {
-            object["seconds"] = json!(solved.time.as_secs_f64());
-            object["memory"] = json!(memory::peak());
+            write!(out, ",\"memory\":{}", memory::peak())?;
         }
-        format!("{object}\n")
+        match tooling::moves(case) {
+            _ if !self.moves => {}
+            None => out.write_all(b",\"moves\":null")?,
+            Some(moves) => {
+                out.write_all(b",\"moves\":[")?;
+                for (place, written) in moves.enumerate() {
+                    write_text(out, if place == 0 { "" } else { "," }, written)?;
+                }
+                out.write_all(b"]")?;
+            }
+        }
+        write_text(out, ",\"output\":", case.output())?;
+        if self.stats {
+            out.write_all(b",\"seconds\":")?;
+            to_writer(&mut *out, &solved.time.as_secs_f64())?;
+        }
+        writeln!(out, ",\"states\":{}}}", case.states())
     }
 }
 
-fn with_moves(case: &Case) -> String {
-    let moves = case.moves().unwrap_or_default().iter().flat_map(|written| [written, "\n"]);
-    std::iter::once(case.output()).chain(moves).collect()
+/// Writes `before` as it is, and then `text` as a JSON string.
+fn write_text(out: &mut Stream, before: &str, text: &str) -> io::Result<()> {
+    out.write_all(before.as_bytes())?;
+    Ok(to_writer(out, text)?)
 }
 
 fn stats(solved: &Solved) -> String {

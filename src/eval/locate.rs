@@ -4,7 +4,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::print::counted;
-use super::{Evaluator, State, Step, shown};
+use super::{Evaluator, State, Step, Steps, shown};
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::model::{Seek, VarId};
 use crate::value::{Board, Point, Tile, Value};
@@ -36,15 +36,18 @@ impl Evaluator<'_> {
         if script.has_moved && !script.keeps_route {
             return None;
         }
-        let earlier = script.route.iter().filter(|_| script.keeps_route).flat_map(|route| route.steps());
-        let steps: Vec<&Step> = earlier.chain(steps).collect();
-        let written = |steps: &[&Step]| steps.iter().map(|step| self.shown_move(step)).collect::<Vec<_>>().join(", ");
-        let count = counted(steps.len() as u64, "move");
-        Some(match steps.len() {
+        let earlier = script.route.as_ref().filter(|_| script.keeps_route).map(|route| &route.steps);
+        let length = earlier.map_or(0, Steps::len) + steps.len();
+        let written = |first: usize, count: usize| {
+            let all = earlier.into_iter().flat_map(Steps::iter).chain(steps);
+            all.skip(first).take(count).map(|step| self.shown_move(step)).collect::<Vec<_>>().join(", ")
+        };
+        Some(match length {
             0 => "none".to_owned(),
-            length if length <= 2 * MOVES_SHOWN => written(&steps),
-            length => {
-                format!("{}, …, {} ({count})", written(&steps[..MOVES_SHOWN]), written(&steps[length - MOVES_SHOWN..]))
+            _ if length <= 2 * MOVES_SHOWN => written(0, length),
+            _ => {
+                let (first, last) = (written(0, MOVES_SHOWN), written(length - MOVES_SHOWN, MOVES_SHOWN));
+                format!("{first}, …, {last} ({})", counted(length as u64, "move"))
             }
         })
     }

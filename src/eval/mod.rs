@@ -20,6 +20,7 @@ mod search;
 mod starts;
 mod state;
 mod statement;
+mod steps;
 mod trail;
 mod turns;
 
@@ -38,6 +39,7 @@ pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;
 pub(crate) use starts::stray_cell;
 pub(crate) use state::{Choice, Path, Starts, State, Step};
+pub(crate) use steps::Steps;
 
 pub(crate) struct Evaluator<'a> {
     pub(crate) model: &'a Model,

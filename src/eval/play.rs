@@ -4,7 +4,7 @@ use super::outline::walk_block;
 use super::print::counted;
 use super::repeats::Repeats;
 use super::search::Bound;
-use super::{Evaluator, Path, State, Step};
+use super::{Evaluator, Path, State, Step, Steps};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Expr, ExprKind, Node, Play};
 
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         let board_needed = self.outline.trails || self.script.route.is_none();
         let board = if board_needed { &state.board } else { &self.board };
         let mut path = (self.outline.trails || self.script.keeps_route)
-            .then(|| Path { start: State { vars: state.vars.clone(), board: board.clone() }, steps: Vec::new() });
+            .then(|| Path { start: State { vars: state.vars.clone(), board: board.clone() }, steps: Steps::default() });
         let played = self.play_on(play, limit, span, state, path.as_mut().map(|path| &mut path.steps));
         if let Some(path) = path {
             self.took(span, path, spent, state);
@@ -45,7 +45,7 @@ impl Evaluator<'_> {
         limit: Option<i64>,
         span: Span,
         state: &mut State,
-        mut steps: Option<&mut Vec<Step>>,
+        mut steps: Option<&mut Steps>,
     ) -> Result<()> {
         let mut repeats = match limit.is_none() && self.is_timed(play) {
             true => Repeats::exhaustive(state),
@@ -68,8 +68,8 @@ impl Evaluator<'_> {
             self.journal.keep();
             self.spend(cost, span)?;
             if let Some(steps) = &mut steps {
-                if steps.len() == steps.capacity() {
-                    self.untyped_site(span, &state.board).reserve(size_of_val(&steps[..]))?;
+                if steps.len().is_power_of_two() {
+                    self.untyped_site(span, &state.board).reserve(steps.len() * size_of::<u32>())?;
                 }
                 steps.push(step);
             }

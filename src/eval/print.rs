@@ -55,9 +55,9 @@ pub(super) fn extent(shape: Shape) -> String {
 }
 
 impl Evaluator<'_> {
-    /// Each step as `--moves` prints it.
+    /// Each distinct step as `--moves` prints it, for `Route::moves`.
     pub(crate) fn written_moves(&self, route: &Route) -> Result<Vec<String>> {
-        route.steps().map(|step| self.written_move(step)).collect()
+        route.steps.distinct().iter().map(|step| self.written_move(step)).collect()
     }
 
     /// A step as `--moves` prints it: `B`, `step(left)`.

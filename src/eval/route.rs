@@ -1,8 +1,9 @@
 //! The solution of a case, as data.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{State, Step};
+use super::{State, Step, Steps};
 use crate::diagnostic::Span;
 use crate::value::{Board, Tile, Value};
 
@@ -17,6 +18,8 @@ pub(crate) struct Route {
     pub(crate) start: State,
     /// At least one.
     pub(crate) legs: Vec<Leg>,
+    /// The steps of all the legs in turn, so that a short leg needs no room of its own for them.
+    pub(crate) steps: Steps,
 }
 
 /// One path.
@@ -31,12 +34,20 @@ pub(crate) struct Leg {
     pub(crate) writes: Vec<(usize, Tile)>,
     /// What the script had spent before it.
     pub(crate) spent: i64,
-    pub(crate) steps: Vec<Step>,
+    /// Its places in `Route::steps`.
+    pub(crate) steps: Range<usize>,
 }
 
 impl Route {
-    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.legs.iter().flat_map(|leg| &leg.steps)
+    /// The step at a place of `steps`.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
+    pub(crate) fn step(&self, place: usize) -> &Step {
+        &self.steps.distinct()[self.steps.numbers()[place] as usize]
+    }
+
+    /// The text of each step in turn, given what `Evaluator::written_moves` made of this route.
+    pub(crate) fn moves<'r>(&'r self, written: &'r [String]) -> impl ExactSizeIterator<Item = &'r str> {
+        self.steps.numbers().iter().map(|&number| written[number as usize].as_str())
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::journal::Write;
 use super::outline::{Role, has_best_paths};
 use super::trail::Trail;
-use super::{Choice, Evaluator, Leg, Path, Route, State, Step, Wanted, print};
+use super::{Choice, Evaluator, Leg, Path, Route, State, Steps, Wanted, print};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::model::Ask;
 use crate::value::{Board, Tile, Value};
@@ -124,8 +124,12 @@ impl Script {
         if has_best_paths(ask) && mem::take(&mut self.awaits_query) { Wanted::BestPath } else { Wanted::Nothing }
     }
 
-    pub(super) fn add_leg(&mut self, span: Span, start: &State, spent: i64, steps: Vec<Step>) {
-        let route = self.route.get_or_insert_with(|| Route { start: start.clone(), legs: Vec::new() });
+    pub(super) fn add_leg(&mut self, span: Span, start: &State, spent: i64, steps: Steps) {
+        let route =
+            self.route.get_or_insert_with(|| Route { start: start.clone(), legs: Vec::new(), steps: Steps::default() });
+        let first = route.steps.len();
+        route.steps.append(steps);
+        let steps = first..route.steps.len();
         route.legs.push(Leg { span, vars: start.vars.clone(), writes: mem::take(&mut self.writes), spent, steps });
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Steps;
 use crate::model::MoveId;
 use crate::value::{Board, Value};
 
@@ -30,7 +31,7 @@ pub(crate) enum Choice {
 }
 
 /// A move with its arguments.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Step {
     pub(crate) mv: MoveId,
     pub(crate) arguments: SmallVec<[Value; 1]>,
@@ -39,5 +40,5 @@ pub(crate) struct Step {
 #[derive(Clone, Debug)]
 pub(crate) struct Path {
     pub(crate) start: State,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Steps,
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::journal::Write;
-use super::{Evaluator, Site, State, Step};
+use super::{Evaluator, Site, State, Steps};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Expr;
 use crate::value::{Board, Value};
@@ -13,7 +13,7 @@ pub(super) struct Trail {
     vars: Vec<Value>,
     board: StartBoard,
     spent: i64,
-    steps: Rc<Vec<Step>>,
+    steps: Rc<Steps>,
 }
 
 enum StartBoard {
@@ -24,7 +24,7 @@ enum StartBoard {
 
 impl Trail {
     /// `board` is the script's, at the path's end.
-    pub(super) fn new(start: State, steps: Vec<Step>, spent: i64, board: &Arc<Board>) -> Trail {
+    pub(super) fn new(start: State, steps: Steps, spent: i64, board: &Arc<Board>) -> Trail {
         let board = match Arc::ptr_eq(&start.board, board) {
             true => StartBoard::Before(Vec::new()),
             false => StartBoard::Kept(start.board),

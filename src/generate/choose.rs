@@ -78,7 +78,7 @@ impl Candidate {
         let plain_states = easy.as_ref().map(states);
         let solution =
             easy.or_else(|| solve(Engine::Auto, FAIR_WORK).ok().filter(|fair| states(fair) <= FAIR_STATES))?;
-        let moves = solution.cases().iter().any(|case| case.moves().is_some_and(|moves| !moves.is_empty()));
+        let moves = solution.cases().iter().any(|case| case.each_move().is_some_and(|moves| moves.len() > 0));
         Some(Candidate { input: input.to_owned(), answer: solution.output().to_owned(), moves, states: plain_states })
     }
 }

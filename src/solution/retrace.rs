@@ -43,7 +43,7 @@ impl<'a> Retrace<'a> {
     /// Goes on to the next state; `None` at the end.
     pub(super) fn next(&mut self) -> Result<Option<Event>> {
         let (leg, taken) = self.place;
-        if let Some(step) = self.route.legs[leg].steps.get(taken) {
+        if let Some(step) = self.route.legs[leg].steps.clone().nth(taken).map(|place| self.route.step(place)) {
             let spent = self.route.legs[0].spent.saturating_add(self.cost);
             self.cost = self.cost.saturating_add(take(&mut self.evaluator, step, &mut self.state, spent)?);
             self.moves += 1;

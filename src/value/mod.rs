@@ -60,6 +60,16 @@ impl Value {
         matches!(self, Value::Infinity | Value::NegativeInfinity)
     }
 
+    /// Whether it is small and holds no other value, so that comparing or hashing it takes constant time.
+    #[inline]
+    pub(crate) fn is_scalar(&self) -> bool {
+        use Value::*;
+        match self {
+            NegativeInfinity | Int(_) | Infinity | Bool(_) | Dir(_) | Cell(_) | Tile(_) | Enum(..) => true,
+            List(_) | Set(_) | Record(..) | Text(_) | Costs(_) | Grid(_) => false,
+        }
+    }
+
     /// The coordinates of a cell or a direction.
     #[inline]
     pub(crate) fn point(&self) -> Point {

@@ -145,13 +145,15 @@ impl<'a> LeastCost<'a> {
         start: Option<Vec<Value>>,
         step: impl Fn(Heading) -> Step,
     ) -> Result<Solved> {
-        let Some(Walk { cost, headings }) = walk else {
+        let Some(walk) = walk else {
             let answer = self.otherwise.map_or(Ok(Value::Infinity), |otherwise| evaluator.outer_value(otherwise))?;
             return Ok(Solved { answer, route: None });
         };
-        evaluator.budget.reserve(headings.len() * size_of::<Step>())?;
-        let steps = headings.into_iter().map(step).collect();
-        let leg = start.map(|vars| Leg { span: self.query, vars, writes: Vec::new(), spent: 0, steps });
-        Ok(Solved { answer: Value::Int(cost as i64), route: walk::route(evaluator, leg.into_iter().collect()) })
+        let steps = walk.steps(step, evaluator.budget)?;
+        let leg = start.map(|vars| Leg { span: self.query, vars, writes: Vec::new(), spent: 0, steps: 0..steps.len() });
+        Ok(Solved {
+            answer: Value::Int(walk.cost as i64),
+            route: walk::route(evaluator, leg.into_iter().collect(), steps),
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! What a kernel finds.
 
-use crate::eval::{Evaluator, Leg, Route, State, Step};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::eval::{Evaluator, Leg, Route, State, Step, Steps};
 use crate::model::VarId;
 use crate::value::{Point, Shape, Value};
 
@@ -40,6 +42,18 @@ pub(super) struct Walk {
 }
 
 impl Walk {
+    /// The path, given the step that takes each heading.
+    pub(super) fn steps(&self, step: impl Fn(Heading) -> Step, budget: &Budget) -> Result<Steps> {
+        budget.reserve(self.headings.len() * size_of::<u32>())?;
+        // A heading that is never taken gets no number, since its step would be written out for nothing.
+        let (mut steps, mut numbers) = (Steps::default(), [None; 4]);
+        for &heading in &self.headings {
+            let number = *numbers[heading as usize].get_or_insert_with(|| steps.number(step(heading)));
+            steps.push_number(number);
+        }
+        Ok(steps)
+    }
+
     /// Adds `count` steps in a straight line.
     pub(super) fn extend(&mut self, heading: Heading, count: usize, with_moves: bool) {
         self.cost += count as u64;
@@ -56,6 +70,6 @@ pub(super) fn vars<const N: usize>(mut values: [(VarId, Value); N]) -> Vec<Value
 }
 
 /// The route of `legs`, on the board as read; `None` if there are none.
-pub(super) fn route(evaluator: &Evaluator<'_>, legs: Vec<Leg>) -> Option<Route> {
-    Some(Route { start: State { vars: legs.first()?.vars.clone(), board: evaluator.board.clone() }, legs })
+pub(super) fn route(evaluator: &Evaluator<'_>, legs: Vec<Leg>, steps: Steps) -> Option<Route> {
+    Some(Route { start: State { vars: legs.first()?.vars.clone(), board: evaluator.board.clone() }, legs, steps })
 }

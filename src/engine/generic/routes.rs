@@ -9,7 +9,7 @@ use super::reduce::landmarks::{Landmarks, Routes};
 use super::search::{history, settle, tour};
 use super::space::{Aim, Attempt, Interrupt, Order};
 use super::specialise::{Halt, Record};
-use crate::eval::{Path, Search, Step, Wanted};
+use crate::eval::{Path, Search, Steps, Wanted};
 use crate::value::Value;
 
 /// Walks over this many cells cost less than compiling the plain search.
@@ -98,13 +98,11 @@ impl Job<'_, '_> {
             },
         )?;
         let Some((cost, start, stops)) = found else { return Ok(None) };
-        let mut steps = Vec::new();
+        let mut steps = Steps::default();
         for (from, to) in [&start.vars[here]].into_iter().chain(&stops).zip(&stops) {
-            steps.extend(self.route(
-                walks,
-                &side_search(search, landmarks.route_start(&search.starts, from)),
-                (here, to),
-            )?);
+            let route =
+                self.route(walks, &side_search(search, landmarks.route_start(&search.starts, from)), (here, to))?;
+            route.iter().for_each(|step| steps.push(step.clone()));
         }
         Ok(Some((cost, aim.names_steps.then_some(Path { start, steps }))))
     }
@@ -129,7 +127,7 @@ impl Job<'_, '_> {
     }
 
     /// The steps of the cheapest route on which the variable comes to a landmark.
-    fn route(&mut self, walks: &mut Bench, from: &Search, (here, to): (usize, &Value)) -> Attempt<Vec<Step>> {
+    fn route(&mut self, walks: &mut Bench, from: &Search, (here, to): (usize, &Value)) -> Attempt<Steps> {
         self.run(
             walks,
             Aim::new(Order::Cheapest, Halt::Never).tracing(Wanted::BestPath),

@@ -4,6 +4,8 @@
 //! move. A script leaves no choice of where each `seek` arrives, so its legs are those of the engine's route: only the
 //! way between their ends is free.
 
+use std::ops::Range;
+
 use super::course::{Course, Mover, mover};
 use super::refusal;
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -37,8 +39,8 @@ pub(super) enum Stage<'a> {
     Quest,
     /// `due` is the least cost of the whole attempt on arrival.
     Seek { seek: &'a Seek, span: Span, target: State, due: i64 },
-    /// With the steps still to come.
-    Play { span: Span, steps: &'a [Step] },
+    /// With the places in the route of the steps still to come.
+    Play { span: Span, steps: Range<usize> },
     /// The script has taken all its paths.
     Done,
 }
@@ -102,7 +104,7 @@ impl<'a> Attempt<'a> {
         }
         self.moves += 1;
         if let Stage::Play { steps, .. } = &mut self.stage {
-            *steps = &steps[1..];
+            steps.start += 1;
         }
         self.settle(course, evaluator).map(Ok)
     }
@@ -135,7 +137,8 @@ impl<'a> Attempt<'a> {
             Ok(cost) => cost,
             Err(failed) => return refusal::illegal(evaluator, step, failed, &runner.state, spent).map(Err),
         };
-        if let Stage::Play { steps: [first, ..], .. } = self.stage
+        if let Stage::Play { steps, .. } = &self.stage
+            && let Some(first) = steps.clone().next().map(|place| course.step(place))
             && first != step
         {
             return Ok(Err(refusal::not_first(evaluator, first, span)));
@@ -219,11 +222,11 @@ impl<'a> Attempt<'a> {
     fn stage_from(&self, course: &'a Course<'a>, evaluator: &mut Evaluator<'_>, mut state: State) -> Result<Stage<'a>> {
         let leg = &course.legs()[self.leg];
         let Some(Mover::Seek(seek)) = mover(course.spec.model(), leg) else {
-            return Ok(Stage::Play { span: leg.span, steps: &leg.steps });
+            return Ok(Stage::Play { span: leg.span, steps: leg.steps.clone() });
         };
         let mut cost = 0;
-        for step in &leg.steps {
-            cost += take(evaluator, step, &mut state, leg.spent + cost)?;
+        for place in leg.steps.clone() {
+            cost += take(evaluator, course.step(place), &mut state, leg.spent + cost)?;
         }
         self.restore_locals(course, evaluator);
         Ok(Stage::Seek { seek, span: leg.span, target: state, due: self.leader().cost.saturating_add(cost) })

@@ -8,7 +8,7 @@ use super::spy::{Log, Spy};
 use crate::api::{Case, Engine, Options, Spec, solve_case};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::eval::{Evaluator, Leg, Search, Starts, Wanted};
+use crate::eval::{Evaluator, Leg, Route, Search, Starts, Step, Wanted};
 use crate::input::{self, Strictness};
 use crate::model::{Ask, ExprKind, Model, Node, Query, Seek, StmtKind};
 use crate::solution::retrace::Retrace;
@@ -115,9 +115,18 @@ impl<'a> Course<'a> {
         evaluator
     }
 
+    /// The step at a place that one of `legs` names.
+    pub(super) fn step(&self, place: usize) -> &Step {
+        self.route().expect("a leg is part of a route").step(place)
+    }
+
+    fn route(&self) -> Option<&Route> {
+        self.solved.as_ref().ok()?.route.as_ref()
+    }
+
     /// The legs of the engine's route.
     pub(super) fn legs(&self) -> &[Leg] {
-        self.solved.iter().find_map(|case| case.route.as_ref()).map_or(&[], |route| &route.legs)
+        self.route().map_or(&[], |route| &route.legs)
     }
 
     /// The engine's moves, as written.

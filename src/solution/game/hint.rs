@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Stage};
 use super::course::Course;
 use crate::api::Options;
 use crate::diagnostic::Result;
-use crate::eval::{Choice, Search, Starts, Wanted};
+use crate::eval::{Choice, Search, Starts, Steps, Wanted};
 use crate::model::{Ask, Query};
 
 pub(super) enum Hint {
@@ -46,12 +46,12 @@ pub(super) fn hint(course: &Course<'_>, attempt: &Attempt<'_>, options: &Options
             let arrival = engine.seek(&mut evaluator, seek, &Search { span: *span, ..search })?;
             arrival.filter(|arrival| arrival.state == *target).and_then(|arrival| Some(arrival.path?.steps))
         }
-        Stage::Play { steps, .. } => Some(steps[..1].to_vec()),
-        Stage::Done => Some(Vec::new()),
+        Stage::Play { steps, .. } => Some(Steps::from_iter([course.step(steps.start).clone()])),
+        Stage::Done => Some(Steps::default()),
     };
-    Ok(match steps.as_deref() {
-        Some([first, ..]) => Hint::Move(evaluator.written_move(first)?),
-        Some([]) => Hint::Stop,
+    Ok(match steps.as_ref().map(|steps| steps.iter().next()) {
+        Some(Some(first)) => Hint::Move(evaluator.written_move(first)?),
+        Some(None) => Hint::Stop,
         None => Hint::Lost,
     })
 }

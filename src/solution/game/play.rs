@@ -197,8 +197,8 @@ impl<'a> Game<'a> {
     }
 
     fn turn(&self, attempt: Attempt<'a>, on_route: bool, evaluator: &mut Evaluator<'_>) -> Result<Turn<'a>> {
-        let moves = match attempt.stage {
-            Stage::Play { steps, .. } => std::slice::from_ref(&steps[0].mv),
+        let moves = match &attempt.stage {
+            Stage::Play { steps, .. } => std::slice::from_ref(&self.course.step(steps.start).mv),
             _ => attempt.usable(self.course),
         };
         let (mut legal, mut barred) = (Vec::<Offer>::new(), Vec::new());

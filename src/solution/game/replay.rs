@@ -179,7 +179,9 @@ impl<'a> Reader<'_, 'a> {
             Stage::Seek { span, target, .. } => {
                 (*span, format!("goes on to {}", distinction(self.evaluator, target, state)))
             }
-            Stage::Play { span, steps } => (*span, format!("goes on with {}", self.evaluator.shown_move(&steps[0]))),
+            Stage::Play { span, steps } => {
+                (*span, format!("goes on with {}", self.evaluator.shown_move(self.course.step(steps.start))))
+            }
             Stage::Quest | Stage::Done => {
                 let goal = match &quest.query.until {
                     Some(until) if !self.evaluator.holds(until, state)? => Some(until),

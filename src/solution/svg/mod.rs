@@ -41,7 +41,7 @@ pub fn svg(spec: &Spec, case: &Case) -> Result<Option<String>, Diagnostic> {
     let cast = Cast::new(spec.model(), &board);
     let layout = Layout::new(board.shape());
     let mut scenery = Scenery::new(&cast, &layout, board);
-    let moves = case.moves().map_or(0, <[String]>::len);
+    let moves = case.each_move().map_or(0, |moves| moves.len());
     let film = Film::shoot(retrace, moves, &cast, &layout, &mut scenery)?;
     let clock = Clock::new(film.ticks);
 

@@ -56,21 +56,22 @@ pub fn show(spec: &Spec, case: &Case, screen: Screen) -> Result<Option<String>, 
         parts.push(story.finish(&retrace));
     }
     let legend = painter.legend();
-    let moves = list(case.moves().unwrap_or_default(), retrace.cost, screen.width);
+    let moves = list(case.each_move().into_iter().flatten(), retrace.moves, retrace.cost, screen.width);
     parts.push(if legend.is_empty() { moves } else { format!("{legend}\n{moves}") });
     Ok(Some(parts.join("\n")))
 }
 
-/// The moves, with equal neighbours counted, wrapped to `width`.
-fn list(moves: &[String], cost: i64, width: usize) -> String {
-    let runs: Vec<&[String]> = moves.chunk_by(|a, b| a == b).take(RUNS_LISTED).collect();
-    let mut words =
-        vec![format!("{}, cost {cost}{}", count_moves(moves.len()), if runs.is_empty() { "" } else { ":" })];
-    words.extend(runs.iter().map(|run| match run.len() {
-        1 => printable(&run[0]),
-        count => format!("{}×{count}", printable(&run[0])),
-    }));
-    let left = moves.len() - runs.iter().map(|run| run.len()).sum::<usize>();
+/// The `count` moves, with equal neighbours counted, wrapped to `width`.
+fn list<'m>(moves: impl Iterator<Item = &'m str>, count: usize, cost: i64, width: usize) -> String {
+    let mut moves = moves.peekable();
+    let mut words = vec![format!("{}, cost {cost}{}", count_moves(count), if count == 0 { "" } else { ":" })];
+    let mut left = count;
+    for _ in 0..RUNS_LISTED {
+        let Some(first) = moves.next() else { break };
+        let run = 1 + std::iter::from_fn(|| moves.next_if_eq(&first)).count();
+        words.push(if run == 1 { printable(first) } else { format!("{}×{run}", printable(first)) });
+        left -= run;
+    }
     if left > 0 {
         words.push(format!("and {left} more"));
     }

@@ -11,9 +11,10 @@ mod hunt;
 mod open_sea;
 
 use super::rules::{Rules, Walker};
+use super::walk::Heading;
 use super::{Declined, Solved, form, walk};
 use crate::diagnostic::{Result, Span};
-use crate::eval::{Evaluator, Leg, Step};
+use crate::eval::{Evaluator, Leg};
 use crate::model::{Binary, Expr, ExprKind, Model, Node, Seek, Stmt, StmtKind, Type, Unary, VarId};
 use crate::value::{Tile, TileKind, TileSet, Value};
 
@@ -79,8 +80,9 @@ impl<'a> BabyShark<'a> {
         let start = evaluator.board.shape().index(cell).expect("`find` gives a cell on the grid");
         let sea = hunt::hunt(&evaluator.board, &self.fish, start, with_moves, evaluator.budget)?;
         let room = sea.meals.len() * (size_of::<Leg>() + 4 * size_of::<Value>());
-        evaluator.budget.reserve(room + sea.walk.headings.len() * size_of::<Step>())?;
-        let route = walk::route(evaluator, self.legs(&sea, start));
+        evaluator.budget.reserve(room)?;
+        let steps = sea.walk.steps(Heading::step, evaluator.budget)?;
+        let route = walk::route(evaluator, self.legs(&sea, start), steps);
         Ok(Solved { answer: Value::Int(sea.walk.cost as i64), route })
     }
 
@@ -92,8 +94,7 @@ impl<'a> BabyShark<'a> {
             let vars = walk::vars([cell, (self.size, Value::Int(size)), (self.eaten, Value::Int(eaten))]);
             let writes = if spent == 0 { Vec::new() } else { vec![(here, self.water)] };
             let headings = &sea.walk.headings[spent..end];
-            let steps = headings.iter().map(|heading| heading.step()).collect();
-            let leg = Leg { span: self.seek, vars, writes, spent: spent as i64, steps };
+            let leg = Leg { span: self.seek, vars, writes, spent: spent as i64, steps: spent..end };
             here = here.wrapping_add_signed(headings.iter().map(|heading| heading.offset(sea.shape)).sum());
             (size, eaten) = if eaten + 1 == size { (size + 1, 0) } else { (size, eaten + 1) };
             spent = end;
