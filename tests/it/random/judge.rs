@@ -17,8 +17,9 @@ const UNAVOIDABLE: [&str; 5] = ["unresolved-tie", "repeated-state", "not-one-sta
 const SEARCHES: [&str; 7] = ["any path", "min cost", "max cost", "count paths", "count best", "reachable", "seek"];
 
 pub enum Verdict {
-    /// With the generic engine's name for each case.
+    /// With what both print, and the generic engine's name for each case.
     Same {
+        output: String,
         engines: Vec<String>,
     },
     /// The reference met the error with this code.
@@ -87,8 +88,28 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
         engines.extend(found.iter().flat_map(Solution::cases).map(|case| case.engine().to_owned()));
     }
     match expected {
-        Ok(_) => Verdict::Same { engines },
+        Ok(solution) => Verdict::Same { output: solution.output().to_owned(), engines },
         Err(error) => Verdict::Failed(error.code().to_owned()),
+    }
+}
+
+/// Holds the generic engine on a reworded puzzle against the reference's `output` on the original.
+pub fn judge_reworded(puzzle: &Puzzle, output: &str, eager: bool) -> Verdict {
+    let solve = |spec: Spec| solve_generic(&spec, &puzzle.input(), Patience::Full.options(u64::MAX), eager);
+    if let Some(Ok(found)) = Spec::compile(&puzzle.spec()).ok().and_then(solve)
+        && found.output() == output
+    {
+        let engines = found.cases().iter().map(|case| case.engine().to_owned()).collect();
+        return Verdict::Same { output: output.to_owned(), engines };
+    }
+    // The reference on the new words tells whether the engine is to blame.
+    match judge(puzzle, Patience::Full) {
+        Verdict::Same { output: own, .. } if own == output => {
+            Verdict::Different("generic differs only at times".into())
+        }
+        Verdict::Same { output: own, .. } => Verdict::Malformed(format!("reworded, it gives {own:?}, not {output:?}")),
+        Verdict::TooLarge => Verdict::Malformed("reworded, it has more states".to_owned()),
+        verdict => verdict,
     }
 }
 

@@ -7,12 +7,13 @@ mod expr;
 mod families;
 mod judge;
 mod puzzle;
+mod reword;
 mod script;
 mod writer;
 
 use std::collections::BTreeMap;
 
-use judge::{Patience, Verdict, judge};
+use judge::{Patience, Verdict, judge, judge_reworded};
 use puzzle::Puzzle;
 use writer::Writer;
 
@@ -55,8 +56,8 @@ fn run(specs: u64, write: fn(Writer) -> Puzzle) -> BTreeMap<String, u64> {
     let mut tally = BTreeMap::<String, u64>::new();
     let mut faults = 0;
     for seed in first..first + specs {
-        let puzzle = write(Writer::new(seed));
-        let mut words = match judge(&puzzle, Patience::Full) {
+        let (puzzle, verdict) = judge_in_all_words(write(Writer::new(seed)), seed);
+        let mut words = match verdict {
             Verdict::Same { engines, .. } => {
                 engines.iter().flat_map(|name| name.split('+')).chain(["(answered)"]).map(String::from).collect()
             }
@@ -79,6 +80,22 @@ fn run(specs: u64, write: fn(Writer) -> Puzzle) -> BTreeMap<String, u64> {
     let answered = tally.get("(answered)").copied().unwrap_or_default();
     assert!(specs < 100 || answered * 4 >= specs * 3, "too few specs had an answer to compare: {tally:?}");
     tally
+}
+
+/// Judges the puzzle and two rewordings of it. Gives the first that is amiss, or else the puzzle itself.
+fn judge_in_all_words(puzzle: Puzzle, seed: u64) -> (Puzzle, Verdict) {
+    let verdict = judge(&puzzle, Patience::Full);
+    if let Verdict::Same { output, .. } = &verdict {
+        for eager in [false, true] {
+            let reworded = reword::reworded(&puzzle, seed.wrapping_mul(2) + u64::from(eager));
+            match judge_reworded(&reworded, output, eager) {
+                // A rewording may evaluate more, and so fail.
+                Verdict::Same { .. } | Verdict::Failed(_) => {}
+                amiss => return (reworded, amiss),
+            }
+        }
+    }
+    (puzzle, verdict)
 }
 
 /// Shows the least puzzle on which the engines still differ.
