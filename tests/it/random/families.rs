@@ -10,6 +10,8 @@ struct Family {
     /// Each move's header and bodies. A `~` marks where a slip may go.
     moves: &'static [[&'static str; 2]],
     after: &'static str,
+    /// `@` is the goal.
+    queries: &'static str,
     goals: &'static str,
     /// Statements that break a condition, or look as if they did.
     slips: &'static str,
@@ -22,9 +24,11 @@ struct Family {
 
 const STEP: [&str; 2] =
     ["step(d in orthogonal); step(d in orthogonal); step(d in compass)", "~go d~; ~go d~; ~go d/ncost 2~"];
+const LEAST: &str = "min cost until @; min cost until @; min cost until @; min cost until @ within 6; min cost where @;
+    any path until @; min cost where @ within K; min cost until @ where here.row >= K - 1";
 const REACH: &str = "here is goal; here == bottom_right";
 
-const FAMILIES: [Family; 18] = [
+const FAMILIES: [Family; 20] = [
     // Dominance: a counter that is spent.
     Family {
         variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
@@ -35,6 +39,7 @@ const FAMILIES: [Family; 18] = [
              ~go d/nif here is digit { used += here.value }/nrequire K + 2 > used~cost here.value % 3",
         ]],
         after: "",
+        queries: LEAST,
         goals: "here is goal; here == bottom_right; here is goal and used < 2",
         slips: "require used != 1; require here is not goal or used >= 1; cost 4 - min(used, 4); cost used; if used == 1 { go d };
             if here is door { require used > 0 }; if used > 0 { cost 0 }; require spent < 7; if here is key { used = 0 };
@@ -55,6 +60,7 @@ const FAMILIES: [Family; 18] = [
             ],
         ],
         after: "; ; ; if here is coin { fuel = K }",
+        queries: LEAST,
         goals: "here is goal; here == bottom_right; here is goal and fuel > 0",
         slips: "require fuel < 2; require fuel != 1; cost fuel + 1; if fuel == 0 { go d }; if here is door { require fuel == 0 };
             if fuel > 1 { cost 9 }; require spent + fuel < 6; require spent < 3 + fuel",
@@ -76,6 +82,7 @@ const FAMILIES: [Family; 18] = [
             ],
         ],
         after: "; ; ; ; require here is not door; cost here.value % 2",
+        queries: LEAST,
         goals: "here is goal; here == bottom_right; here is portal and here.row == rows - 1",
         slips: "require here.row != 1; cost here.col % 2; here = wrap(here + down); go right; require spent < 3; if here is portal { grid[here] = floor }",
         bad_goals: "here is portal; here is start",
@@ -98,6 +105,7 @@ const FAMILIES: [Family; 18] = [
             ],
         ],
         after: "",
+        queries: LEAST,
         goals: "here is goal; here is goal and jumps == 1; here is portal and jumps == 1",
         slips: "cost here.row * here.col; require jumps == 0 or here is not door",
         bad_goals: "jumps == 2",
@@ -114,6 +122,7 @@ const FAMILIES: [Family; 18] = [
              ~while here + d is floor | start | goal { here += d }~; while open(here + d) and here is not goal {/ngo d~}",
         ]],
         after: "",
+        queries: LEAST,
         goals: REACH,
         slips: "cost 1; cost here.col; require here is not coin; if here is coin { grid[here] = wall }; require spent < 3; go d",
         bad_goals: "here is coin; here in border",
@@ -131,6 +140,7 @@ const FAMILIES: [Family; 18] = [
              for i in 1..=n {/ngo d/ncost here.value % 4/n}~; require all(open(here + d * i) for i in 1..=n)/nhere += d * n~",
         ]],
         after: "",
+        queries: LEAST,
         goals: REACH,
         slips: "cost n; cost n % 2; require n != 2; require here is not coin; require n < 3 or here is floor; cost here.row; go d",
         bad_goals: "here is goal and last == up",
@@ -146,6 +156,7 @@ const FAMILIES: [Family; 18] = [
             "~here = to~; here = to/ncost 2~; ~here = to/ncost to.value % 3",
         ]],
         after: "; ; ; require here is not key",
+        queries: LEAST,
         goals: REACH,
         slips: "cost abs(to.col - here.col); require to != here + d; require to.row - here.row < 2; cost here.col; go d; require spent < 2;
             to = wrap(to + d); d = d.left; cost 0",
@@ -164,6 +175,7 @@ const FAMILIES: [Family; 18] = [
              go d/nrequire here is not door or count(key) == 0~if here is key | coin { grid[here] = goal }",
         ]],
         after: "",
+        queries: LEAST,
         goals: "count(coin) == 0; count(coin) == 0 and here is goal; count(coin | key) <= 1; cells(coin) == cells(wall) - cells(wall)",
         slips: "if here is goal { grid[here] = coin }; if here is start { grid[top_left] = coin }; if here is key { grid[here] = coin };
             cost count(coin); require count(coin) != 1 or d != up; if here + d is coin { grid[here + d] = box }; require here - d is not coin;
@@ -182,6 +194,7 @@ const FAMILIES: [Family; 18] = [
              ~go d/nrequire here is not door or here.value % 10 in held/nif here is key { held += here.value % 10 }/ncost 1 + here.value % 2~",
         ]],
         after: "",
+        queries: LEAST,
         goals: "count(held) == count(tiles(key)); here is goal; count(held) >= 2 and here is start; 1 in held",
         slips: "cost count(held); if here is coin { held -= 0 }; require d != up or 0 in held; if 1 in held { go d }; require spent < 8;
             if here is door { held -= here.value % 10 }; require here + d is not door or 2 not in held; if d == left { held -= 1 };
@@ -196,6 +209,7 @@ const FAMILIES: [Family; 18] = [
         variables: &[["left_over", "spotset", "= cells(coin)", "@ = cells(coin); @ -= here + up; @ += top_left"]],
         moves: &[STEP],
         after: "left_over -= here; if here is coin { left_over -= here }; if here in left_over { left_over -= here/ncost 5 }",
+        queries: LEAST,
         goals: "count(left_over) == 0; count(left_over) == 0 and here is start; left_over == {}",
         slips: "cost count(left_over); require here + d not in left_over or d != up; require here not in left_over or here == min(left_over)",
         bad_goals: "count(left_over) == 1 and here is floor; here in left_over",
@@ -217,6 +231,7 @@ const FAMILIES: [Family; 18] = [
         after: "if here is coin { grid[here] = floor }; if here is coin { grid[here] = floor }; if here is coin | key { grid[here] = floor };
             if here is coin { grid[here] = wall }; if here is coin and facing == right { grid[here] = floor };
             if here is coin { grid[here] = floor/ncost 2 }; if here + facing is coin { grid[here + facing] = floor }",
+        queries: LEAST,
         goals: "count(coin) == 0",
         slips: "cost count(coin); require here is not coin; if here is coin { facing = facing.back }; require count(coin) != 1;
             if here is key { grid[top_left] = coin }; require here + up is not coin; require spent < 6; cost here.value % 3",
@@ -234,6 +249,7 @@ const FAMILIES: [Family; 18] = [
              if here is coin { grid[here] = floor }~go d",
         ]],
         after: "",
+        queries: LEAST,
         goals: "count(coin) == 0; count(coin) == 0 and here == bottom_right",
         slips: "if here is portal { here = top_left }; cost -1; go d; require here - d is not floor; if here is portal { go up }",
         bad_goals: "here == bottom_right; count(coin) < 2",
@@ -251,6 +267,7 @@ const FAMILIES: [Family; 18] = [
              go d/nif here in boxes {/nrequire open(here + d)/nboxes = boxes - here + (here + d)/n}~",
         ]],
         after: "",
+        queries: LEAST,
         goals: "all(b is goal for b in boxes); all(b is goal for b in boxes); boxes == cells(goal); count(boxes - cells(goal)) == 0",
         slips: "if here - d * 2 in boxes and here - d not in boxes and open(here - d) { boxes = boxes - (here - d * 2) + (here - d) };
             boxes -= cells(coin); if here is coin { boxes = {wrap(b + d) for b in boxes} }; if here is coin { grid[here] = goal };
@@ -272,6 +289,7 @@ const FAMILIES: [Family; 18] = [
         ]],
         after: "; ; ; if top_right in boxes {/nboxes = boxes - top_right + bottom_left/n};
             if top_left in boxes {/nboxes = boxes - top_left + bottom_right/n}",
+        queries: LEAST,
         goals: "all(b is goal for b in boxes); all(b is not box for b in boxes); all(b.col == cols - 1 for b in boxes)",
         slips: "d = d.left; d = d.back; cost 0; require here + d not in boxes or d != up",
         bad_goals: "boxes == cells(goal); all(b.row >= K for b in boxes) and here is floor",
@@ -284,6 +302,7 @@ const FAMILIES: [Family; 18] = [
         variables: &[["crate", "spot", "= max(cells(box) + top_left)", "@ = wrap(@ + down); @ = bottom_right"]],
         moves: &[["step(d in orthogonal)", "~go d/nif here == crate {/ncrate += d/nrequire open(crate)~}~"]],
         after: "",
+        queries: LEAST,
         goals: "crate is goal; crate == bottom_right",
         slips: "if crate == here - d * 2 { crate += d }; if crate is coin { crate = top_right }; cost crate.row",
         bad_goals: "crate is goal or here is coin; here is goal; crate is not floor",
@@ -304,6 +323,7 @@ const FAMILIES: [Family; 18] = [
              go d/ntime = (time + 1) % 12~require here is start or not any(wrap(here + e * time) is coin | key for e in [left, up])",
         ]],
         after: "; ; ; require 7 / (here.col + time + 1) != 2",
+        queries: LEAST,
         goals: "here is goal; here == bottom_right; here is goal and time == 1; here.row + time == 7",
         slips: "cost 2; require d != up; if here is key { time = 0 }; require here is not door; require spent < 5; go d;
             if here is key { grid[here] = floor }; if time == 3 { time = 1 }; require here - d is not key; require time != 4;
@@ -318,12 +338,42 @@ const FAMILIES: [Family; 18] = [
         variables: &[["time", "int", "= 0", "@ = 0; @ = 3 - @"]],
         moves: &[["step(d in orthogonal); step(d in diagonal)", "~go d~"], ["rest", "~~"]],
         after: "time = (time + 1) % 4/nrequire wrap(here + right * time) is not coin",
+        queries: LEAST,
         goals: REACH,
         slips: "cost 0; require here is not key; require time != 2; require here.col != time",
         bad_goals: "time == 3 and here is wall",
         palettes: ".....#+**G; ...##+*aG",
         size: (5, 6),
         weight: 1,
+    },
+    // Unread variables: a record of the walk that nothing asks for.
+    Family {
+        variables: &[["last", "step", "= up; in [up, left]", "@ = @.left"], ["seen", "bool", "= false", "@ = not @"]],
+        moves: &[["step(d in orthogonal)", "~go d/nlast = d~; ~go d/nif here is coin { seen = true }~last = d"]],
+        after: "",
+        queries: "min cost until @; reachable here until @; reachable last where @; count best paths until @",
+        goals: REACH,
+        slips: "require d != last.back; if seen { cost 0 }; seen = last == d; d = last",
+        bad_goals: "here is goal and seen; here is goal and last == up",
+        palettes: "....#*+G",
+        size: (5, 6),
+        weight: 2,
+    },
+    // Sweeps and acyclic graphs: moves that never come back, in reading order or not.
+    Family {
+        variables: &[],
+        moves: &[[
+            "step(d in [right, down]); step(d in [down + left, down, right * 2]); step(d in [right, up]); step(d in [left, down])",
+            "~go d~; ~go d/ncost here.value % 4~; ~go d/nif here is coin { cost 0 }~",
+        ]],
+        after: "",
+        queries: "count paths until @; count paths where @; count paths where @ mod 7; max cost until @; max cost where @",
+        goals: "here is goal; here is goal | coin; here in border",
+        slips: "if here is portal { here = top_left }; if here is portal { go -d }; cost -1; go d; d = d.left",
+        bad_goals: "true; false",
+        palettes: ".....#12*+Gp; ....+GG",
+        size: (6, 6),
+        weight: 2,
     },
     // Pieces of several cells, which are tested and moved by masks.
     Family {
@@ -336,6 +386,7 @@ const FAMILIES: [Family; 18] = [
              let body = cells(t)/nrequire all(inside(c + d) for c in body) and any(c + d is floor | wall for c in body)~for c in body { grid[c + d] = t }",
         ]],
         after: "",
+        queries: LEAST,
         goals: "bottom_right is portal; any(c.col == cols - 1 for c in cells(portal)); all(c + down is not floor for c in cells(portal))",
         slips: "for c in body { grid[c + up] = coin }; for c in cells(coin) { grid[c] = t }; require any(c - d is t for c in body);
             for c in body { grid[wrap(c + d)] = floor }; for c in body { grid[c] = grid[top_left] }; cost count(body)",
@@ -381,10 +432,7 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
         "script" => writer.script(),
         "loop" => writer.seek_loop(),
         _ => {
-            let query = writer.pick(
-                "min cost until @; min cost until @; min cost until @ within 6; min cost where @; any path until @;
-                 min cost until @; min cost where @ within K; min cost until @ where here.row >= K - 1",
-            );
+            let query = writer.pick(family.queries);
             writer.line(&format!("answer {}", query.replace('@', goal)));
         }
     }
