@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Blame, Diagnostic, Result};
 
 /// Units of work, each roughly an evaluated expression or an expanded state, between looks at the clock.
 const TICKS_PER_POLL: u64 = 1 << 14;
@@ -12,6 +12,8 @@ const TICKS_PER_POLL: u64 = 1 << 14;
 const GAUGE_INTERVAL: Duration = Duration::from_millis(5);
 /// Smaller allocations are left to the regular polls.
 const LARGE_ALLOCATION: usize = 4 << 20;
+/// With no limit set, what no allocator could grant is still refused: asking for it would abort the process.
+const MOST_MEMORY: usize = if usize::BITS < 64 { isize::MAX as usize } else { (1u64 << 36) as usize };
 
 /// Told the states met so far; returns whether to go on.
 pub(crate) type Watcher = Arc<dyn Fn(u64) -> bool + Send + Sync>;
@@ -87,9 +89,12 @@ impl Budget {
         self.polled.get().saturating_add(self.ticks.get())
     }
 
-    /// Fails unless `bytes` more would fit.
+    /// Fails unless `bytes` more would fit, and records the work of filling them. A large block is work enough for a poll.
     pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
-        if bytes < LARGE_ALLOCATION { self.tick(bytes as u64 / 64) } else { self.check_memory(bytes) }
+        if bytes >= LARGE_ALLOCATION {
+            self.check_memory(bytes)?;
+        }
+        self.tick(bytes as u64 / 64)
     }
 
     #[cold]
@@ -121,13 +126,25 @@ impl Budget {
     }
 
     fn check_memory(&self, more: usize) -> Result<()> {
-        // With no limit set, still refuse what no allocator could grant: that would abort the process.
-        let limit = self.limits.max_memory.or_else(|| self.limits.default_memory.map(|ask| ask())).unwrap_or(1 << 36);
+        let limit =
+            self.limits.max_memory.or_else(|| self.limits.default_memory.map(|ask| ask())).unwrap_or(MOST_MEMORY);
         let held = self.limits.gauge.map_or(0, |gauge| gauge());
         if held.saturating_add(more) <= limit {
             return Ok(());
         }
         let message = format!("no answer within the memory limit of {} MiB", limit >> 20);
-        Err(Diagnostic::limit("memory-limit", message))
+        Err(Diagnostic::limit("memory-limit", message).with_blame(Blame::Settled))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reserving_a_large_block_looks_at_the_clock() {
+        let mut budget = Budget::new(Limits { timeout: Some(Duration::ZERO), ..Limits::default() });
+        budget.started -= Duration::from_millis(1);
+        assert_eq!(budget.reserve(LARGE_ALLOCATION).unwrap_err().code(), "time-limit");
     }
 }

@@ -108,6 +108,24 @@ pub(crate) struct Details {
     pub(crate) fix: Option<Fix>,
     /// A note shows the state in which the error was met.
     pub(crate) shows_state: bool,
+    pub(crate) blame: Blame,
+}
+
+/// How far it is known what used the time, so whether a loop further out may still take the blame for a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blame {
+    /// The labels, if any, point at whatever looked at the clock.
+    Open,
+    /// An engine has pointed at a search or a loop, whose work is not known yet.
+    Unmeasured,
+    /// The labels point at one run of a loop, a search or an operator, which did this much work.
+    Run {
+        work: u64,
+        /// The query or `seek` in which the limit struck.
+        search: Option<Span>,
+    },
+    /// Work has no bearing on it: it is the memory limit, or no limit at all.
+    Settled,
 }
 
 impl Diagnostic {
@@ -159,6 +177,7 @@ impl Diagnostic {
             notes: Vec::new(),
             fix: None,
             shows_state: false,
+            blame: if cause == Cause::Limit { Blame::Open } else { Blame::Settled },
         }))
     }
 
@@ -172,6 +191,11 @@ impl Diagnostic {
 
     pub(crate) fn limit(code: &'static str, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Cause::Limit, code, message.into())
+    }
+
+    pub(crate) fn with_blame(mut self, blame: Blame) -> Diagnostic {
+        self.0.blame = blame;
+        self
     }
 
     pub(crate) fn warning(mut self) -> Diagnostic {

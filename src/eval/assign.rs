@@ -29,8 +29,9 @@ impl Evaluator<'_> {
         if let Some((op, operand)) = growth(target, expr) {
             let operand = self.value(operand, state)?;
             if let Place::Var(var) = target {
-                self.watch_cells(var, &operand, span, state);
-                self.journal.before_growth(var, &state.vars[var], op, &operand);
+                self.watch_cells(var, &operand, span, state)?;
+                let site = self.site(expr, &state.board);
+                self.journal.before_growth(var, &state.vars[var], op, &operand, &site)?;
             }
             let site = self.site(expr, &state.board);
             let slot = slot(target, &mut self.locals, &mut state.vars);
@@ -41,7 +42,7 @@ impl Evaluator<'_> {
         match target {
             Place::Local(local) => self.locals[local] = value,
             Place::Var(var) => {
-                self.watch_cells(var, &value, span, state);
+                self.watch_cells(var, &value, span, state)?;
                 self.journal.replaced(var, mem::replace(&mut state.vars[var], value));
             }
         }
@@ -60,7 +61,7 @@ impl Evaluator<'_> {
         let numbers: Result<SmallVec<[Value; 2]>> = indices.iter().map(|index| self.value(index, state)).collect();
         let (numbers, item) = (numbers?, self.value(item, state)?);
         if let Place::Var(var) = target {
-            self.watch_cells(var, &item, span, state);
+            self.watch_cells(var, &item, span, state)?;
         }
         let whole = self.untyped_site(span, &state.board);
         let mut places = SmallVec::new();

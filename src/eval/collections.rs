@@ -1,11 +1,14 @@
 //! The operators on lists and sets. Each asks the budget before it makes something large.
 
+use std::cmp::Ordering;
 use std::mem;
 use std::sync::Arc;
 
 use super::Site;
 use super::operators::add;
+use super::order::{self, CHUNK};
 use super::print::counted;
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Binary, Type};
 use crate::value::{Point, Set, Tile, TileKind, Value};
@@ -50,10 +53,13 @@ impl Range {
         }
     }
 
-    pub(super) fn list(self, site: &Site) -> Result<Value> {
+    pub(super) fn list(mut self, site: &Site) -> Result<Value> {
         site.reserve_values(self.most())?;
         let mut items = Vec::with_capacity(self.most());
-        items.extend(self);
+        while self.most() > 0 {
+            site.work(self.most().min(CHUNK) / 8)?;
+            items.extend(self.by_ref().take(CHUNK));
+        }
         Ok(Value::List(Arc::new(items)))
     }
 }
@@ -94,14 +100,16 @@ impl SetBuilder {
     }
 
     pub(super) fn finish(self, site: &Site) -> Result<Set> {
+        let shape = site.board.shape();
         let Some(merged) = self.merged else {
-            return Ok(Set::from_iter(self.pending).compacted(site.board.shape()));
+            return Ok(site.charged(|budget| order::set_of(self.pending, budget))?.compacted(shape));
         };
         if self.pending.is_empty() {
             return Ok(merged);
         }
         site.reserve_values(2 * (merged.len() + self.pending.len()))?;
-        Ok(merged.iter().chain(self.pending).collect::<Set>().compacted(site.board.shape()))
+        let all = site.charged(|budget| united(&merged, &order::set_of(self.pending, budget)?, budget))?;
+        Ok(all.compacted(shape))
     }
 }
 
@@ -147,9 +155,27 @@ fn is_bits(set: &Value, site: &Site) -> bool {
 
 pub(super) fn contains(items: &Value, item: &Value, site: &Site) -> Result<bool> {
     match items {
-        Value::List(items) => site.work(items.len()).map(|()| items.contains(item)),
-        set => Ok(as_set(set).contains(item)),
+        Value::List(items) if item.is_scalar() => site.work(items.len()).map(|()| items.contains(item)),
+        Value::List(items) => site.charged(|budget| is_among(items, item, budget)),
+        set if item.is_scalar() => Ok(as_set(set).contains(item)),
+        set => Ok(place_in_set(set, item, site)?.is_ok()),
     }
+}
+
+fn is_among(items: &[Value], item: &Value, budget: &Budget) -> Result<bool> {
+    budget.tick(items.len() as u64 / 4)?;
+    for other in items {
+        if order::equal(other, item, budget)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The place in a set of an item that is not a scalar, or else the place where it would go.
+pub(super) fn place_in_set(set: &Value, item: &Value, site: &Site) -> Result<Result<usize, usize>> {
+    let items = set.listed().expect("only cells are kept as bits");
+    site.charged(|budget| order::search(items, item, budget))
 }
 
 /// The place that `index` names among `count` items.
@@ -183,8 +209,8 @@ pub(super) fn sort(mut items: Value, site: &Site) -> Result<Value> {
         site.reserve_values(set.len())?;
         return Ok(Value::list(set.iter()));
     }
-    site.work(items.count().saturating_mul(16))?;
-    own_list(&mut items, site)?.sort_unstable();
+    let own = own_list(&mut items, site)?;
+    site.charged(|budget| order::sort(own, budget))?;
     Ok(items)
 }
 
@@ -197,6 +223,12 @@ pub(super) fn extreme(least: bool, items: &Value, site: &Site) -> Result<Value> 
     site.work(items.count())?;
     let found = match (items, least) {
         (Value::Set(set), true) => set.iter().next(),
+        (Value::Set(set), false) if set.listed().is_some() => set.listed().and_then(<[Value]>::last).cloned(),
+        (Value::List(items), _) if items.first().is_some_and(|first| !first.is_scalar()) => {
+            let wanted = if least { Ordering::Less } else { Ordering::Greater };
+            let better = |best, item| Ok(if site.order(item, best)? == wanted { item } else { best });
+            Some(items[1..].iter().try_fold(&items[0], better)?.clone())
+        }
         (_, true) => items.items().min(),
         (_, false) => items.items().max(),
     };
@@ -221,6 +253,12 @@ pub(super) fn concat(mut list: Value, more: &Value, site: &Site) -> Result<Value
 }
 
 pub(super) fn insert(mut set: Value, item: Value, site: &Site) -> Result<Value> {
+    if !item.is_scalar() {
+        if let Err(place) = place_in_set(&set, &item, site)? {
+            own_set(&mut set, site)?.listed_mut().insert(place, item);
+        }
+        return Ok(set);
+    }
     if as_set(&set).contains(&item) {
         return Ok(set);
     }
@@ -235,7 +273,11 @@ pub(super) fn insert(mut set: Value, item: Value, site: &Site) -> Result<Value> 
 }
 
 pub(super) fn remove(mut set: Value, item: &Value, site: &Site) -> Result<Value> {
-    if as_set(&set).contains(item) {
+    if !item.is_scalar() {
+        if let Ok(place) = place_in_set(&set, item, site)? {
+            own_set(&mut set, site)?.listed_mut().remove(place);
+        }
+    } else if as_set(&set).contains(item) {
         own_set(&mut set, site)?.remove(item);
     }
     Ok(set)
@@ -248,7 +290,7 @@ pub(super) fn union(a: Value, b: Value, site: &Site) -> Result<Value> {
         site.work(small.count())?;
         return small.items().try_fold(large, |set, item| insert(set, item, site));
     }
-    merge(&large, &small, Set::union, site)
+    merge(&large, &small, united, site)
 }
 
 pub(super) fn difference(set: Value, unwanted: &Value, site: &Site) -> Result<Value> {
@@ -256,16 +298,48 @@ pub(super) fn difference(set: Value, unwanted: &Value, site: &Site) -> Result<Va
         site.work(unwanted.count())?;
         return unwanted.items().try_fold(set, |set, item| remove(set, &item, site));
     }
-    merge(&set, unwanted, Set::difference, site)
+    merge(&set, unwanted, without, site)
 }
 
-fn merge(a: &Value, b: &Value, op: fn(&Set, &Set) -> Set, site: &Site) -> Result<Value> {
+fn merge(a: &Value, b: &Value, op: fn(&Set, &Set, &Budget) -> Result<Set>, site: &Site) -> Result<Value> {
     let shape = site.board.shape();
     match is_bits(a, site) && is_bits(b, site) {
         true => site.reserve(shape.slots() / 8)?,
         false => site.reserve_values(a.count() + b.count())?,
     }
-    Ok(Value::Set(Arc::new(op(as_set(a), as_set(b)).compacted(shape))))
+    Ok(Value::Set(Arc::new(site.charged(|budget| op(as_set(a), as_set(b), budget))?.compacted(shape))))
+}
+
+/// Whether two sets are merged so soon that there is no need to look at the clock.
+fn is_quickly_merged(a: &Set, b: &Set) -> bool {
+    let sample = a.listed().and_then(<[Value]>::first).or(b.listed().and_then(<[Value]>::first));
+    (a.listed().is_none() && b.listed().is_none()) || order::is_quickly_sorted(sample, a.len() + b.len())
+}
+
+fn united(a: &Set, b: &Set, budget: &Budget) -> Result<Set> {
+    if is_quickly_merged(a, b) { Ok(a.union(b)) } else { merged(a, b, budget, |_| true) }
+}
+
+fn without(a: &Set, b: &Set, budget: &Budget) -> Result<Set> {
+    if is_quickly_merged(a, b) { Ok(a.difference(b)) } else { merged(a, b, budget, Ordering::is_lt) }
+}
+
+/// Walks two sets abreast. `keeps` is told `Less` for an item of `a` alone, `Greater` for one of `b` alone, and `Equal`
+/// for one of both.
+fn merged(a: &Set, b: &Set, budget: &Budget, keeps: impl Fn(Ordering) -> bool) -> Result<Set> {
+    let mut items = Vec::with_capacity(a.len());
+    let (mut a, mut b) = (a.iter().peekable(), b.iter().peekable());
+    loop {
+        budget.tick(1)?;
+        let side = match (a.peek(), b.peek()) {
+            (Some(a), Some(b)) => order::compare(a, b, budget)?,
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) if keeps(Ordering::Greater) => Ordering::Greater,
+            (None, _) => return Ok(Set::from_ascending(items)),
+        };
+        let (of_a, of_b) = (a.next_if(|_| side.is_le()), b.next_if(|_| side.is_ge()));
+        items.extend(of_a.or(of_b).filter(|_| keeps(side)));
+    }
 }
 
 pub(super) fn ray(from: Point, dir: Point, site: &Site) -> Result<Value> {

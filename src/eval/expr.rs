@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::collections::Range;
 use super::operators::accepts;
 use super::scan::tile_of;
-use super::{Evaluator, State, VACANT, binary, print, unary};
+use super::{Evaluator, State, VACANT, binary, print, set_of, unary};
 use crate::diagnostic::Result;
 use crate::model::{Binary, Expr, ExprKind, Scan, Type, Unary};
 use crate::value::{Point, Value};
@@ -122,7 +122,10 @@ impl Evaluator<'_> {
                 if expr.ty == Type::Cell { Value::Cell(point) } else { Value::Dir(point) }
             }
             ExprKind::List(items) => Value::List(Arc::new(self.values(items, state)?)),
-            ExprKind::Set(items) => Value::set(self.values(items, state)?),
+            ExprKind::Set(items) => {
+                let items = self.values(items, state)?;
+                Value::Set(Arc::new(site.charged(|budget| set_of(items, budget))?))
+            }
             ExprKind::Text(parts) => {
                 let mut text = String::new();
                 for part in parts {

@@ -1,11 +1,13 @@
 //! Generators and parameter lists: the choices that `for` and `if` clauses allow.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::blame::Loop;
 use super::collections::{self, Range, SetBuilder};
 use super::operators::add;
-use super::{Evaluator, Site, State};
+use super::{Evaluator, Numbering, Site, State};
 use crate::diagnostic::Result;
 use crate::model::{Clause, Expr, Fold, LocalId};
 use crate::value::Value;
@@ -42,12 +44,21 @@ impl Sequence {
 
     /// Only the first of equal items.
     fn distinct(self, site: &Site) -> Result<Sequence> {
-        let Sequence::Items(list @ Value::List(items)) = &self else { return Ok(self) };
-        if items.len() <= 16 && (1..items.len()).all(|place| !items[..place].contains(&items[place])) {
+        let Sequence::Items(Value::List(items)) = &self else { return Ok(self) };
+        let is_short_and_flat = items.len() <= 16 && items.first().is_none_or(Value::is_scalar);
+        if is_short_and_flat && (1..items.len()).all(|place| !items[..place].contains(&items[place])) {
             return Ok(self);
         }
-        site.reserve_values(2 * items.len())?;
-        Ok(Sequence::Items(list.distinct()))
+        site.reserve_values(items.len())?;
+        let (mut numbering, mut firsts) = (Numbering::default(), Vec::new());
+        site.charged(|budget| {
+            for mut item in items.iter().cloned() {
+                if numbering.number(&mut item, budget)? == firsts.len() {
+                    firsts.push(item);
+                }
+            }
+            Ok(Sequence::Items(Value::List(Arc::new(firsts))))
+        })
     }
 }
 
@@ -88,9 +99,11 @@ impl Evaluator<'_> {
                 if duplicates == Duplicates::Collapsed {
                     sequence = sequence.distinct(&self.site(items, &now.board))?;
                 }
-                sequence.until(|item| {
-                    self.bind(*local, item, items)?;
-                    self.choose(rest, duplicates, state, visit)
+                self.looping(Loop::For, items.span, |this| {
+                    sequence.until(|item| {
+                        this.bind(*local, item, items)?;
+                        this.choose(rest, duplicates, state, visit)
+                    })
                 })
             }
         }
@@ -118,16 +131,20 @@ impl Evaluator<'_> {
         let mut visit = |this: &mut Self, state: &mut &State| total.take(this.value(item, state)?, &site);
         // It is offered once: at the start if it has many items, else if its first few prove to be much work.
         let (most, began, mut taken, mut is_offered) = (sequence.most(), self.budget.work(), 0, false);
-        let early = sequence.until(|first| {
-            if !is_offered && (most > MANY_ITEMS || (4 * taken <= most && self.budget.work() - began > MUCH_WORK)) {
-                is_offered = true;
-                if let Some(value) = self.offer_fold(expr, whole)? {
-                    return Ok(Some(value));
+        let early = self.looping(Loop::For, items.span, |this| {
+            sequence.until(|first| {
+                if !is_offered && (most > MANY_ITEMS || (4 * taken <= most && this.budget.work() - began > MUCH_WORK)) {
+                    is_offered = true;
+                    if let Some(value) =
+                        this.offer_fold(expr, whole).map_err(|error| this.limit_in_loop(error, items.span, None))?
+                    {
+                        return Ok(Some(value));
+                    }
                 }
-            }
-            taken += 1;
-            self.bind(*local, first, items)?;
-            self.choose(rest, Duplicates::Kept, &mut state, &mut visit)
+                taken += 1;
+                this.bind(*local, first, items)?;
+                this.choose(rest, Duplicates::Kept, &mut state, &mut visit)
+            })
         })?;
         early.map_or_else(|| total.finish(&site), Ok)
     }
@@ -175,7 +192,8 @@ impl Total {
             Total::Awaiting(awaited) => return Ok((item == Value::Bool(*awaited)).then_some(item)),
             Total::Sum(sum) => *sum = add(sum, &item, site)?,
             Total::Extreme { least, best } => {
-                if best.as_ref().is_none_or(|best| if *least { item < *best } else { item > *best }) {
+                let wanted = if *least { Ordering::Less } else { Ordering::Greater };
+                if best.as_ref().map_or(Ok(wanted), |best| site.order(&item, best))? == wanted {
                     *best = Some(item);
                 }
             }

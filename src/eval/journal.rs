@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::State;
-use super::collections::as_set;
+use super::collections::{as_set, place_in_set};
+use super::{Site, State};
+use crate::diagnostic::Result;
 use crate::model::{Binary, VarId};
 use crate::value::{Tile, Value};
 
@@ -31,6 +32,9 @@ pub(super) struct Write {
 enum Edit {
     Added(Value),
     Removed(Value),
+    /// With its place, for an item that is not a scalar: finding that again could take any time.
+    AddedAt(usize),
+    RemovedAt(usize, Value),
     /// With the list's old length.
     Lengthened(usize),
     /// With the places from the outside in, and the old item.
@@ -61,21 +65,54 @@ impl Journal {
     }
 
     /// Records what `op` is about to do to the list or set `old`.
-    pub(super) fn before_growth(&mut self, var: VarId, old: &Value, op: Binary, operand: &Value) {
-        if !self.follows(var) {
-            return;
-        }
-        let mut note = |item: Value| match (op, as_set(old).contains(&item)) {
-            (Binary::Insert | Binary::Union, false) => self.edits.push((var, Edit::Added(item))),
-            (Binary::Remove | Binary::Difference, true) => self.edits.push((var, Edit::Removed(item))),
-            _ => {}
-        };
+    pub(super) fn before_growth(
+        &mut self,
+        var: VarId,
+        old: &Value,
+        op: Binary,
+        operand: &Value,
+        site: &Site,
+    ) -> Result<()> {
         match op {
-            Binary::Insert | Binary::Remove => note(operand.clone()),
+            _ if !self.follows(var) => {}
             Binary::Concat => self.edits.push((var, Edit::Lengthened(old.count()))),
-            _ if operand.count() <= 64 => operand.items().for_each(note),
+            Binary::Insert | Binary::Remove => {
+                self.before_items(var, old, op == Binary::Insert, [operand.clone()], site)?
+            }
+            Binary::Union | Binary::Difference if operand.count() <= 64 => {
+                self.before_items(var, old, op == Binary::Union, operand.items(), site)?;
+            }
             _ => self.replaced.push((var, old.clone())),
         }
+        Ok(())
+    }
+
+    /// Records that ascending `items` are about to be added to the set `old`, or else removed from it.
+    fn before_items(
+        &mut self,
+        var: VarId,
+        old: &Value,
+        adds: bool,
+        items: impl IntoIterator<Item = Value>,
+        site: &Site,
+    ) -> Result<()> {
+        let first = self.edits.len();
+        for item in items {
+            // Each edit before this one has shifted the later items by a place.
+            let shift = self.edits.len() - first;
+            let edit = match item.is_scalar() {
+                true if as_set(old).contains(&item) == adds => continue,
+                true if adds => Edit::Added(item),
+                true => Edit::Removed(item),
+                false => match (place_in_set(old, &item, site)?, adds) {
+                    (Err(place), true) => Edit::AddedAt(place + shift),
+                    (Ok(place), false) => Edit::RemovedAt(place - shift, item),
+                    (Ok(_), true) | (Err(_), false) => continue,
+                },
+            };
+            self.edits.push((var, edit));
+        }
+        Ok(())
     }
 
     #[inline]
@@ -117,6 +154,8 @@ impl Edit {
         match (self, value) {
             (Edit::Added(item), Value::Set(set)) => Arc::make_mut(set).remove(&item),
             (Edit::Removed(item), Value::Set(set)) => Arc::make_mut(set).insert(item),
+            (Edit::AddedAt(place), Value::Set(set)) => _ = Arc::make_mut(set).listed_mut().remove(place),
+            (Edit::RemovedAt(place, item), Value::Set(set)) => Arc::make_mut(set).listed_mut().insert(place, item),
             (Edit::Lengthened(length), Value::List(items)) => Arc::make_mut(items).truncate(length),
             (Edit::Item(places, old), list) => {
                 *places.iter().fold(list, |list, &place| match list {

@@ -1,20 +1,18 @@
-//! The circumstances of a run-time error: the state, its cell on the grid, the moves that led there, and for a limit,
-//! what made the states many.
+//! The circumstances of a run-time error: the state, its cell on the grid, and the moves that led there.
 
 use unicode_width::UnicodeWidthStr;
 
+use super::order::equal;
 use super::print::counted;
 use super::{Evaluator, State, Step, Steps, shown};
 use crate::diagnostic::{Cause, Diagnostic, Span};
-use crate::model::{Seek, VarId};
+use crate::model::Seek;
 use crate::value::{Board, Point, Tile, Value};
 
 /// The moves shown from each end of a long path.
 const MOVES_SHOWN: usize = 6;
 /// The most rows of a window, and roughly its most columns of text.
 const WINDOW: (usize, usize) = (9, 60);
-/// With fewer values than this, the states are not what took the time.
-const MANY_VALUES: u64 = 100;
 
 impl Evaluator<'_> {
     /// Adds to an error met in `state` the state itself, its cell on the grid, and the moves that led there.
@@ -52,38 +50,6 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Adds to a limit error the search that ran into it and what made its states many: the number of distinct values
-    /// that each variable took, `None` standing for the board.
-    pub(crate) fn blame(&self, mut limit: Diagnostic, span: Span, variety: &[(Option<VarId>, u64)]) -> Diagnostic {
-        if limit.cause() != Cause::Limit {
-            return limit;
-        }
-        let mut variety: Vec<_> = variety.iter().copied().filter(|(_, values)| *values > 1).collect();
-        variety.sort_by_key(|(_, values)| std::cmp::Reverse(*values));
-        if variety.iter().fold(1u64, |states, (_, values)| states.saturating_mul(*values)) < MANY_VALUES {
-            return limit.at(span, "during this search");
-        }
-        // Whichever small loop happened to look at the clock is not to blame.
-        limit.0.labels.clear();
-        limit = limit.at(span, "this search did not finish");
-        let took = |&(var, values): &(Option<VarId>, u64)| match var {
-            Some(var) => format!("`{}` took {}", self.model.state[var].name, counted(values, "value")),
-            None => format!("the board took {}", counted(values, "form")),
-        };
-        if let Some(var) = variety[0].0 {
-            limit = limit.at(self.model.state[var].span, took(&variety[0]));
-        }
-        let help = match variety[0].0 {
-            Some(var) if Some(var) == self.model.here => "raise the limit, or try a smaller input".to_owned(),
-            Some(var) => format!(
-                "each value of `{}` makes new states: bound it with `require`, or keep less in it",
-                self.model.state[var].name
-            ),
-            None => "each different board is a new state: write to it only what later moves must know".to_owned(),
-        };
-        limit.with_note(variety.iter().map(took).collect::<Vec<_>>().join("; ")).with_help(help)
-    }
-
     #[cold]
     pub(super) fn unresolved_tie(&self, span: Span, seek: &Seek, keys: &[Value], states: [&State; 2]) -> Diagnostic {
         let error = Diagnostic::spec("unresolved-tie", "`seek` cannot choose between two equally near states");
@@ -93,7 +59,8 @@ impl Evaluator<'_> {
             false => error.at(span, format!("for both, `ties by` gives {}", keys.join(", "))),
         };
         let [first, second] = states;
-        let differing = (0..first.vars.len()).filter(|&var| first.vars[var] != second.vars[var]);
+        let differing =
+            (0..first.vars.len()).filter(|&var| equal(&first.vars[var], &second.vars[var], self.budget) != Ok(true));
         let names: Vec<&str> = differing.map(|var| self.model.state[var].name.as_str()).collect();
         let help = match (names.join(", "), seek.ties.is_empty()) {
             (names, _) if names.is_empty() => "only their boards differ: add a key that reads the board".to_owned(),

@@ -1,14 +1,18 @@
 //! The reference evaluator: it follows the model literally, and so defines what expressions, moves and scripts mean.
 
 mod assign;
+mod blame;
 mod collections;
+mod cycle;
 mod engine;
 mod expr;
 mod generator;
 mod journal;
 mod locate;
 mod moves;
+mod numbering;
 mod operators;
+mod order;
 mod outline;
 mod play;
 mod print;
@@ -26,6 +30,8 @@ mod turns;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Span};
 use crate::model::{Expr, Model, Type};
@@ -33,11 +39,13 @@ use crate::value::{Board, Value};
 
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Turns, Wanted};
 pub(crate) use moves::Successor;
+pub(crate) use numbering::Numbering;
 pub(crate) use operators::{Site, binary, unary};
+pub(crate) use order::set_of;
 pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;
-pub(crate) use starts::stray_cell;
+pub(crate) use starts::{stray_cell, stray_cell_within};
 pub(crate) use state::{Choice, Path, Starts, State, Step};
 pub(crate) use steps::Steps;
 
@@ -64,6 +72,8 @@ pub(crate) struct Evaluator<'a> {
     motion: Option<moves::Motion>,
     journal: journal::Journal,
     script: script::Script,
+    /// How often the query or `seek` at each span has been run for this input.
+    searches: FxHashMap<Span, u64>,
 }
 
 /// What stands in a variable that has no value yet, or whose value has been taken away.
@@ -86,6 +96,7 @@ impl<'a> Evaluator<'a> {
             motion: None,
             journal: journal::Journal::default(),
             script: script::Script::default(),
+            searches: FxHashMap::default(),
         }
     }
 

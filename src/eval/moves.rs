@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 
 use super::generator::Duplicates;
 use super::operators::add;
-use super::starts::stray_cell;
-use super::{Evaluator, State, Step, shown};
+use super::{Evaluator, State, Step, shown, stray_cell_within};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Clause, Expr, LocalId, Move, MoveId, Node, StmtKind, VarId};
 use crate::value::Value;
@@ -100,7 +99,7 @@ impl Evaluator<'_> {
         }
         let Motion { cost, strayed } = self.motion.as_ref().expect("a move is under way");
         for &(var, span) in strayed {
-            if let Some(cell) = stray_cell(&state.vars[var], state.board.shape()) {
+            if let Some(cell) = stray_cell_within(&state.vars[var], state.board.shape(), self.budget)? {
                 let (name, cell) = (&self.model.state[var].name, shown(self.model, &Value::Cell(cell)));
                 return Err(Diagnostic::spec("state-off-grid", format!("the move leaves `{name}` off the grid"))
                     .at(span, format!("this gives it {cell}"))
@@ -144,14 +143,15 @@ impl Evaluator<'_> {
 
     /// Notes a cell off the grid on its way into a variable, so that only that variable is searched when the move ends.
     #[inline]
-    pub(super) fn watch_cells(&mut self, var: VarId, value: &Value, span: Span, state: &State) {
+    pub(super) fn watch_cells(&mut self, var: VarId, value: &Value, span: Span, state: &State) -> Result<()> {
         if let Some(motion) = &mut self.motion
             && self.outline.holds_cells[var]
-            && stray_cell(value, state.board.shape()).is_some()
+            && stray_cell_within(value, state.board.shape(), self.budget)?.is_some()
         {
             motion.strayed.retain(|(other, _)| *other != var);
             motion.strayed.push((var, span));
         }
+        Ok(())
     }
 
     /// The error for a legal step whose cost is negative where that is not allowed.

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{collections, print, shown};
+use super::{collections, order, print, shown};
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Blame, Diagnostic, Result, Span};
 use crate::model::{Binary, Model, Type, Unary};
 use crate::value::{Board, Point, Shape, Tile, Value};
 
@@ -90,8 +90,20 @@ pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Valu
         | Binary::LessOrEqual
         | Binary::Greater
         | Binary::GreaterOrEqual => Value::Bool(site.compare(op, &a, &b)?),
-        Binary::Min => a.min(b),
-        Binary::Max => a.max(b),
+        Binary::Min => {
+            if site.order(&a, &b)?.is_le() {
+                a
+            } else {
+                b
+            }
+        }
+        Binary::Max => {
+            if site.order(&a, &b)?.is_gt() {
+                a
+            } else {
+                b
+            }
+        }
         Binary::Range | Binary::RangeInclusive => collections::Range::new(op, &a, &b, site)?.list(site)?,
         Binary::In => Value::Bool(collections::contains(&b, &a, site)?),
         Binary::Index => collections::item(&a, &b, site)?,
@@ -222,14 +234,31 @@ impl Site<'_> {
 
     #[inline]
     fn compare(&self, op: Binary, a: &Value, b: &Value) -> Result<bool> {
-        if matches!(a, Value::List(_) | Value::Set(_)) {
-            self.work(a.count().min(b.count()))?;
-        }
-        // Equality is told sooner than order: lists of different lengths are not looked into.
         Ok(match op {
-            Binary::Equal => a == b,
-            Binary::NotEqual => a != b,
-            _ => accepts(op, a.cmp(b)),
+            Binary::Equal => self.equal(a, b)?,
+            Binary::NotEqual => !self.equal(a, b)?,
+            _ => accepts(op, self.order(a, b)?),
+        })
+    }
+
+    #[inline]
+    pub(super) fn order(&self, a: &Value, b: &Value) -> Result<Ordering> {
+        if a.is_scalar() { Ok(a.cmp(b)) } else { self.charged(|budget| order::compare(a, b, budget)) }
+    }
+
+    #[inline]
+    fn equal(&self, a: &Value, b: &Value) -> Result<bool> {
+        if a.is_scalar() { Ok(a == b) } else { self.charged(|budget| order::equal(a, b, budget)) }
+    }
+
+    /// Runs something that may be long and that only a limit can stop. The limit then points here.
+    pub(super) fn charged<T>(&self, run: impl FnOnce(&Budget) -> Result<T>) -> Result<T> {
+        let began = self.budget.work();
+        run(self.budget).map_err(|mut limit| {
+            if limit.0.blame == Blame::Open {
+                limit.0.blame = Blame::Run { work: self.budget.work() - began, search: None };
+            }
+            limit.at(self.span, "this was still running")
         })
     }
 

@@ -48,7 +48,7 @@ impl Evaluator<'_> {
         mut steps: Option<&mut Steps>,
     ) -> Result<()> {
         let mut repeats = match limit.is_none() && self.is_timed(play) {
-            true => Repeats::exhaustive(state),
+            true => Repeats::exhaustive(state, self.budget)?,
             false => Repeats::periodic(state),
         };
         let spent_before = self.spent;
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
                 self.journal.undo(state);
                 return if cost < 0 { Err(self.negative_cost(&step, cost)) } else { Ok(()) };
             }
-            let period = repeats.period(state, self.journal.writes(), limit.is_some() && cost > 0);
+            let period = repeats.period(state, self.journal.writes(), limit.is_some() && cost > 0, self.budget);
             self.journal.keep();
             self.spend(cost, span)?;
             if let Some(steps) = &mut steps {
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
                 }
                 steps.push(step);
             }
-            if let Some(period) = period {
+            if let Some(period) = period? {
                 return Err(endless(span, period, limit.is_some()));
             }
             self.budget.visit(1).map_err(|limit| limit.at(span, "this was still playing"))?;

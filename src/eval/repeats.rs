@@ -7,6 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::State;
 use super::journal::Write;
+use super::numbering::hash;
+use super::order::equal_items;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 use crate::value::{Tile, Value};
 
 pub(super) enum Repeats {
@@ -50,31 +54,37 @@ impl Repeats {
         Repeats::Periodic(Periodic { vars, changes: Changes::default(), since: 0, interval: 1, excused: false })
     }
 
-    pub(super) fn exhaustive(start: &State) -> Repeats {
+    pub(super) fn exhaustive(start: &State, budget: &Budget) -> Result<Repeats> {
         let mut repeats = Exhaustive::default();
-        repeats.enter(start);
-        Repeats::Exhaustive(repeats)
+        repeats.enter(start, budget)?;
+        Ok(Repeats::Exhaustive(repeats))
     }
 
     /// Takes note of a move that made `writes` and led to `state`. If that is a repeat, gives the moves in between.
     /// An `excused` move allows a return to any state before it.
     #[inline]
-    pub(super) fn period(&mut self, state: &State, writes: &[Write], excused: bool) -> Option<u64> {
+    pub(super) fn period(
+        &mut self,
+        state: &State,
+        writes: &[Write],
+        excused: bool,
+        budget: &Budget,
+    ) -> Result<Option<u64>> {
         match self {
-            Repeats::Periodic(repeats) => repeats.period(state, writes, excused),
-            Repeats::Exhaustive(repeats) => repeats.period(state, writes),
+            Repeats::Periodic(repeats) => repeats.period(state, writes, excused, budget),
+            Repeats::Exhaustive(repeats) => repeats.period(state, writes, budget),
         }
     }
 }
 
 impl Periodic {
-    fn period(&mut self, state: &State, writes: &[Write], excused: bool) -> Option<u64> {
+    fn period(&mut self, state: &State, writes: &[Write], excused: bool, budget: &Budget) -> Result<Option<u64>> {
         self.since += 1;
         self.excused |= excused;
         if !self.excused {
             self.changes.note(writes);
-            if self.changes.0.is_empty() && same_values(&self.vars, &state.vars) {
-                return Some(self.since);
+            if self.changes.0.is_empty() && same_values(&self.vars, &state.vars, budget)? {
+                return Ok(Some(self.since));
             }
         }
         if self.since == self.interval {
@@ -82,41 +92,41 @@ impl Periodic {
             self.changes.0.clear();
             (self.since, self.interval, self.excused) = (0, 2 * self.interval, false);
         }
-        None
+        Ok(None)
     }
 }
 
 /// Looks at lists and sets last, since they may be long.
-fn same_values(a: &[Value], b: &[Value]) -> bool {
-    a.iter().zip(b).all(|(a, b)| matches!(a, Value::List(_) | Value::Set(_)) || a == b) && a == b
+fn same_values(a: &[Value], b: &[Value], budget: &Budget) -> Result<bool> {
+    Ok(a.iter().zip(b).all(|(a, b)| !a.is_scalar() || a == b) && equal_items(a, b, budget)?)
 }
 
 impl Exhaustive {
-    fn period(&mut self, state: &State, writes: &[Write]) -> Option<u64> {
+    fn period(&mut self, state: &State, writes: &[Write], budget: &Budget) -> Result<Option<u64>> {
         // Mixed twice, because one round of this hash is linear and its sums would collide.
         let digest = |index: usize, tile: Tile| FxBuildHasher.hash_one(FxBuildHasher.hash_one((index, tile.code())));
         for write in writes {
             self.digest ^= digest(write.index, write.old) ^ digest(write.index, write.new);
         }
         self.writes.extend(writes);
-        self.enter(state)
+        self.enter(state, budget)
     }
 
-    fn enter(&mut self, state: &State) -> Option<u64> {
+    fn enter(&mut self, state: &State, budget: &Budget) -> Result<Option<u64>> {
         let (number, width) = (self.written.len(), state.vars.len());
-        let mut hash = FxBuildHasher.hash_one((&state.vars, self.digest));
+        let mut hash = FxBuildHasher.hash_one((hash(&state.vars, budget)?, self.digest));
         loop {
             let earlier = *self.numbers.entry(hash).or_insert(number);
             if earlier == number {
                 self.vars.extend_from_slice(&state.vars);
                 self.written.push(self.writes.len());
-                return None;
+                return Ok(None);
             }
-            if self.vars[earlier * width..][..width] == state.vars {
+            if equal_items(&self.vars[earlier * width..][..width], &state.vars, budget)? {
                 let mut changes = Changes::default();
                 changes.note(&self.writes[self.written[earlier]..]);
                 if changes.0.is_empty() {
-                    return Some((number - earlier) as u64);
+                    return Ok(Some((number - earlier) as u64));
                 }
             }
             hash = hash.wrapping_add(1);

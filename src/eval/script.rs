@@ -95,7 +95,7 @@ impl Evaluator<'_> {
 
     fn run_from_start(&mut self) -> Result<()> {
         let mut state = self.stateless();
-        state.vars = self.kept_starts()?.sole().unwrap_or_default();
+        state.vars = self.kept_starts()?.sole(self.budget)?.unwrap_or_default();
         match self.run(&self.model.answer, &mut state) {
             Ok(_) => Ok(()),
             Err(error) if self.outline.changes_state && self.is_settled(&state) => {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::mem;
 use std::sync::Arc;
 
+use super::order::compare_items;
 use super::{Choice, Engine, Evaluator, Search, Starts, State, Wanted, shown};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Expr, ExprKind, Seek};
@@ -24,7 +25,8 @@ impl<'a> Evaluator<'a> {
         let wanted = self.script.feature(&query.ask);
         let search = Search { span: expr.span, starts, within, modulus, spent: self.spent, wanted };
         self.check_starts(&search)?;
-        let finding = self.with_engine(|engine, this| engine.query(this, query, &search))?;
+        let finding =
+            self.searching(expr.span, |this| this.with_engine(|engine, this| engine.query(this, query, &search)))?;
         if let Some(path) = finding.path.filter(|_| wanted != Wanted::Nothing) {
             self.script.add_leg(expr.span, &path.start, search.spent, path.steps);
         }
@@ -44,7 +46,8 @@ impl<'a> Evaluator<'a> {
         };
         let search = Search { span: expr.span, starts, within, modulus: None, spent: self.spent, wanted };
         self.check_starts(&search)?;
-        let arrival = self.with_engine(|engine, this| engine.seek(this, seek, &search))?;
+        let arrival =
+            self.searching(expr.span, |this| this.with_engine(|engine, this| engine.seek(this, seek, &search)))?;
         // What stays must share nothing with the state, or the script's next write would copy it.
         self.script.spare_products = search.starts.products;
         self.script.spare_products.truncate(1);
@@ -74,7 +77,7 @@ impl<'a> Evaluator<'a> {
             for key in &seek.ties {
                 keys.push(self.value(key, state).map_err(|error| self.locate(error, state, None))?);
             }
-            match if place == 0 { Ordering::Less } else { keys.cmp(&least) } {
+            match if place == 0 { Ordering::Less } else { compare_items(&keys, &least, self.budget)? } {
                 Ordering::Less => {
                     (winner, rival) = (place, None);
                     mem::swap(&mut least, &mut keys);

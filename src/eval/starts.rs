@@ -1,9 +1,12 @@
 //! The start states.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
+use super::order::equal;
 use super::print::extent;
 use super::{Choice, Evaluator, Starts, State, shown};
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{ExprKind, Start, VarId};
 use crate::value::{Point, Shape, Value};
@@ -70,7 +73,7 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn sole_start(&mut self, span: Span, label: &str) -> Result<Vec<Value>> {
         let starts = self.kept_starts()?;
-        starts.sole().ok_or_else(|| {
+        starts.sole(self.budget)?.ok_or_else(|| {
             let (message, help) = match starts.products.is_empty() {
                 true => ("there is no start state", "one of the lists in `state` is empty for this input"),
                 false => ("there are several start states", "`seek` one state first, or give each variable one value"),
@@ -89,7 +92,12 @@ impl Evaluator<'_> {
     /// Fails if a variable would set out, on the search or the `play` at `span`, with a cell off the grid.
     #[inline]
     pub(super) fn check_start(&self, var: VarId, value: &Value, shape: Shape, span: Span) -> Result<()> {
-        match self.outline.holds_cells[var].then(|| stray_cell(value, shape)).flatten() {
+        if !self.outline.holds_cells[var] {
+            return Ok(());
+        }
+        match stray_cell_within(value, shape, self.budget)
+            .map_err(|limit| limit.at(span, "this was still setting out"))?
+        {
             None => Ok(()),
             Some(cell) => {
                 let (variable, cell) = (&self.model.state[var], shown(self.model, &Value::Cell(cell)));
@@ -102,14 +110,35 @@ impl Evaluator<'_> {
     }
 }
 
-/// The first cell in `value` that is off the grid.
+/// The first cell in `value` that is off the grid. No limit can stop it, so `value` must be known to be small.
 #[inline]
 pub(crate) fn stray_cell(value: &Value, shape: Shape) -> Option<Point> {
+    let Ok(cell) = find_stray(value, shape, &|_| Ok::<(), Infallible>(()));
+    cell
+}
+
+/// Like `stray_cell`, for a value of any size.
+#[inline]
+pub(crate) fn stray_cell_within(value: &Value, shape: Shape, budget: &Budget) -> Result<Option<Point>> {
     match value {
-        Value::Cell(cell) => (!shape.contains(*cell)).then_some(*cell),
-        Value::Set(set) if set.cell_bits(shape).is_none() => set.iter().find_map(|item| stray_cell(&item, shape)),
-        Value::List(items) | Value::Record(_, items) => items.iter().find_map(|item| stray_cell(item, shape)),
-        _ => None,
+        Value::Cell(_) => Ok(stray_cell(value, shape)),
+        _ => find_stray(value, shape, &|items| budget.tick(items.div_ceil(4) as u64)),
+    }
+}
+
+/// `charge` is told the length of each list or set before it is searched.
+fn find_stray<E>(value: &Value, shape: Shape, charge: &impl Fn(usize) -> Result<(), E>) -> Result<Option<Point>, E> {
+    match (value, value.listed()) {
+        (Value::Cell(cell), _) => Ok((!shape.contains(*cell)).then_some(*cell)),
+        (_, Some(items)) => {
+            charge(items.len())?;
+            items.iter().find_map(|item| find_stray(item, shape, charge).transpose()).transpose()
+        }
+        (Value::Set(cells), None) if cells.cell_bits(shape).is_none() => {
+            charge(cells.len())?;
+            Ok(cells.iter().map(|cell| cell.point()).find(|&cell| !shape.contains(cell)))
+        }
+        (_, None) => Ok(None),
     }
 }
 
@@ -137,10 +166,18 @@ impl Starts {
     }
 
     /// The variables of the start, if there is exactly one.
-    pub(super) fn sole(&self) -> Option<Vec<Value>> {
-        let first = combinations(self.products.first()?).next()?;
-        let same = |(choice, value): (&Choice, &Value)| choice.values().all(|other| other == *value);
-        self.products.iter().all(|product| product.iter().zip(&first).all(same)).then_some(first)
+    pub(super) fn sole(&self, budget: &Budget) -> Result<Option<Vec<Value>>> {
+        let Some(first) = self.products.first().and_then(|product| combinations(product).next()) else {
+            return Ok(None);
+        };
+        for (choice, value) in self.products.iter().flat_map(|product| product.iter().zip(&first)) {
+            for other in choice.values() {
+                if !equal(&other, value, budget)? {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(first))
     }
 }
 

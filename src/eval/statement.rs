@@ -1,5 +1,7 @@
 //! Runs the statements of moves and scripts.
 
+use super::blame::Loop;
+use super::cycle::CycleWatch;
 use super::{Evaluator, State, print};
 use crate::diagnostic::{Result, Span};
 use crate::model::{Expr, ExprKind, Stmt, StmtKind};
@@ -30,25 +32,38 @@ impl Evaluator<'_> {
                 return self.run(chosen, state);
             }
             StmtKind::While(seek @ Expr { kind: ExprKind::Seek(_), .. }, body) => {
-                return self.while_seek(seek, body, state);
+                return self.looping(Loop::While, seek.span, |this| this.while_seek(seek, body, state));
             }
             StmtKind::While(condition, body) => {
-                while self.holds(condition, state)? {
-                    self.tick(condition.span)?;
-                    if let Some(cut) = self.run(body, state)? {
-                        return Ok(Some(cut));
-                    }
-                }
+                return self.looping(Loop::While, condition.span, |this| this.repeat(condition, body, state));
             }
             StmtKind::For(local, items, body) => {
-                return self.sequence(items, state)?.until(|item| {
-                    self.bind(*local, item, items)?;
-                    self.run(body, state)
+                let sequence = self.sequence(items, state)?;
+                return self.looping(Loop::For, items.span, |this| {
+                    sequence.until(|item| {
+                        this.bind(*local, item, items)?;
+                        this.run(body, state)
+                    })
                 });
             }
             StmtKind::Print(items) => self.print(items, state)?,
             StmtKind::Seek(seek) => _ = self.seek(seek, state)?,
-            StmtKind::Play(play) => self.play(play, stmt.span, state)?,
+            StmtKind::Play(play) => self.looping(Loop::Play, stmt.span, |this| this.play(play, stmt.span, state))?,
+        }
+        Ok(None)
+    }
+
+    /// A `while` whose condition is not a `seek`.
+    fn repeat(&mut self, condition: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+        let mut watch = self.motion.is_some().then(CycleWatch::default);
+        while self.holds(condition, state)? {
+            self.tick(condition.span)?;
+            if let Some(watch) = &mut watch {
+                self.watch_turn(watch, condition.span, state)?;
+            }
+            if let Some(cut) = self.run(body, state)? {
+                return Ok(Some(cut));
+            }
         }
         Ok(None)
     }

@@ -94,6 +94,18 @@ impl Value {
         Value::list(self.items().filter(|item| seen.insert(item.clone())))
     }
 
+    /// The values directly inside a list, a record, or a set that is not kept as bits.
+    #[inline]
+    pub(crate) fn listed(&self) -> Option<&[Value]> {
+        use Value::*;
+        match self {
+            List(items) | Record(_, items) => Some(items),
+            Set(set) => set.listed(),
+            NegativeInfinity | Int(_) | Infinity | Bool(_) | Dir(_) | Cell(_) | Tile(_) | Enum(..) => None,
+            Text(_) | Costs(_) | Grid(_) => None,
+        }
+    }
+
     /// The items of a list or a set, in order.
     pub(crate) fn items(&self) -> set::Items<'_> {
         match self {

@@ -39,6 +39,36 @@ impl Set {
         Set::from_cell_bits(shape, bits)
     }
 
+    /// `items` must not repeat.
+    pub(crate) fn from_ascending(items: Vec<Value>) -> Set {
+        Set(Form::Sorted(items))
+    }
+
+    /// The items, unless the set is kept as bits.
+    #[inline]
+    pub(crate) fn listed(&self) -> Option<&[Value]> {
+        match &self.0 {
+            Form::Sorted(items) => Some(items),
+            Form::Cells(_) => None,
+        }
+    }
+
+    /// The items of a set that does not hold cells, for a change that keeps them ascending and distinct.
+    pub(crate) fn listed_mut(&mut self) -> &mut Vec<Value> {
+        match &mut self.0 {
+            Form::Sorted(items) => items,
+            Form::Cells(_) => unreachable!("checked not to be a set of cells"),
+        }
+    }
+
+    /// The words that hold its bits, if it is kept that way.
+    pub(crate) fn words(&self) -> usize {
+        match &self.0 {
+            Form::Sorted(_) => 0,
+            Form::Cells(cells) => cells.bits.len(),
+        }
+    }
+
     /// The set as one bit for each index of `shape`, if it is kept that way.
     pub(crate) fn cell_bits(&self, shape: Shape) -> Option<&[u64]> {
         match &self.0 {

@@ -1,5 +1,10 @@
 //! `--timeout` and `--max-memory` stop every kind of endless work, on every engine, with no answer printed.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gridspec::{Cause, Engine, Options, Spec};
+use serde_json::Value;
+
 use crate::support::Folder;
 
 const ENGINES: [&str; 2] = ["auto", "reference"];
@@ -10,7 +15,7 @@ const ENDLESS: [&str; 7] = [
     "MOVING answer { play until n < N; print n }",
     "answer { print 1; let n = 0; while n >= N { n = 1 - n } }",
     "answer sum(a % 2 * (b % 2) for a in N..1_000_000 for b in 0..1_000_000 for _c in 0..1000)",
-    "state { n = 0 }\nmove spin { while n >= N { n = 1 - n } }\nanswer min cost until n == 5",
+    "state { n = 0 }\nmove spin { while n >= N { n += 1 } }\nanswer min cost until n == 5",
     "state { n = 0 }\nmove pick(a in N..100_000, b in 0..100_000) { require a * b % 7 == n - 1; n = b }\nanswer min cost until n == 5",
     "answer { let total = 0; for a in N..1_000_000_000_000_000 { total = a - total }; print total }",
     "input { read N; cases 1_000_000_000_000_000 + N { expect N == 0, \"N is 0\" } }\nanswer { stop if N == 0 }",
@@ -27,10 +32,20 @@ const GREEDY: [&str; 7] = [
     "input { read N; grid 12_000 + N by 12_000 filled '.' }\nanswer count('.')",
 ];
 
-fn failure(body: &str, flags: &[&str]) -> String {
+fn spec(body: &str) -> String {
     let input = if body.starts_with("input") { "" } else { "input { read N }\n" };
-    let spec = format!("puzzle \"Limits\"\n{input}{}\n", body.replace("MOVING ", MOVING));
-    let ran = Folder::new().with("my.puzzle", spec).run_with(&[&["run", "my.puzzle"], flags].concat(), "0");
+    format!("puzzle \"Limits\"\n{input}{}\n", body.replace("MOVING ", MOVING))
+}
+
+/// Declares `a13` and `b13`: equal lists of 8^13 cells each, which share their parts but nothing with one another.
+fn vast_lists() -> String {
+    let level = |name: &str, depth: usize| format!("let {name}{depth} = [{name}{} for _n in 0..8]\n", depth - 1);
+    let levels: String = (1..=13).flat_map(|depth| [level("a", depth), level("b", depth)]).collect();
+    format!("input {{ read N; grid 1 by 1 filled '.' }}\nlet a0 = cell(N, N)\nlet b0 = cell(0, N)\n{levels}")
+}
+
+fn failure(body: &str, flags: &[&str]) -> String {
+    let ran = Folder::new().with("my.puzzle", spec(body)).run_with(&[&["run", "my.puzzle"], flags].concat(), "0");
     assert_eq!((ran.code, ran.stdout.as_str()), (5, ""), "{body}\n{}", ran.stderr);
     ran.stderr
 }
@@ -41,6 +56,106 @@ fn the_time_limit_holds_everywhere() {
         let told = failure(body, &["--timeout", "0.05", "--engine", engine]);
         assert!(told.contains("error[time-limit]"), "{body}\n{told}");
     }
+}
+
+#[test]
+fn the_time_limit_holds_inside_one_operation_on_vast_values() {
+    let many = |name: &str| format!("{{[{name}13, [{name}12 for _n in 0..k]] for k in 0..20}}");
+    let merges = ["+", "-"].map(|sign| format!("answer count({} {sign} {})", many("a"), many("b")));
+    let uses = [
+        "answer a13 == b13",
+        "answer a13 < b13",
+        "answer a13 in [b13]",
+        "answer a13 in {b13}",
+        "answer count({a13, b13})",
+        "answer count({x for x in [a13, b13]})",
+        "answer count({a13} + b13)",
+        "answer count({a13} - b13)",
+        "answer count(sort([a13, b13]))",
+        "answer count(min(a13, b13))",
+        "answer count(max([a13, b13]))",
+        "answer count(min(x for x in [a13, b13]))",
+        "answer a13",
+        "state { x in [a13, b13] }\nanswer count(x)",
+        "state { x = a13 }\nanswer count paths",
+        "state { x = [] }\nmove take { x = a13 }\nanswer count paths",
+        "state { n = 0 }\nmove pick(x in [a13, b13]) { n = count(x) }\nanswer count paths",
+        "state { n in 0..2 }\nanswer count(reachable (if n == 0 { a13 } else { b13 }))",
+        "state { n in 0..2 }\nanswer { seek true ties by (if n == 0 { a13 } else { b13 }) }",
+    ];
+    for used in uses.into_iter().chain(merges.iter().map(String::as_str)) {
+        let told = failure(&(vast_lists() + used), &["--timeout", "0.05", "--engine", "reference"]);
+        assert!(told.contains("error[time-limit]"), "{used}\n{told}");
+    }
+}
+
+#[test]
+fn the_time_limit_holds_in_a_loop_that_fills_large_tables() {
+    let body = "input { read N; grid 3000 by 3000 filled '.' }\nstate { here = top_left }\nmove step { go right }\n\
+        answer { while (min cost per cell within 1)[top_left] == N { } }";
+    for engine in ENGINES {
+        assert!(failure(body, &["--timeout", "0.2", "--engine", engine]).contains("error[time-limit]"));
+    }
+}
+
+#[test]
+fn generating_ends_on_a_spec_that_compares_vast_values() {
+    let body = vast_lists().replace("read N;", "read N in 0..=0;") + "answer a13 == b13";
+    let ran = Folder::new().with("my.puzzle", spec(&body)).run(&["gen", "my.puzzle"]);
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, "0\n"));
+}
+
+/// The source and the text of each label of a limit on the time, and its advice.
+fn blamed(body: &str, engine: Engine) -> (Vec<(String, String)>, String) {
+    let text = spec(body);
+    // Counting the watcher's calls makes sure of much work before the stop, however busy the machine is.
+    let looks = AtomicU32::new(0);
+    let options = Options::new().engine(engine).watch(move |_| looks.fetch_add(1, Ordering::Relaxed) < 40);
+    let limit = Spec::compile(&text).unwrap().solve("0", &options).unwrap_err();
+    assert_eq!(limit.cause(), Cause::Limit);
+    let labels = limit.labels().iter().map(|label| (text[label.range()].to_owned(), label.text().to_owned()));
+    (labels.collect(), limit.help().unwrap_or_default().to_owned())
+}
+
+#[test]
+fn a_limit_points_at_the_loop_that_used_the_time() {
+    for (body, place, advice) in [
+        ("answer { let n = 0; while n >= N { for k in 0..50 { n = k } } }", "n >= N", "comes to an end"),
+        ("answer { let n = 0; for _k in 0..3 { while n >= N { n = 1 - n } } }", "n >= N", "comes to an end"),
+        ("answer sum(a % 2 * b for a in N..1_000_000_000_000 for b in 0..50)", "N..1_000_000_000_000", "fewer items"),
+        ("answer sum(a % 2 * b for b in 0..50 for a in N..1_000_000_000_000)", "N..1_000_000_000_000", "fewer items"),
+        ("state { n = 0 }\nmove up { for _k in 0..50 { n += 1 } }\nanswer { play }", "play", "`until`"),
+        ("state { n = 0 }\nmove up { n += 1; while n > 200 { n += 1 } }\nanswer count paths", "n > 200", "an end"),
+    ] {
+        let (labels, help) = blamed(body, Engine::Reference);
+        assert!(labels[0].0 == place && help.contains(advice), "{body}\n{labels:?}\n{help}");
+    }
+}
+
+#[test]
+fn a_limit_in_a_short_search_points_at_the_loop_that_repeats_it() {
+    let body = "MOVING answer { for k in N..1_000_000_000_000 { stop if (min cost until n == 2000) == k - 1_000_000_000_000 } }";
+    let (labels, help) = blamed(body, Engine::Reference);
+    assert_eq!([&labels[0].0, &labels[1].0], ["N..1_000_000_000_000", "(min cost until n == 2000)"]);
+    assert!(labels[1].1.starts_with("this search ran ") && help.contains("`let`"), "{labels:?}\n{help}");
+}
+
+#[test]
+fn a_limit_in_a_long_search_stays_with_the_search() {
+    let (labels, help) =
+        blamed("MOVING answer { for k in 0..3 { print min cost until n < N - k } }", Engine::Reference);
+    assert_eq!(labels[0], ("min cost until n < N - k".to_owned(), "this search did not finish".to_owned()));
+    assert!(help.contains("each value of `n`"), "{help}");
+}
+
+#[test]
+fn a_long_path_is_written_within_the_memory_limit() {
+    let body = "MOVING answer { play until n == 2_000_000 + N; print n }";
+    let folder = Folder::new().with("my.puzzle", spec(body));
+    let ran = folder.run_with(&["run", "my.puzzle", "--moves", "--json", "--stats", "--max-memory", "64M"], "0");
+    let case: Value = serde_json::from_str(&ran.answer()).unwrap();
+    assert_eq!((case["moves"].as_array().unwrap().len(), &case["moves"][0]), (2_000_000, &Value::from("up")));
+    assert!(case["memory"].as_u64().unwrap() < 64 << 20);
 }
 
 #[test]

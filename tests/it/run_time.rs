@@ -99,6 +99,11 @@ fn limit(name: &str, spec: &str, flags: &[&str]) {
 }
 
 #[test]
+fn a_loop_in_a_move_that_repeats_is_an_error() {
+    snapshot("endless_while", "state { n = 0 }\nmove spin { while n < 2 { n = 1 - n } }\nanswer count paths", "");
+}
+
+#[test]
 fn a_limit_names_its_cause() {
     let (time, memory) = (["--timeout", "0.2"], ["--max-memory", "48M"]);
     let wander = "input { grid 7 by 7 filled '.' }\nstate { here = top_left; seen = {} }\n\
@@ -107,7 +112,7 @@ fn a_limit_names_its_cause() {
     let paint = "input { grid 7 by 7 filled '.' }\nstate { here = top_left }\n\
         move step(d in orthogonal) { go d; grid[here] = 'x' }\nanswer min cost until count('x') == 50";
     limit("written_board", paint, &memory);
-    limit("loop_in_a_move", "state { n = 0 }\nmove spin { while n < 2 { n = 1 - n } }\nanswer count paths", &time);
+    limit("loop_in_a_move", "state { n = 0 }\nmove spin { while n >= 0 { n += 1 } }\nanswer count paths", &time);
     limit("loop_in_a_script", "answer { let n = 0; while n < 2 { n = 1 - n } }", &time);
     limit("huge_list", "answer sort(0..1_000_000_000)[0]", &memory);
 }

@@ -5,16 +5,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::graph::{Cost, Edge, Graph, Node};
+use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::eval::{Evaluator, Path, Search, State, Step, Successor};
+use crate::eval::{Evaluator, Numbering, Path, Search, State, Step, Successor};
 use crate::model::{Expr, MoveId};
-use crate::value::{Board, Value};
+use crate::value::Board;
 
 pub(super) struct Rules<'a> {
     pub(super) moves: &'a [MoveId],
@@ -43,7 +43,7 @@ pub(super) struct Explored {
     queue: BinaryHeap<Reverse<(Cost, Node)>>,
     /// A state is known by the numbers of its variables' values and of its board.
     nodes: FxHashMap<Vec<usize>, Node>,
-    values: Vec<FxHashMap<Value, usize>>,
+    values: Vec<Numbering>,
     /// The boards that differ from the first one.
     boards: FxHashMap<Arc<Board>, usize>,
 }
@@ -51,7 +51,7 @@ pub(super) struct Explored {
 impl Explored {
     pub(super) fn new(evaluator: &mut Evaluator, rules: &Rules, search: &Search) -> Result<Explored> {
         let mut explored =
-            Explored { values: vec![FxHashMap::default(); evaluator.model.state.len()], ..Explored::default() };
+            Explored { values: vec![Numbering::default(); evaluator.model.state.len()], ..Explored::default() };
         match explored.explore(evaluator, rules, search) {
             Ok(()) => Ok(explored),
             Err(error) => Err(explored.blame(evaluator, error, search)),
@@ -107,15 +107,12 @@ impl Explored {
     fn node(&mut self, evaluator: &Evaluator, mut state: State, search: &Search) -> Result<Node> {
         let mut key = Vec::with_capacity(state.vars.len() + 1);
         for (value, values) in state.vars.iter_mut().zip(&mut self.values) {
-            evaluator.budget.tick(if matches!(value, Value::List(_) | Value::Set(_)) {
-                value.count() as u64
-            } else {
-                1
-            })?;
-            key.push(number(values, value));
+            key.push(values.number(value, evaluator.budget)?);
+        }
+        if !Arc::ptr_eq(&state.board, &search.starts.board) {
+            evaluator.budget.tick(state.board.shape().cells() as u64 / 8)?;
         }
         if state.board != search.starts.board {
-            evaluator.budget.tick(state.board.shape().cells() as u64 / 8)?;
             key.push(number(&mut self.boards, &mut state.board));
         }
         let node = *self.nodes.entry(key).or_insert(self.states.len());
@@ -135,9 +132,9 @@ impl Explored {
     }
 
     /// Of the least-cost paths to `end`, the one that `trail` follows.
-    pub(super) fn best_path(&self, end: Node) -> Path {
-        let (start, steps) = self.graph.tight(&self.costs).first_path(end);
-        self.path(start, &steps)
+    pub(super) fn best_path(&self, end: Node, budget: &Budget) -> Result<Path> {
+        let (start, steps) = self.graph.tight(&self.costs, budget)?.first_path(end, budget)?;
+        Ok(self.path(start, &steps))
     }
 
     pub(super) fn path(&self, start: Node, steps: &[usize]) -> Path {
@@ -145,6 +142,9 @@ impl Explored {
     }
 
     pub(super) fn locate(&self, evaluator: &Evaluator, error: Diagnostic, node: Node) -> Diagnostic {
+        if error.cause() == Cause::Limit {
+            return error;
+        }
         let links = std::iter::successors(self.parents[node], |&(parent, _)| self.parents[parent]);
         let mut steps: Vec<Step> = links.map(|(_, step)| self.steps[step].clone()).collect();
         steps.reverse();
@@ -173,10 +173,10 @@ fn visit(evaluator: &mut Evaluator, rules: &Rules, state: &State, spent: i64) ->
     Ok((is_end, successors))
 }
 
-/// Numbers distinct items in the order met. An item met before is swapped for that one, so that they share storage.
-fn number<T: Clone + Eq + Hash>(numbers: &mut FxHashMap<T, usize>, item: &mut T) -> usize {
+/// Numbers distinct boards in the order met. A board met before is swapped for that one, so that they share storage.
+fn number(numbers: &mut FxHashMap<Arc<Board>, usize>, board: &mut Arc<Board>) -> usize {
     let next = numbers.len();
-    let entry = numbers.entry(item.clone());
-    item.clone_from(entry.key());
+    let entry = numbers.entry(Arc::clone(board));
+    board.clone_from(entry.key());
     *entry.or_insert(next)
 }

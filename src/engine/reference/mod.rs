@@ -7,9 +7,9 @@ mod graph;
 use std::sync::Arc;
 
 use crate::diagnostic::Result;
-use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, State, Wanted};
+use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, State, Wanted, set_of};
 use crate::model::{Ask, Expr, Query, Seek};
-use crate::value::{CostTable, Set, Value};
+use crate::value::{CostTable, Value};
 use explore::{Explored, Rules};
 use graph::{Cost, Graph, Node};
 
@@ -53,7 +53,9 @@ impl<'a> Engine<'a> for Reference {
         let mut nearest: Vec<State> = ends.iter().map(|&end| explored.states[end].clone()).collect();
         let winner = evaluator.break_tie(seek, search.span, &nearest)?;
         let cost = fitted(evaluator, explored.costs[ends[winner]], search)?;
-        let path = (search.wanted != Wanted::Nothing).then(|| explored.best_path(ends[winner]));
+        let path = (search.wanted != Wanted::Nothing)
+            .then(|| explored.best_path(ends[winner], evaluator.budget))
+            .transpose()?;
         Ok(Some(Arrival { state: nearest.swap_remove(winner), cost, path }))
     }
 }
@@ -72,7 +74,7 @@ fn answer(evaluator: &mut Evaluator, ask: &Ask, explored: &Explored, search: &Se
             Some(bound) => count(evaluator, &graph.unrolled(bound, evaluator.budget)?.0, search)?,
             None => count(evaluator, graph, search)?,
         },
-        Ask::CountBestPaths => count(evaluator, &graph.tight(costs), search)?,
+        Ask::CountBestPaths => count(evaluator, &graph.tight(costs, evaluator.budget)?, search)?,
         Ask::MinCostPerCell => {
             let here = evaluator.model.here.expect("`per cell` is checked to have a `here`");
             let shape = search.starts.board.shape();
@@ -91,35 +93,41 @@ fn answer(evaluator: &mut Evaluator, ask: &Ask, explored: &Explored, search: &Se
         }
         Ask::Reachable(asked) => gather(evaluator, asked, explored, graph.ends.iter().copied())?,
         Ask::ReachableOnBestPaths(asked) => {
-            let on_best_path = graph.tight(costs).leads_to_end();
+            let on_best_path = graph.tight(costs, evaluator.budget)?.leads_to_end(evaluator.budget)?;
             gather(evaluator, asked, explored, (0..states.len()).filter(|&node| on_best_path[node]))?
         }
     };
-    let path = nearest.filter(|_| search.wanted != Wanted::Nothing).map(|end| explored.best_path(end));
+    let path = nearest
+        .filter(|_| search.wanted != Wanted::Nothing)
+        .map(|end| explored.best_path(end, evaluator.budget))
+        .transpose()?;
     Ok(Finding { value, path })
 }
 
 fn max_cost(evaluator: &mut Evaluator, explored: &Explored, search: &Search) -> Result<Finding> {
     if let Some((node, edge)) = explored.first_gain
-        && explored.graph.has_cycle()
+        && explored.graph.has_cycle(evaluator.budget)?
     {
         return Err(explored.negative_cost(evaluator, node, &explored.steps[edge.step], edge.cost));
     }
     let unrolled = search.bound().map(|bound| explored.graph.unrolled(bound, evaluator.budget)).transpose()?;
     let graph = unrolled.as_ref().map_or(&explored.graph, |(graph, _)| graph);
-    let Some(greatest) = graph.greatest_costs() else { return Ok(Finding { value: Value::Infinity, path: None }) };
+    let Some(greatest) = graph.greatest_costs(evaluator.budget)? else {
+        return Ok(Finding { value: Value::Infinity, path: None });
+    };
     let Some(&end) = graph.ends.iter().max_by_key(|&&end| greatest[end]) else {
         return Ok(Finding { value: Value::NegativeInfinity, path: None });
     };
-    let path = (search.wanted != Wanted::Nothing).then(|| {
-        let (start, steps) = graph.tight(&greatest).first_path(end);
-        explored.path(unrolled.as_ref().map_or(start, |(_, origins)| origins[start]), &steps)
-    });
+    let mut path = None;
+    if search.wanted != Wanted::Nothing {
+        let (start, steps) = graph.tight(&greatest, evaluator.budget)?.first_path(end, evaluator.budget)?;
+        path = Some(explored.path(unrolled.as_ref().map_or(start, |(_, origins)| origins[start]), &steps));
+    }
     Ok(Finding { value: Value::Int(fitted(evaluator, greatest[end], search)?), path })
 }
 
 fn count(evaluator: &Evaluator, graph: &Graph, search: &Search) -> Result<Value> {
-    match graph.count_paths(search.modulus).map(i64::try_from) {
+    match graph.count_paths(search.modulus, evaluator.budget)?.map(i64::try_from) {
         None => Ok(Value::Infinity),
         Some(Ok(count)) => Ok(Value::Int(count)),
         Some(Err(_)) => Err(evaluator.too_many_paths(search.span)),
@@ -139,7 +147,7 @@ fn gather(
         let value = evaluator.value(asked, &explored.states[node]);
         values.push(value.map_err(|error| explored.locate(evaluator, error, node))?);
     }
-    Ok(Value::Set(Arc::new(Set::from_iter(values).compacted(evaluator.board.shape()))))
+    Ok(Value::Set(Arc::new(set_of(values, evaluator.budget)?.compacted(evaluator.board.shape()))))
 }
 
 fn fitted(evaluator: &Evaluator, cost: Cost, search: &Search) -> Result<i64> {

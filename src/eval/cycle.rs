@@ -1,0 +1,75 @@
+//! Notices that a `while` in a move has come back to a state, and so would never end.
+
+use std::sync::Arc;
+
+use super::order::equal_items;
+use super::{Evaluator, State};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::value::Value;
+
+/// A loop is not watched until it has made this many turns.
+const FIRST_LOOK: u64 = 1024;
+/// The turns between two looks. Every so-manyth state of a loop that repeats also repeats.
+const STRIDE: u64 = 16;
+
+/// Brent's method: the state is compared with one earlier state, which is renewed at doubling intervals.
+#[derive(Default)]
+pub(super) struct CycleWatch {
+    turns: u64,
+    earlier: Option<Box<Earlier>>,
+}
+
+struct Earlier {
+    turn: u64,
+    state: State,
+    locals: Vec<Value>,
+}
+
+impl Evaluator<'_> {
+    /// Counts a turn of the `while` whose condition is at `span`, and fails if the loop has been in this state before.
+    #[inline]
+    pub(super) fn watch_turn(&self, watch: &mut CycleWatch, span: Span, state: &State) -> Result<()> {
+        watch.turns += 1;
+        if watch.turns < FIRST_LOOK || !watch.turns.is_multiple_of(STRIDE) {
+            return Ok(());
+        }
+        self.look_back(watch, span, state)
+    }
+
+    fn look_back(&self, watch: &mut CycleWatch, span: Span, state: &State) -> Result<()> {
+        let renewal = match &watch.earlier {
+            Some(earlier) if self.is_back_at(earlier, state)? => return Err(self.endless_while(span)),
+            Some(earlier) => 2 * earlier.turn,
+            // Holding the board makes the next write copy it, which the turns so far must outweigh.
+            None => state.board.shape().cells() as u64 / 8,
+        };
+        if watch.turns >= renewal {
+            let (state, locals) = (state.clone(), self.locals.clone());
+            watch.earlier = Some(Box::new(Earlier { turn: watch.turns, state, locals }));
+        }
+        Ok(())
+    }
+
+    /// Looks at lists, sets and the board last, since they may be long.
+    fn is_back_at(&self, earlier: &Earlier, state: &State) -> Result<bool> {
+        let mut pairs = earlier.state.vars.iter().zip(&state.vars).chain(earlier.locals.iter().zip(&self.locals));
+        if pairs.any(|(then, now)| then.is_scalar() && then != now)
+            || !equal_items(&earlier.state.vars, &state.vars, self.budget)?
+            || !equal_items(&earlier.locals, &self.locals, self.budget)?
+        {
+            return Ok(false);
+        }
+        if !Arc::ptr_eq(&earlier.state.board, &state.board) {
+            self.budget.tick(state.board.store().bytes().len() as u64 / 64)?;
+        }
+        Ok(earlier.state.board == state.board)
+    }
+
+    /// The error for a `while` in a move, with its condition at `span`, that has come back to a state.
+    #[cold]
+    pub(crate) fn endless_while(&self, span: Span) -> Diagnostic {
+        Diagnostic::spec("repeated-state", "a `while` in a move comes back to a state that it has been in")
+            .at(span, "this would hold for ever")
+            .with_help("end the loop by its condition, or count its turns and `require` that they stay few")
+    }
+}
