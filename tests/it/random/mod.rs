@@ -6,6 +6,7 @@
 mod expr;
 mod families;
 mod judge;
+mod programs;
 mod puzzle;
 mod reword;
 mod script;
@@ -44,6 +45,11 @@ fn generic_equals_reference_on_specs_that_invite_reductions() {
     let unused: Vec<&str> = REDUCTIONS.into_iter().filter(|word| !tally.contains_key(*word)).collect();
     let is_short = setting("GRIDSPEC_SPECS").is_some_and(|specs| specs < FAMILY_SPECS);
     assert!(is_short || unused.is_empty(), "no spec was solved with {unused:?}");
+}
+
+#[test]
+fn generic_equals_reference_on_scripts() {
+    run(150, programs::any_program);
 }
 
 fn setting(name: &str) -> Option<u64> {

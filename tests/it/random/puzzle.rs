@@ -33,6 +33,10 @@ pub struct Puzzle {
     pub layered: bool,
     /// Every case uses the first case's board.
     pub shares_board: bool,
+    /// Statements of `input` that follow `read K`, each after a `;`.
+    pub more_reads: String,
+    /// Symbols beyond the usual ones, each after a `;`.
+    pub more_symbols: &'static str,
     /// The items after `input` and `symbols`.
     pub lines: Vec<String>,
     pub cases: Vec<Case>,
@@ -44,9 +48,20 @@ pub struct Case {
     pub k: i64,
     /// By layer, row and column, in the ASCII skin.
     pub tiles: Vec<Vec<Vec<char>>>,
+    /// The text for `more_reads`.
+    pub more: String,
 }
 
 impl Skin {
+    /// A grid as the input has it.
+    pub fn rows(self, tiles: &[Vec<Vec<char>>]) -> String {
+        let line = |row: &Vec<char>| {
+            let row: Vec<_> = row.iter().map(|&tile| self.tile(tile)).collect();
+            row.join(if self == Skin::Numbers { " " } else { "" }) + "\n"
+        };
+        tiles.iter().flatten().map(line).collect()
+    }
+
     fn tile(self, tile: char) -> String {
         let number = |first: char, base: i64| base + tile as i64 - first as i64;
         match (self, tile) {
@@ -68,9 +83,9 @@ impl Puzzle {
         let size = if self.layered { "L by H by W" } else { "H by W" };
         let grid = format!("read L, H, W; grid {size}{}", if self.skin == Skin::Numbers { " of numbers" } else { "" });
         let input = if self.shares_board {
-            format!("{grid}; cases {{ read K }}")
+            format!("{grid}; cases {{ read K{} }}", self.more_reads)
         } else {
-            format!("cases {{ {grid}; read K }}")
+            format!("cases {{ {grid}; read K{} }}", self.more_reads)
         };
         let quote = if self.skin == Skin::Numbers { "" } else { "'" };
         let symbols = SYMBOLS.map(|(name, tiles, words)| {
@@ -78,23 +93,21 @@ impl Puzzle {
             format!("{name} {}{words}", tiles.join(" | "))
         });
         format!(
-            "puzzle \"Random\"\ninput {{ {input} }}\nsymbols {{ {} }}\n{}\n",
+            "puzzle \"Random\"\ninput {{ {input} }}\nsymbols {{ {}{} }}\n{}\n",
             symbols.join("; "),
+            self.more_symbols,
             self.lines.join("\n")
         )
     }
 
     pub fn input(&self) -> String {
         let mut text = String::new();
-        for (place, Case { k, tiles }) in self.cases.iter().enumerate() {
+        for (place, Case { k, tiles, more }) in self.cases.iter().enumerate() {
             if place == 0 || !self.shares_board {
                 text += &format!("{} {} {}\n", tiles.len(), tiles[0].len(), tiles[0][0].len());
-                for row in tiles.iter().flatten() {
-                    let row: Vec<_> = row.iter().map(|&tile| self.skin.tile(tile)).collect();
-                    text += &(row.join(if self.skin == Skin::Numbers { " " } else { "" }) + "\n");
-                }
+                text += &self.skin.rows(tiles);
             }
-            text += &format!("{k}\n");
+            text += &format!("{k}\n{more}\n");
         }
         text
     }

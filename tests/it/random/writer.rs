@@ -315,14 +315,24 @@ impl Writer {
     /// Adds up to `cases` cases, with grids of up to `size` drawn from `palette`.
     pub fn finish(mut self, palette: &str, size: (usize, usize), cases: usize) -> Puzzle {
         let cases = (0..self.rng.usize(cases / 2..=cases)).map(|_| self.case(palette, size)).collect();
-        Puzzle { skin: self.skin, layered: self.layered, shares_board: self.chance(15), lines: self.lines, cases }
+        self.into_puzzle(cases)
     }
 
-    /// Tiles after a `+` in the palette are each put on one cell only.
+    pub fn into_puzzle(mut self, cases: Vec<Case>) -> Puzzle {
+        let shares_board = self.chance(15);
+        let Writer { skin, layered, lines, .. } = self;
+        Puzzle { skin, layered, shares_board, more_reads: String::new(), more_symbols: "", lines, cases }
+    }
+
     fn case(&mut self, palette: &str, (rows, cols): (usize, usize)) -> Case {
         let mut side = |most: usize| self.rng.usize(1..=most).max(self.rng.usize(1..=most));
         let layers = if self.layered { side(2) } else { 1 };
-        let (rows, cols) = (side(rows.div_ceil(layers)), side(cols));
+        let size = [layers, side(rows.div_ceil(layers)), side(cols)];
+        self.board(palette, size)
+    }
+
+    /// Tiles after a `+` in the palette are each put on one cell only.
+    pub fn board(&mut self, palette: &str, [layers, rows, cols]: [usize; 3]) -> Case {
         let (common, single) = palette.split_once('+').unwrap_or((palette, ""));
         let common: Vec<char> = common.chars().collect();
         let mut cells: Vec<char> = (0..layers * rows * cols).map(|_| common[self.rng.usize(..common.len())]).collect();
@@ -331,6 +341,6 @@ impl Writer {
             cells[place] = tile;
         }
         let tiles = cells.chunks(rows * cols).map(|layer| layer.chunks(cols).map(<[char]>::to_vec).collect()).collect();
-        Case { k: self.rng.i64(0..=3), tiles }
+        Case { k: self.rng.i64(0..=3), tiles, more: String::new() }
     }
 }
