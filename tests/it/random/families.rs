@@ -432,7 +432,9 @@ pub fn any_family(mut writer: Writer) -> Puzzle {
         "script" => writer.script(),
         "loop" => writer.seek_loop(),
         _ => {
-            let query = writer.pick(family.queries);
+            // A deadline rules out `count paths` and `max cost`.
+            let has_deadline = writer.moves.iter().any(|declared| declared.has_deadline);
+            let query = writer.pick(if has_deadline { LEAST } else { family.queries });
             writer.line(&format!("answer {}", query.replace('@', goal)));
         }
     }

@@ -238,7 +238,7 @@ impl Writer {
         let outer = self.scope.len();
         let roll = self.rng.u32(..100);
         match roll {
-            0..12 => self.write("require $bool or $bool; require $bool"),
+            0..12 => self.write("require $bool or $bool; require $bool; if $bool { require $bool }"),
             12..27 if self.is_risky && self.chance(20) => self.write("cost $int; cost $ext; cost -1"),
             12..27 => {
                 let cost = self.any(COSTS);

@@ -48,7 +48,9 @@ impl Programmer {
             20..36 if depth > 0 => self.any_loop(depth - 1),
             36..44 if depth > 0 => self.choice(depth - 1),
             44..52 => self.write_board(),
-            52..56 if self.is_in_move => self.write("require `bool` or `bool`; require `int` % 4 != 1"),
+            52..56 if self.is_in_move => {
+                self.write("require `bool` or `bool`; require `int` % 4 != 1; if `bool` { require `bool` }")
+            }
             _ if self.is_in_move => self.any_change(),
             52..62 => self.write(PRINTS),
             62 => self.write("stop if `bool` and `int` % 5 == 2"),
