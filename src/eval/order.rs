@@ -37,6 +37,12 @@ fn compare_nested(a: &Value, b: &Value, budget: &Budget) -> Result<Ordering> {
 fn equal_nested(a: &Value, b: &Value, budget: &Budget) -> Result<bool> {
     match (a.listed(), b.listed()) {
         _ if is_shared(a, b) => Ok(true),
+        // The items of a list or a set have one type, so the first tells whether all are scalars.
+        (Some(items), Some(others))
+            if !matches!(a, Value::Record(..)) && items.first().is_some_and(Value::is_scalar) =>
+        {
+            budget.tick(items.len().min(others.len()).div_ceil(4) as u64).map(|()| items == others)
+        }
         (Some(a), Some(b)) => equal_items(a, b, budget),
         _ => budget.tick(leaf_work(a).min(leaf_work(b))).map(|()| a == b),
     }
