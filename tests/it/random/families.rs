@@ -113,13 +113,14 @@ const FAMILIES: [Family; 20] = [
         size: (4, 5),
         weight: 1,
     },
-    // Runs: a slide to the next wall.
+    // Runs: a slide to the next wall. A slip inside the loop may step back, so that loop counts its turns.
     Family {
         variables: &[],
         moves: &[[
             "slide(d in orthogonal); slide(d in compass)",
             "~while open(here + d) { go d }~; go d~while here is floor and open(here + d) { go d }~;
-             ~while here + d is floor | start | goal { here += d }~; while open(here + d) and here is not goal {/ngo d~}",
+             ~while here + d is floor | start | goal { here += d }~;
+             let slid = 0/nwhile open(here + d) and here is not goal and slid < 99 {/nslid += 1/ngo d~}",
         ]],
         after: "",
         queries: LEAST,

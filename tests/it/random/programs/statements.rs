@@ -78,9 +78,8 @@ impl Programmer {
     }
 
     pub fn print_names(&mut self, outer: usize) {
-        for name in self.scope[outer..].to_vec() {
-            self.print_name(&name);
-        }
+        let names = self.scope[outer..].to_vec();
+        names.iter().for_each(|name| self.print_name(name));
     }
 
     pub fn print_name(&mut self, Name { text, sort, .. }: &Name) {
