@@ -29,8 +29,31 @@ pub(crate) struct Limits {
     pub(crate) watcher: Option<Watcher>,
     /// Units of work. Unlike time, they run out at the same point on every machine.
     pub(crate) ration: Option<u64>,
-    /// For tests: do at once what only a large search is worth, such as machine code, so that small inputs reach it.
+    /// For tests: do at once what only a large search is worth, such as a costly reduction, so that small inputs reach
+    /// it.
     pub(crate) is_eager: bool,
+    pub(crate) backend: Backend,
+}
+
+/// How kernels run. All but the first are for tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `tooling` chooses another"))]
+pub enum Backend {
+    /// On the interpreter until machine code pays.
+    #[default]
+    Tiered,
+    /// Only on the interpreter, which checks every access and asserts every assumed range.
+    Checked,
+    /// As machine code from the first instruction.
+    MachineCode,
+    /// On the interpreter, with each loop handed to machine code after a few turns.
+    Loops,
+}
+
+impl Backend {
+    pub(crate) fn asserts_ranges(self) -> bool {
+        self == Backend::Checked || (cfg!(debug_assertions) && self == Backend::Tiered)
+    }
 }
 
 pub(crate) struct Budget {
@@ -80,6 +103,10 @@ impl Budget {
         self.limits.is_eager
     }
 
+    pub(crate) fn backend(&self) -> Backend {
+        self.limits.backend
+    }
+
     pub(crate) fn states(&self) -> u64 {
         self.states.get()
     }
@@ -89,7 +116,8 @@ impl Budget {
         self.polled.get().saturating_add(self.ticks.get())
     }
 
-    /// Fails unless `bytes` more would fit, and records the work of filling them. A large block is work enough for a poll.
+    /// Fails unless `bytes` more would fit, and records the work of filling them. A large block is work enough for a
+    /// poll.
     pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
         if bytes >= LARGE_ALLOCATION {
             self.check_memory(bytes)?;

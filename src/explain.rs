@@ -2,13 +2,13 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::fast::{self, Declined};
-use crate::engine::generic::{self, Account, Note, Obstacle};
+use crate::engine::generic::{self, Profile, Remark};
 use crate::eval::counted;
 use crate::model::{Ask, Expr, ExprKind, Model, Node, Start, StmtKind, Type};
 
 /// What came of running a spec on an input.
 pub(crate) struct Trial {
-    pub(crate) accounts: Vec<Account>,
+    pub(crate) profiles: Vec<Profile>,
     /// Why the fast path would not take a case.
     pub(crate) declined: Option<Declined>,
     pub(crate) limit: Option<Diagnostic>,
@@ -17,8 +17,8 @@ pub(crate) struct Trial {
 /// The most characters of a source line that are quoted.
 const QUOTED: usize = 100;
 
-pub(crate) fn explain(model: &Model, text: &str, tries_fast_path: bool, trial: Option<&Trial>) -> String {
-    let mut page = Page { model, text, lines: vec![model.title.clone()] };
+pub(crate) fn explain(model: &Model, text: &str, tries_fast_path: bool, trial: Option<&Trial>, dumps: bool) -> String {
+    let mut page = Page { model, text, dumps, lines: vec![model.title.clone()] };
     page.state();
     page.engine(tries_fast_path, trial);
     let mut nodes = Vec::new();
@@ -37,10 +37,18 @@ pub(crate) fn explain(model: &Model, text: &str, tries_fast_path: bool, trial: O
             }
             Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Play(_)) => {
                 page.heading(&format!("Play, {}", page.quote(stmt.span)));
-                page.say("There is nothing to search: the evaluator takes one move after another.");
+                page.say("There is nothing to search: one move is taken after another.");
             }
             _ => {}
         }
+    }
+    for profile in trial.iter().flat_map(|trial| &trial.profiles).filter(|profile| profile.is_script) {
+        page.heading(&format!("Loop, {}", page.quote(profile.span)));
+        if !profile.dump.is_empty() {
+            page.say(&format!("It was handed to the compiler {}.", counted(profile.runs, "time")));
+        }
+        page.evaluated(profile);
+        page.dump(&profile.dump);
     }
     page.lines.push(String::new());
     match trial {
@@ -59,6 +67,8 @@ pub(crate) fn explain(model: &Model, text: &str, tries_fast_path: bool, trial: O
 struct Page<'p> {
     model: &'p Model,
     text: &'p str,
+    /// Whether to print the IR and the kernels.
+    dumps: bool,
     lines: Vec<String>,
 }
 
@@ -138,36 +148,44 @@ impl Page<'_> {
     fn search(&mut self, search: &Expr, has_trail: bool, trial: Option<&Trial>) {
         self.heading(&format!("Search, {}", self.quote(search.span)));
         self.say(method(search));
-        let account = trial.and_then(|trial| trial.accounts.iter().find(|account| account.span == search.span));
-        let notes = generic::notes(self.model, search, has_trail);
-        let decided = || account.into_iter().flat_map(|account| &account.notes);
-        for note in &notes {
-            self.note(note, "Proved");
-            decided().filter(|own| own.technique == note.technique).for_each(|own| self.note(own, "Used"));
+        let profile = trial
+            .and_then(|trial| trial.profiles.iter().find(|profile| profile.span == search.span && !profile.is_script));
+        let (proved, ir) = generic::analyse(self.model, search, has_trail);
+        let decided = || profile.into_iter().flat_map(|profile| &profile.remarks);
+        for remark in &proved {
+            self.remark(remark, "Proved");
+            decided().filter(|own| own.technique == remark.technique).for_each(|own| self.remark(own, "Used"));
         }
-        let needs_no_proof = |own: &&Note| notes.iter().all(|note| note.technique != own.technique);
-        decided().filter(needs_no_proof).for_each(|own| self.note(own, "Used"));
-        let Some(account) = account else { return };
-        account.choices.iter().for_each(|choice| self.say(choice));
-        let mut shown: Vec<&Obstacle> = Vec::new();
-        for obstacle in &account.evaluated {
-            if !shown.contains(&obstacle) {
-                self.say(&format!("Left to the evaluator, which is slower: {}.", obstacle.reason));
-                self.point_at(obstacle.span);
-                shown.push(obstacle);
-            }
-        }
-        self.say(&format!("It ran {} and met {}.", counted(account.runs, "time"), counted(account.states, "state")));
+        let needs_no_proof = |own: &&Remark| proved.iter().all(|remark| remark.technique != own.technique);
+        decided().filter(needs_no_proof).for_each(|own| self.remark(own, "Used"));
+        let Some(profile) = profile else { return self.dump(&ir) };
+        profile.choices.iter().for_each(|choice| self.say(choice));
+        self.evaluated(profile);
+        self.say(&format!("It ran {} and met {}.", counted(profile.runs, "time"), counted(profile.states, "state")));
+        self.dump(if profile.dump.is_empty() { &ir } else { &profile.dump });
     }
 
-    fn note(&mut self, note: &Note, verb: &str) {
-        let name = note.technique.word();
-        match &note.verdict {
+    fn evaluated(&mut self, profile: &Profile) {
+        for (index, missed) in profile.evaluated.iter().enumerate() {
+            if !profile.evaluated[..index].contains(missed) {
+                self.say(&format!("Left to the evaluator, which is slower: {}.", missed.reason));
+                self.point_at(missed.span);
+            }
+        }
+    }
+
+    fn dump(&mut self, lines: &[String]) {
+        self.lines.extend(lines.iter().filter(|_| self.dumps).map(|line| format!("    | {line}")));
+    }
+
+    fn remark(&mut self, remark: &Remark, verb: &str) {
+        let name = remark.technique;
+        match &remark.verdict {
             Ok(proved) => self.say(&format!("{verb} ({name}): {proved}.")),
-            Err(obstacle) => {
-                self.say(&format!("Not used ({name}): {}.", obstacle.reason));
+            Err(missed) => {
+                self.say(&format!("Not used ({name}): {}.", missed.reason));
                 if verb == "Proved" {
-                    self.point_at(obstacle.span);
+                    self.point_at(missed.span);
                 }
             }
         }

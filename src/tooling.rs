@@ -1,5 +1,6 @@
 //! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
 
+pub use crate::budget::Backend;
 pub use crate::generate::{Generator, Scale, Trial};
 pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
 pub use crate::input::{Decoded, decode};
@@ -21,4 +22,15 @@ pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) ->
 pub fn eager(mut options: crate::Options) -> crate::Options {
     options.limits.is_eager = true;
     options
+}
+
+/// For tests: how the generic engine runs its kernels.
+pub fn with_backend(mut options: crate::Options, backend: Backend) -> crate::Options {
+    options.limits.backend = backend;
+    options
+}
+
+/// `Spec::explain`, with the IR and the kernel of each search and of each compiled part of the script.
+pub fn dump(spec: &crate::Spec, input: Option<&str>, options: &crate::Options) -> Result<String, crate::Diagnostic> {
+    spec.explain_with(input, options, true)
 }

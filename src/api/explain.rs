@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Engine, Options, Spec};
 use crate::diagnostic::{Cause, Diagnostic};
-use crate::engine::generic::Generic;
+use crate::engine::generic::{Generic, Report};
 use crate::eval::Evaluator;
 use crate::explain::{self, Trial};
 use crate::input::{self, Strictness};
@@ -34,15 +34,24 @@ impl Spec {
     /// # Ok::<(), gridspec::Diagnostic>(())
     /// ```
     pub fn explain(&self, input: Option<&str>, options: &Options) -> Result<String, Diagnostic> {
+        self.explain_with(input, options, false)
+    }
+
+    pub(crate) fn explain_with(
+        &self,
+        input: Option<&str>,
+        options: &Options,
+        dumps: bool,
+    ) -> Result<String, Diagnostic> {
         let trial = input.map(|input| self.try_out(input, options)).transpose()?;
-        Ok(explain::explain(self.model(), self.text(), options.engine == Engine::Auto, trial.as_ref()))
+        Ok(explain::explain(self.model(), self.text(), options.engine == Engine::Auto, trial.as_ref(), dumps))
     }
 
     /// Runs the generic engine, and asks the fast path whether it would have taken each case.
     fn try_out(&self, input: &str, options: &Options) -> Result<Trial, Diagnostic> {
         let budget = options.clone().timeout(options.limits.timeout.unwrap_or(TRIAL_TIME)).budget();
-        let (accounts, fast) = (Rc::new(RefCell::new(Vec::new())), self.fast_path(options.engine));
-        let mut evaluator = Evaluator::new(self.model(), &budget, Box::new(Generic::explaining(Rc::clone(&accounts))));
+        let (report, fast) = (Rc::new(RefCell::new(Report::explaining())), self.fast_path(options.engine));
+        let mut evaluator = Evaluator::new(self.model(), &budget, Box::new(Generic::new(Rc::clone(&report))));
         let mut declined = None;
         let read = input::read(input, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
             evaluator.answer(false, |evaluator| {
@@ -55,7 +64,7 @@ impl Spec {
         });
         match read.err() {
             Some(error) if error.cause() != Cause::Limit => Err(error),
-            limit => Ok(Trial { accounts: accounts.take(), declined, limit }),
+            limit => Ok(Trial { profiles: report.take().profiles.unwrap_or_default(), declined, limit }),
         }
     }
 }

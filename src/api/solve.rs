@@ -77,7 +77,7 @@ impl Engine {
     /// What searches where no fast path applies.
     pub(crate) fn searcher<'a>(self) -> Box<dyn eval::Engine<'a> + 'a> {
         match self {
-            Engine::Auto | Engine::Generic => Box::new(Generic::new()),
+            Engine::Auto | Engine::Generic => Box::new(Generic::new(Default::default())),
             Engine::Reference => Box::new(Reference::new()),
         }
     }

@@ -21,6 +21,9 @@ pub(crate) struct Explain {
     spec: PathBuf,
     /// An input to try the searches on, or - for standard input
     input: Option<PathBuf>,
+    /// Also print the IR and, with an input, the kernel of each search and compiled loop
+    #[arg(long)]
+    dump: bool,
     #[command(flatten)]
     solving: Solving,
 }
@@ -29,8 +32,9 @@ impl Explain {
     pub(crate) fn execute(&self, reporter: Reporter) -> Outcome {
         let puzzle = Puzzle::load(reporter, &self.spec)?;
         let input = self.input.as_deref().map(|path| Source::input(reporter, path)).transpose()?;
+        let explain = if self.dump { gridspec::tooling::dump } else { gridspec::Spec::explain };
         let words =
-            puzzle.spec.explain(input.as_ref().map(|input| input.text.as_str()), &self.solving.options(reporter));
+            explain(&puzzle.spec, input.as_ref().map(|input| input.text.as_str()), &self.solving.options(reporter));
         let words = words.map_err(|error| puzzle.fail(reporter, &error, input.as_ref().unwrap_or(&puzzle.source)))?;
         match reporter.is_json() {
             true => output::print(reporter, &format!("{}\n", json!({ "explanation": words }))),

@@ -102,7 +102,7 @@ impl Evaluator<'_> {
         let write = Write { index, old, new };
         match self.motion {
             Some(_) => self.journal.written(write),
-            None => self.script.written(write, &state.board),
+            None => self.script.written(&[write], &state.board),
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Points a limit at what used the time, and gives advice to match.
 //!
-//! A limit is raised by whatever happens to look at the clock, most often something small. On its way out it passes each
-//! loop and search that is under way, and one of those takes the blame if its run so far is several times as long as the
-//! run that has the blame. Runs are measured in `Budget::work`.
+//! A limit is raised by whatever happens to look at the clock, most often something small. On its way out it passes
+//! each loop and search that is under way, and one of those takes the blame if its run so far is several times as long
+//! as the run that has the blame. Runs are measured in `Budget::work`.
 
 use super::Evaluator;
 use super::print::counted;
@@ -75,8 +75,8 @@ impl Evaluator<'_> {
     }
 
     /// Words a limit that compiled code met in a loop. That code does not measure its loops, so the blame goes to the
-    /// innermost `while`, which may be endless, or else to the outermost loop. A limit that one long search has explained
-    /// stays as it is, and so does any other error.
+    /// innermost `while`, which may be endless, or else to the outermost loop. A limit that one long search has
+    /// explained stays as it is, and so does any other error.
     pub(crate) fn limit_in_loop(
         &self,
         limit: Diagnostic,

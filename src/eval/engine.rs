@@ -1,8 +1,10 @@
 //! What the evaluator asks of an engine.
 
-use super::{Evaluator, Path, Starts, State};
+use std::rc::Rc;
+
+use super::{Compiler, Evaluator, Path, Starts, State};
 use crate::diagnostic::{Result, Span};
-use crate::model::{Expr, Query, Seek, Stmt};
+use crate::model::{Query, Seek};
 use crate::value::Value;
 
 /// Searches the graph of states. A search's conditions never hold a query, so these calls do not nest.
@@ -15,15 +17,9 @@ pub(crate) trait Engine<'a> {
     /// `None` if no state meets the goal. Ties go to `Evaluator::break_tie`.
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>>;
 
-    /// Offers the turns of `while seek … { body }`, from the one start of `search`. That start, its board, what has been
-    /// spent and the locals are left as the last turn leaves them. No path is wanted.
-    fn take_turns(&mut self, _: &mut Evaluator<'a>, _: (&'a Seek, &[Stmt]), _: &mut Search) -> Result<Turns> {
-        Ok(Turns::default())
-    }
-
-    /// Offers a generator that stands outside every search and is about to run over many items. `None` leaves it to the evaluator.
-    fn fold(&mut self, _evaluator: &mut Evaluator<'a>, _fold: &'a Expr, _state: &State) -> Result<Option<Value>> {
-        Ok(None)
+    /// What runs the loops and generators that the evaluator offers.
+    fn compiler(&self) -> Option<Rc<dyn Compiler<'a> + 'a>> {
+        None
     }
 }
 
@@ -69,12 +65,4 @@ pub(crate) struct Arrival {
     pub(crate) cost: i64,
     /// Present when it was wanted.
     pub(crate) path: Option<Path>,
-}
-
-/// The whole turns of a loop that an engine has taken.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Turns {
-    pub(crate) count: u64,
-    /// The next `seek` was made too, and found nothing.
-    pub(crate) is_over: bool,
 }

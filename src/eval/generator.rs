@@ -16,6 +16,8 @@ use crate::value::Value;
 const MANY_ITEMS: usize = 2000;
 /// So may it after this much work, if most of its items are still to come.
 const MUCH_WORK: u64 = 4000;
+/// So may it after this much work in all its earlier runs.
+const HOT_WORK: u64 = 2000;
 
 /// What a `for` runs over. A range is never listed.
 pub(super) enum Sequence {
@@ -129,14 +131,19 @@ impl Evaluator<'_> {
         let site = self.site(expr, &state.board);
         let (mut total, whole) = (Total::new(fold), state);
         let mut visit = |this: &mut Self, state: &mut &State| total.take(this.value(item, state)?, &site);
-        // It is offered once: at the start if it has many items, else if its first few prove to be much work.
+        // It is offered once: at the start if it has many items or has been much work before, else if its first few
+        // items prove to be.
+        let is_hot = self.budget.is_eager() || self.outline.work_of(expr) > HOT_WORK;
         let (most, began, mut taken, mut is_offered) = (sequence.most(), self.budget.work(), 0, false);
         let early = self.looping(Loop::For, items.span, |this| {
             sequence.until(|first| {
-                if !is_offered && (most > MANY_ITEMS || (4 * taken <= most && this.budget.work() - began > MUCH_WORK)) {
+                if !is_offered
+                    && (is_hot || most > MANY_ITEMS || (4 * taken <= most && this.budget.work() - began > MUCH_WORK))
+                {
                     is_offered = true;
-                    if let Some(value) =
-                        this.offer_fold(expr, whole).map_err(|error| this.limit_in_loop(error, items.span, None))?
+                    if let Some(value) = this
+                        .offer_generator(expr, whole)
+                        .map_err(|error| this.limit_in_loop(error, items.span, None))?
                     {
                         return Ok(Some(value));
                     }
@@ -146,14 +153,8 @@ impl Evaluator<'_> {
                 this.choose(rest, Duplicates::Kept, &mut state, &mut visit)
             })
         })?;
+        self.outline.add_work(expr, self.budget.work() - began);
         early.map_or_else(|| total.finish(&site), Ok)
-    }
-
-    fn offer_fold(&mut self, fold: &Expr, state: &State) -> Result<Option<Value>> {
-        match self.outline.offered(fold, self.is_settled(state)) {
-            Some(fold) if self.engine.is_some() => self.with_engine(|engine, this| engine.fold(this, fold, state)),
-            _ => Ok(None),
-        }
     }
 }
 

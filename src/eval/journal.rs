@@ -22,10 +22,10 @@ pub(super) struct Journal {
 
 /// A change of one cell.
 #[derive(Clone, Copy)]
-pub(super) struct Write {
-    pub(super) index: usize,
-    pub(super) old: Tile,
-    pub(super) new: Tile,
+pub(crate) struct Write {
+    pub(crate) index: usize,
+    pub(crate) old: Tile,
+    pub(crate) new: Tile,
 }
 
 /// A change made in place.

@@ -3,6 +3,7 @@
 mod assign;
 mod blame;
 mod collections;
+mod compiler;
 mod cycle;
 mod engine;
 mod expr;
@@ -26,8 +27,8 @@ mod state;
 mod statement;
 mod steps;
 mod trail;
-mod turns;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -37,11 +38,14 @@ use crate::diagnostic::{Result, Span};
 use crate::model::{Expr, Model, Type};
 use crate::value::{Board, Value};
 
-pub(crate) use engine::{Arrival, Engine, Finding, Search, Turns, Wanted};
+pub(crate) use compiler::{Compiler, Ran};
+pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
+pub(crate) use journal::Write;
 pub(crate) use moves::Successor;
 pub(crate) use numbering::Numbering;
 pub(crate) use operators::{Site, binary, unary};
 pub(crate) use order::set_of;
+pub(crate) use play::Playing;
 pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;
@@ -60,6 +64,7 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) board: Arc<Board>,
     /// `None` while it is at work.
     engine: Option<Box<dyn Engine<'a> + 'a>>,
+    compiler: Option<Rc<dyn Compiler<'a> + 'a>>,
     outline: outline::Outline<'a>,
     /// Which of `Model::lets` an `expect` has already computed for this case.
     computed: Vec<bool>,
@@ -67,7 +72,7 @@ pub(crate) struct Evaluator<'a> {
     declared: Option<Starts>,
     regions: scan::Regions,
     /// What `spent` reads.
-    spent: i64,
+    pub(crate) spent: i64,
     /// The move under way, if any.
     motion: Option<moves::Motion>,
     journal: journal::Journal,
@@ -87,6 +92,7 @@ impl<'a> Evaluator<'a> {
             globals: vec![VACANT; model.globals.len()],
             locals: vec![VACANT; model.locals.len()],
             board: Arc::default(),
+            compiler: engine.compiler(),
             engine: Some(engine),
             outline: outline::Outline::new(model),
             computed: vec![false; model.lets.len()],
@@ -104,7 +110,8 @@ impl<'a> Evaluator<'a> {
         self.engine.as_ref().map(|engine| engine.name()).unwrap_or_default()
     }
 
-    /// Evaluates an expression of the input or of a top-level `let`: on the board as read, queries from the start states.
+    /// Evaluates an expression of the input or of a top-level `let`: on the board as read, queries from the start
+    /// states.
     pub(crate) fn outer_value(&mut self, expr: &'a Expr) -> Result<Value> {
         self.declared = None;
         let value = self.top_level_value(expr);

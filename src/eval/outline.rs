@@ -11,6 +11,10 @@ pub(super) struct Outline<'a> {
     /// The queries, `seek`s and generators that an engine may be given, by address. The walk over expressions also
     /// serves short-lived ones, so this is where it regains a reference that the engine may keep.
     delegated: FxHashMap<*const Expr, &'a Expr>,
+    /// The same for the loops of the script.
+    loops: FxHashMap<*const Stmt, &'a Stmt>,
+    /// The work that the evaluator has spent on each generator.
+    work: FxHashMap<*const Expr, u64>,
     admitted: FxHashSet<*const Expr>,
     /// For each variable, whether its type can hold a cell.
     pub(super) holds_cells: Vec<bool>,
@@ -61,6 +65,14 @@ impl<'a> Outline<'a> {
                 StmtKind::Seek(_) | StmtKind::Require(_) | StmtKind::Go(_) | StmtKind::Cost(_) => {}
             },
         });
+        walk_block(&model.answer, &mut |node| {
+            if let Node::Stmt(stmt @ Stmt { kind: StmtKind::While(..) | StmtKind::For(..) | StmtKind::Play(_), .. }) =
+                node
+            {
+                outline.loops.insert(stmt, stmt);
+            }
+        });
+        model.state.iter().for_each(|variable| outline.admit(variable.start.expr()));
         outline.changes_state |= outline.travels;
         outline
     }
@@ -73,13 +85,7 @@ impl<'a> Outline<'a> {
     }
 
     fn delegate(&mut self, expr: &'a Expr) {
-        let scripted = |part: &Expr| matches!(part.kind, ExprKind::Query(_) | ExprKind::Trail(_) | ExprKind::Spent);
-        let delegated = match expr.kind {
-            ExprKind::Query(_) | ExprKind::Seek(_) => true,
-            ExprKind::Fold(..) => !expr.any(&scripted),
-            _ => false,
-        };
-        if delegated {
+        if matches!(expr.kind, ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Fold(..)) {
             self.delegated.insert(expr, expr);
         }
     }
@@ -90,7 +96,21 @@ impl<'a> Outline<'a> {
         self.delegated[&ptr::from_ref(search)]
     }
 
-    /// The generator, if an engine may be offered it. Without a single state, it must read no variable.
+    pub(super) fn offered_loop(&self, stmt: &Stmt) -> Option<&'a Stmt> {
+        self.loops.get(&ptr::from_ref(stmt)).copied()
+    }
+
+    pub(super) fn work_of(&self, generator: &Expr) -> u64 {
+        self.work.get(&ptr::from_ref(generator)).copied().unwrap_or(0)
+    }
+
+    pub(super) fn add_work(&mut self, generator: &Expr, work: u64) {
+        if self.delegated.contains_key(&ptr::from_ref(generator)) {
+            *self.work.entry(generator).or_default() += work;
+        }
+    }
+
+    /// The generator, if a compiler may be offered it. Without a single state, it must read no variable.
     pub(super) fn offered(&self, fold: &Expr, settled: bool) -> Option<&'a Expr> {
         let fold = *self.delegated.get(&ptr::from_ref(fold))?;
         (settled || !fold.any(&|part| matches!(part.kind, ExprKind::Var(_)))).then_some(fold)

@@ -1,12 +1,36 @@
 //! `play`: the first legal move, again and again, made in place.
 
+use std::sync::Arc;
+
 use super::outline::walk_block;
 use super::print::counted;
 use super::repeats::Repeats;
 use super::search::Bound;
 use super::{Evaluator, Path, State, Step, Steps};
+use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Expr, ExprKind, Node, Play};
+use crate::value::Board;
+
+/// A `play` under way.
+pub(crate) struct Playing {
+    /// Present if it is recorded.
+    path: Option<Path>,
+    /// What had been spent before it.
+    spent: i64,
+}
+
+impl Playing {
+    pub(crate) fn push(&mut self, step: &Step, budget: &Budget) -> Result<()> {
+        if let Some(Path { steps, .. }) = &mut self.path {
+            if steps.len().is_power_of_two() {
+                budget.reserve(steps.len() * size_of::<u32>())?;
+            }
+            steps.push(step.clone());
+        }
+        Ok(())
+    }
+}
 
 impl Evaluator<'_> {
     pub(super) fn play(&mut self, play: &Play, span: Span, state: &mut State) -> Result<()> {
@@ -20,23 +44,34 @@ impl Evaluator<'_> {
             Some(Bound::Finite(limit)) => Some(limit),
             Some(Bound::Infinite) | None => None,
         };
-        if let Some(trail) = &mut self.script.trail
-            && play.until.as_ref().is_some_and(|until| until.any(&|part| matches!(part.kind, ExprKind::Trail(_))))
-        {
-            trail.keep_board(&state.board);
+        let mut playing = self.begin_play(state.clone(), self.spent);
+        let played = self.play_on(play, limit, span, state, &mut playing);
+        self.end_play(playing, span, &state.board);
+        played
+    }
+
+    /// Whether the steps of a `play` are needed, for the route or for `trail`.
+    pub(crate) fn records_play(&self) -> bool {
+        self.outline.trails || self.script.keeps_route
+    }
+
+    pub(crate) fn begin_play(&mut self, mut start: State, spent: i64) -> Playing {
+        // The last trail may be asked for while the moves write the board.
+        if let Some(trail) = &mut self.script.trail {
+            trail.keep_board(&start.board);
         }
         self.script.has_moved = true;
-        let spent = self.spent;
         // A route needs only its first board, and holding any other would make the first write copy it.
-        let board_needed = self.outline.trails || self.script.route.is_none();
-        let board = if board_needed { &state.board } else { &self.board };
-        let mut path = (self.outline.trails || self.script.keeps_route)
-            .then(|| Path { start: State { vars: state.vars.clone(), board: board.clone() }, steps: Steps::default() });
-        let played = self.play_on(play, limit, span, state, path.as_mut().map(|path| &mut path.steps));
-        if let Some(path) = path {
-            self.took(span, path, spent, state);
+        if !self.outline.trails && self.script.route.is_some() {
+            start.board = Arc::clone(&self.board);
         }
-        played
+        Playing { path: self.records_play().then(|| Path { start, steps: Steps::default() }), spent }
+    }
+
+    pub(crate) fn end_play(&mut self, playing: Playing, span: Span, board: &Arc<Board>) {
+        if let Some(path) = playing.path {
+            self.took(span, path, playing.spent, board);
+        }
     }
 
     fn play_on(
@@ -45,7 +80,7 @@ impl Evaluator<'_> {
         limit: Option<i64>,
         span: Span,
         state: &mut State,
-        mut steps: Option<&mut Steps>,
+        playing: &mut Playing,
     ) -> Result<()> {
         let mut repeats = match limit.is_none() && self.is_timed(play) {
             true => Repeats::exhaustive(state, self.budget)?,
@@ -67,12 +102,7 @@ impl Evaluator<'_> {
             let period = repeats.period(state, self.journal.writes(), limit.is_some() && cost > 0, self.budget);
             self.journal.keep();
             self.spend(cost, span)?;
-            if let Some(steps) = &mut steps {
-                if steps.len().is_power_of_two() {
-                    self.untyped_site(span, &state.board).reserve(steps.len() * size_of::<u32>())?;
-                }
-                steps.push(step);
-            }
+            playing.push(&step, self.budget).map_err(|limit| limit.at(span, "this was still playing"))?;
             if let Some(period) = period? {
                 return Err(endless(span, period, limit.is_some()));
             }

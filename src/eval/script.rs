@@ -21,7 +21,7 @@ pub(crate) struct Answer {
 }
 
 /// What the script has done so far, beside changing the state.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Script {
     pub(super) output: String,
     /// A `seek` has succeeded, or a `play` has begun.
@@ -106,14 +106,14 @@ impl Evaluator<'_> {
     }
 
     /// Records the path by which a `seek` or a `play` came to `state`.
-    pub(super) fn took(&mut self, span: Span, path: Path, spent: i64, state: &State) {
+    pub(super) fn took(&mut self, span: Span, path: Path, spent: i64, board: &Arc<Board>) {
         let Path { start, mut steps } = path;
         if self.script.keeps_route {
             let steps = if self.outline.trails { steps.clone() } else { mem::take(&mut steps) };
             self.script.add_leg(span, &start, spent, steps);
         }
         if self.outline.trails {
-            self.script.trail = Some(Trail::new(start, steps, spent, &state.board));
+            self.script.trail = Some(Trail::new(start, steps, spent, board));
         }
     }
 }
@@ -133,14 +133,14 @@ impl Script {
         route.legs.push(Leg { span, vars: start.vars.clone(), writes: mem::take(&mut self.writes), spent, steps });
     }
 
-    /// Notes a write by the script itself, after which the board is `board`.
+    /// Notes writes by the script itself, after which the board is `board`.
     #[inline]
-    pub(super) fn written(&mut self, write: Write, board: &Arc<Board>) {
+    pub(super) fn written(&mut self, writes: &[Write], board: &Arc<Board>) {
         if self.keeps_route && self.route.is_some() {
-            self.writes.push((write.index, write.new));
+            self.writes.extend(writes.iter().map(|write| (write.index, write.new)));
         }
         if let Some(trail) = &mut self.trail {
-            trail.written(write, board);
+            trail.written(writes, board);
         }
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Evaluator<'a> {
         *state = arrival.state;
         self.script.has_moved = true;
         if let Some(path) = arrival.path {
-            self.took(expr.span, path, search.spent, state);
+            self.took(expr.span, path, search.spent, &state.board);
         }
         self.spend(arrival.cost, expr.span)?;
         Ok(true)

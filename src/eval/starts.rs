@@ -65,7 +65,7 @@ impl Evaluator<'_> {
 
     /// Whether `state` is one state, rather than standing for all the starts.
     #[inline]
-    pub(super) fn is_settled(&self, state: &State) -> bool {
+    pub(crate) fn is_settled(&self, state: &State) -> bool {
         state.vars.len() == self.model.state.len()
     }
 
@@ -82,11 +82,6 @@ impl Evaluator<'_> {
             let error = Diagnostic::spec("not-one-start", message).at(span, label).with_help(help);
             open.fold(error, |error, variable| error.at(variable.span, "this starts with any item of its list"))
         })
-    }
-
-    /// False for a variable that an engine has added of its own.
-    pub(crate) fn can_hold_cell(&self, var: VarId) -> bool {
-        self.outline.holds_cells.get(var) == Some(&true)
     }
 
     /// Fails if a variable would set out, on the search or the `play` at `span`, with a cell off the grid.
@@ -149,7 +144,7 @@ impl Choice {
         value
     }
 
-    fn values(&self) -> impl Iterator<Item = Value> + '_ {
+    pub(crate) fn values(&self) -> impl Iterator<Item = Value> + '_ {
         let (one, any) = match self {
             Choice::One(value) => (Some(value.clone()), None),
             Choice::Any(items) => (None, Some(items.items())),

@@ -2,7 +2,7 @@
 
 use super::blame::Loop;
 use super::cycle::CycleWatch;
-use super::{Evaluator, State, print};
+use super::{Evaluator, Ran, State, print};
 use crate::diagnostic::{Result, Span};
 use crate::model::{Expr, ExprKind, Stmt, StmtKind};
 
@@ -19,6 +19,12 @@ impl Evaluator<'_> {
 
     #[inline]
     fn statement(&mut self, stmt: &Stmt, state: &mut State) -> Result<Option<Span>> {
+        if matches!(stmt.kind, StmtKind::While(..) | StmtKind::For(..) | StmtKind::Play(_))
+            && self.motion.is_none()
+            && let Some(ran) = self.offer_loop(stmt, state)?
+        {
+            return Ok((ran == Ran::Stopped).then_some(stmt.span));
+        }
         match &stmt.kind {
             StmtKind::Require(condition) => return Ok((!self.holds(condition, state)?).then_some(stmt.span)),
             StmtKind::StopIf(condition) => return Ok(self.holds(condition, state)?.then_some(stmt.span)),
@@ -32,7 +38,7 @@ impl Evaluator<'_> {
                 return self.run(chosen, state);
             }
             StmtKind::While(seek @ Expr { kind: ExprKind::Seek(_), .. }, body) => {
-                return self.looping(Loop::While, seek.span, |this| this.while_seek(seek, body, state));
+                return self.looping(Loop::While, seek.span, |this| this.while_seek(stmt, seek, body, state));
             }
             StmtKind::While(condition, body) => {
                 return self.looping(Loop::While, condition.span, |this| this.repeat(condition, body, state));
@@ -49,6 +55,23 @@ impl Evaluator<'_> {
             StmtKind::Print(items) => self.print(items, state)?,
             StmtKind::Seek(seek) => _ = self.seek(seek, state)?,
             StmtKind::Play(play) => self.looping(Loop::Play, stmt.span, |this| this.play(play, stmt.span, state))?,
+        }
+        Ok(None)
+    }
+
+    /// The compiler needs a single state, so after a first turn from several starts the loop is offered again.
+    fn while_seek(&mut self, stmt: &Stmt, seek: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+        let mut is_offered = self.is_settled(state);
+        while self.seek(seek, state)? {
+            self.tick(seek.span)?;
+            if let Some(cut) = self.run(body, state)? {
+                return Ok(Some(cut));
+            }
+            if !std::mem::replace(&mut is_offered, true)
+                && let Some(ran) = self.offer_loop(stmt, state)?
+            {
+                return Ok((ran == Ran::Stopped).then_some(stmt.span));
+            }
         }
         Ok(None)
     }

@@ -23,6 +23,10 @@ pub(crate) struct Steps {
 }
 
 impl Steps {
+    pub(crate) fn with_capacity(steps: usize) -> Steps {
+        Steps { numbers: Vec::with_capacity(steps), ..Steps::default() }
+    }
+
     pub(crate) fn push(&mut self, step: Step) {
         let number = self.number(step);
         self.push_number(number);
@@ -65,7 +69,7 @@ impl Steps {
         &self.numbers
     }
 
-    pub(super) fn append(&mut self, more: Steps) {
+    pub(crate) fn append(&mut self, more: Steps) {
         if self.distinct.is_empty() {
             *self = more;
             return;

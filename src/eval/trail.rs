@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Expr;
 use crate::value::{Board, Value};
 
+#[derive(Clone)]
 pub(super) struct Trail {
     vars: Vec<Value>,
     board: StartBoard,
@@ -16,6 +17,7 @@ pub(super) struct Trail {
     steps: Rc<Steps>,
 }
 
+#[derive(Clone)]
 enum StartBoard {
     Kept(Arc<Board>),
     /// The script's board with these writes taken back. Sharing that board would make each first write copy it.
@@ -32,10 +34,10 @@ impl Trail {
         Trail { vars: start.vars, board, spent, steps: Rc::new(steps) }
     }
 
-    /// Notes a write by the script, after which its board is `board`.
-    pub(super) fn written(&mut self, write: Write, board: &Arc<Board>) {
+    /// Notes writes by the script, after which its board is `board`.
+    pub(super) fn written(&mut self, new: &[Write], board: &Arc<Board>) {
         if let StartBoard::Before(writes) = &mut self.board {
-            writes.push(write);
+            writes.extend_from_slice(new);
             if writes.len() > board.shape().cells() {
                 self.keep_board(board);
             }

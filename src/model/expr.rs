@@ -129,6 +129,21 @@ pub(crate) enum Ask {
     ReachableOnBestPaths(Expr),
 }
 
+impl Ask {
+    /// The expression whose values are asked for.
+    pub(crate) fn gathered(&self) -> Option<&Expr> {
+        match self {
+            Ask::Reachable(asked) | Ask::ReachableOnBestPaths(asked) => Some(asked),
+            Ask::AnyPath
+            | Ask::MinCost
+            | Ask::MaxCost
+            | Ask::CountPaths
+            | Ask::CountBestPaths
+            | Ask::MinCostPerCell => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Seek {
     pub(crate) goal: Expr,

@@ -76,6 +76,34 @@ impl Board {
         self.stamp.1 += 1;
     }
 
+    /// The codes, for a kernel to write. It must tell `note_writes` before anything else looks at the board.
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        with_store!(&mut self.store, codes => bytemuck::cast_slice_mut(codes))
+    }
+
+    /// Catches up with writes made through `bytes_mut`, each an old code and a new one. Unless the census is kept, it
+    /// is counted anew when it is next asked for.
+    pub(crate) fn note_writes(&mut self, writes: impl Iterator<Item = (i64, i64)>, keeps_census: bool) {
+        self.stamp.1 += 1;
+        match self.census.get_mut().filter(|_| keeps_census) {
+            Some(census) => writes.for_each(|(old, new)| {
+                *census.entry(old).or_default() -= 1;
+                *census.entry(new).or_default() += 1;
+            }),
+            None => _ = self.census.take(),
+        }
+    }
+
+    /// Takes back a write that `note_writes` has not been told of.
+    pub(crate) fn restore(&mut self, index: usize, code: i64) {
+        self.store.set(index, code);
+    }
+
+    /// Stores each code in at least so many bytes.
+    pub(crate) fn widen(&mut self, width: usize) {
+        self.store.widen_to(width);
+    }
+
     /// The distinct tiles on the board, ascending, with the number of cells that hold each.
     pub(crate) fn census(&self) -> impl Iterator<Item = (Tile, usize)> + '_ {
         let census = self.census.get_or_init(|| match &self.store {

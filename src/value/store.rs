@@ -87,6 +87,12 @@ impl Store {
         };
     }
 
+    pub(crate) fn widen_to(&mut self, width: usize) {
+        while self.width() < width {
+            self.widen();
+        }
+    }
+
     /// The bytes in one code.
     pub(crate) fn width(&self) -> usize {
         match self {

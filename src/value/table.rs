@@ -37,6 +37,15 @@ impl CostTable {
         self.shape.index(cell).and_then(|index| self.costs.get(index)).map_or(Value::Infinity, Value::Int)
     }
 
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Stores each cost in at least so many bytes.
+    pub(crate) fn widen(&mut self, width: usize) {
+        self.costs.widen_to(width);
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.costs
     }

@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec, tooling};
+use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec};
+
+use crate::support::SETTINGS;
 
 const RULINGS: u32 = 45;
 
@@ -89,12 +91,11 @@ impl Case {
                 return same(&format!("compiling ({first})"), &failure(first), &self.expected);
             }
         };
-        let engines =
-            [(Engine::Reference, false), (Engine::Generic, false), (Engine::Generic, true), (Engine::Auto, false)];
-        for ((engine, eager), moves) in engines.into_iter().flat_map(|engine| [(engine, false), (engine, true)]) {
-            let options = Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60));
-            let options = if eager { tooling::eager(options) } else { options };
-            let blamed = |fault| format!("{engine:?} with moves {moves} and eager {eager}: {fault}");
+        let generic = SETTINGS.map(|setting| (Engine::Generic, setting));
+        let engines = [Engine::Reference, Engine::Auto].map(|engine| (engine, SETTINGS[0])).into_iter().chain(generic);
+        for ((engine, setting), moves) in engines.flat_map(|engine| [(engine, false), (engine, true)]) {
+            let options = setting.apply(Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60)));
+            let blamed = |fault| format!("{engine:?} with moves {moves} and {setting:?}: {fault}");
             self.check_with(&spec, &options, engine, moves).map_err(blamed)?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod checker;
 mod cli;
+mod compiled;
 mod docs;
 mod error_codes;
 mod examples;

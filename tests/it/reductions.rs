@@ -4,6 +4,8 @@
 
 use gridspec::{Engine, Options, Spec, tooling};
 
+use crate::support::SETTINGS;
+
 const PRELUDE: &str = "puzzle \"Test\"
 input { grid }
 symbols { floor '.'; wall '#' blocks; start 'S'; goal 'G'; coin '*'; rock 'x'; key 'k'; door 'D'; pad 'a'..='c'; box '$' }
@@ -13,7 +15,7 @@ symbols { floor '.'; wall '#' blocks; start 'S'; goal 'G'; coin '*'; rock 'x'; k
 #[track_caller]
 fn check(technique: &str, applies: bool, rules: &str, grid: &str, answer: &str) {
     for (moves, engine) in check_answer(rules, grid, answer) {
-        assert!(moves || engine.split('+').skip(1).any(|word| word == technique) == applies, "{engine}");
+        assert!(engine.split('+').skip(1).any(|word| word == technique) == applies, "{engine} with moves {moves}");
     }
 }
 
@@ -24,8 +26,10 @@ fn check_answer(rules: &str, grid: &str, answer: &str) -> Vec<(bool, String)> {
     let solve = |options: Options| spec.solve(&grid.replace('/', "\n"), &options).unwrap();
     assert_eq!(solve(Options::new().engine(Engine::Reference)).output().trim_end(), answer, "the reference");
     let mut engines = Vec::new();
-    for moves in [false, true] {
-        let solution = solve(tooling::eager(Options::new().engine(Engine::Generic).moves(moves)));
+    for (moves, setting) in
+        SETTINGS.into_iter().filter(|setting| setting.is_eager).flat_map(|setting| [(false, setting), (true, setting)])
+    {
+        let solution = solve(setting.apply(Options::new().engine(Engine::Generic).moves(moves)));
         let engine = solution.cases()[0].engine();
         assert_eq!(solution.output().trim_end(), answer, "{engine}");
         engines.push((moves, engine.to_owned()));
@@ -117,7 +121,7 @@ fn consumables() {
 }
 
 #[test]
-fn landmarks() {
+fn contraction() {
     let rules = |walk: &str, effects: &str, goal: &str| {
         format!(
             "state {{ here = find(start); held = false }}
@@ -126,19 +130,19 @@ fn landmarks() {
             answer min cost until {goal}"
         )
     };
-    check("landmarks", true, &rules("", "", "here is goal"), "k.S.D.G", "8");
+    check("contraction", true, &rules("", "", "here is goal"), "k.S.D.G", "8");
     // The mode is read on every cell.
-    check("landmarks", false, &rules("cost if held { 1 } else { 9 }", "", "here is goal"), "kS....G", "15");
-    // A landmark moves the walker.
-    check("landmarks", false, &rules("", "here = top_right + left", "here is goal"), "kS....G", "2");
-    // The goal may hold between landmarks.
-    check("landmarks", false, &rules("", "", "held and here.col == 3"), "kS....G", "4");
+    check("contraction", false, &rules("cost if held { 1 } else { 9 }", "", "here is goal"), "kS....G", "15");
+    // A terminal moves the walker.
+    check("contraction", false, &rules("", "here = top_right + left", "here is goal"), "kS....G", "2");
+    // The goal may hold between terminals.
+    check("contraction", false, &rules("", "", "held and here.col == 3"), "kS....G", "4");
     // The only way to the far coin is over the near one, eaten already.
     let cleaner = "state { here = find(start) }
         move step(d in orthogonal) { go d; if here is coin { grid[here] = floor } }
         answer min cost until count(coin) == 0";
-    check("landmarks", true, cleaner, "**.S.*..*", "11");
-    check("landmarks", true, cleaner, "**.S.*#.*", "infinity");
+    check("contraction", true, cleaner, "**.S.*..*", "11");
+    check("contraction", true, cleaner, "**.S.*#.*", "infinity");
 }
 
 #[test]
@@ -251,12 +255,13 @@ fn sweep() {
     };
     check("sweep", true, &rules("[right, down]"), "S../.../..G", "6");
     check("sweep", true, &rules("[down, down * 9]"), "S/././././././././G", "2");
-    // A move leads to an earlier cell.
-    check("sweep", false, &rules("[right, up]"), "..G/.../S..", "6");
+    check("sweep", true, &rules("[right, up]"), "..G/.../S..", "6");
+    // Moves lead to earlier rows and to later ones.
+    check("sweep", false, &rules("[up + right, down + right]"), ".../S.G/...", "2");
 }
 
 #[test]
-fn clock() {
+fn time_expanded() {
     let rules = |step: &str, ask: &str| {
         format!(
             "state {{ here = find(start); time = 0 }}
@@ -267,23 +272,23 @@ fn clock() {
         )
     };
     let best = "min cost until here is goal";
-    check("clock", true, &rules("", best), "Sx.G", "6");
+    check("bit-parallel", true, &rules("", best), "Sx.G", "6");
     // The clock comes round, and the search ends.
-    check("clock", true, &rules("", best), "SxxG", "infinity");
-    check("clock", true, &rules("", &format!("{best} within 5")), "Sx.G", "infinity");
+    check("bit-parallel", true, &rules("", best), "SxxG", "infinity");
+    check("bit-parallel", true, &rules("", &format!("{best} within 5")), "Sx.G", "infinity");
     // A step off a row's end must not come back on the next row, nor be lost between two words.
-    check("clock", true, &rules("", best), &format!("{}S/G{}", "#".repeat(63), "#".repeat(63)), "infinity");
-    check("clock", true, &rules("", best), &format!("G{}S", ".".repeat(130)), "131");
+    check("bit-parallel", true, &rules("", best), &format!("{}S/G{}", "#".repeat(63), "#".repeat(63)), "infinity");
+    check("bit-parallel", true, &rules("", best), &format!("G{}S", ".".repeat(130)), "131");
     // A cell sets the clock.
-    check("clock", false, &rules("if here is key { time = 2 }", best), "SkxG", "3");
+    check("bit-parallel", false, &rules("if here is key { time = 2 }", best), "SkxG", "3");
     // Steps cost more than rests.
-    check("clock", false, &rules("cost 2", best), "Sx.G", "9");
+    check("bit-parallel", false, &rules("cost 2", best), "Sx.G", "9");
     // The starts differ in their clocks.
-    check("clock", false, &rules("", &format!("{best} from time in [0, 3]")), "Sx.G", "3");
+    check("bit-parallel", false, &rules("", &format!("{best} from time in [0, 3]")), "Sx.G", "3");
 }
 
 #[test]
-fn tour() {
+fn contraction_with_a_key_that_is_put_down() {
     let rules = |key: &str| {
         format!(
             "state {{ here = find(start); held = false }}
@@ -292,14 +297,13 @@ fn tour() {
             answer min cost until here is goal"
         )
     };
-    check("tour", true, &rules("true"), "k.S.D.G", "8");
-    check("tour", true, &rules("true"), "k.S.DxG", "infinity");
-    // A key is put down again, so a mode comes back after its turn.
-    check("tour", false, &rules("not held"), "kSDkxG", "6");
+    check("contraction", true, &rules("true"), "k.S.D.G", "8");
+    check("contraction", true, &rules("true"), "k.S.DxG", "infinity");
+    check("contraction", true, &rules("not held"), "kSDkxG", "6");
 }
 
 #[test]
-fn turns() {
+fn a_loop_of_seeks() {
     let rules = |body: &str| {
         format!(
             "state {{ here = find(start); eaten = 0 }}
@@ -312,11 +316,11 @@ fn turns() {
         )
     };
     let eat = "grid[here] = floor";
-    check("turns", true, &rules(&format!("score += here.col * spent; {eat}")), "*x*S*.*", "4 36 9");
-    // The evaluator takes the one turn that prints.
-    check("turns", true, &rules(&format!("{eat}; if eaten == 3 {{ print here.col }}")), "*x*S*.*", "2\n4 0 9");
+    check("script", true, &rules(&format!("score += here.col * spent; {eat}")), "*x*S*.*", "4 36 9");
+    // One turn prints.
+    check("script", true, &rules(&format!("{eat}; if eaten == 3 {{ print here.col }}")), "*x*S*.*", "2\n4 0 9");
     // The board is read after it is written.
-    check("turns", false, &rules(&format!("{eat}; if here is floor {{ score += 1 }}")), "*x*S*.*", "4 4 9");
+    check("script", true, &rules(&format!("{eat}; if here is floor {{ score += 1 }}")), "*x*S*.*", "4 4 9");
 }
 
 #[test]
@@ -337,11 +341,11 @@ fn acyclic() {
     let paid = |rules: String| rules.replace("here.col - 1", "1");
     let count = "count paths until here is goal";
     // One start lies on the way from the other.
-    check("acyclic", true, &paid(rules("[right, up]", count)), "..G/S../S..", "9");
-    check("acyclic", true, &rules("[left, up]", "max cost until here is goal"), "G../.../..S", "1");
+    check("acyclic", true, &paid(rules("[up + right, down + right]", count)), "...../S.S.G/.....", "6");
+    check("acyclic", true, &rules("[up + left, down + left]", "max cost until here is goal"), "...../G...S/.....", "2");
     // Each search of a script finds the marks and counts clear.
     let each = "[(count paths until here is goal from here = c) for c in cells(start)]";
-    check("acyclic", true, &paid(rules("[right, up]", each)), "..G/S../S..", "[3, 6]");
+    check("acyclic", true, &paid(rules("[up + right, down + right]", each)), "...../S.S.G/.....", "[4, 2]");
     // There is a cycle, beside the way to the goal and then on it.
     check("acyclic", false, &paid(rules("[left, right, down]", count)), "SG/.#/..", "1");
     check("acyclic", false, &paid(rules("[left, right]", count)), "G.S", "infinity");
@@ -370,4 +374,12 @@ fn a_state_with_very_many_ways_in_is_counted_right() {
         move home(n in 0..70000) { require here != top_left; here = top_left }
         answer count paths until here == top_left";
     check("acyclic", false, rules, "..", "70000");
+}
+
+#[test]
+fn a_seek_from_several_starts_finds_the_nearest_ends_of_all() {
+    let rules = "state { here in cells(start) }
+        move step(d in orthogonal) { go d }
+        answer { if seek here is coin ties by -here.col { print here.col } }";
+    check_answer(rules, "*S..S*", "5");
 }

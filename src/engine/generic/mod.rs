@@ -1,256 +1,250 @@
 //! The generic engine: it serves every spec, and knows no puzzle.
 //!
-//! For each search it takes the `rules`, lets `reduce` prove what it can, finds a `layout` for the states, has
-//! `specialise` write a `kernel` for them, and runs an algorithm of `search` over the resulting `space`.
+//! `ir` lowers and simplifies the model. For a search, `reduce` proves what it can, the `planner` chooses an algorithm
+//! of `search`, and `space` finds a `layout` for the states. `codegen` writes the `kernel`, which runs on the
+//! `runtime`. `scripts` does the same for loops and generators. `docs/architecture.md` follows one spec through all
+//! this.
 
-mod job;
+mod codegen;
+mod compiled;
+mod function;
+mod ir;
 mod kernel;
 mod layout;
-mod least_cost;
-mod note;
-mod queries;
+mod planner;
 mod reduce;
-mod routes;
-mod rules;
+mod report;
+mod runtime;
+mod scripts;
 mod search;
 mod space;
-mod specialise;
-mod turns;
-mod usage;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::ptr;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use note::{Account, Note, Obstacle, Technique};
+pub(crate) use report::{Missed, Profile, Remark, Report};
 
-use crate::diagnostic::{Result, Span};
-use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, State, Turns, Wanted};
-use crate::model::{Ask, Clause, Expr, ExprKind, Model, Query, Seek, Stmt};
-use crate::value::{CostTable, Value};
-use job::{Bench, Job};
-use kernel::CodeCache;
-use reduce::{Need, Prospects, Question};
-use rules::Rules;
-use space::{Attempt, Interrupt};
-use specialise::{Stop, Workshop};
+use super::reference::Reference;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::eval::{Arrival, Compiler, Engine, Evaluator, Finding, Search, Step, Wanted};
+use crate::model::{Ask, Expr, ExprKind, Model, MoveId, Query, Seek, StmtKind};
+use compiled::Attempt;
+use ir::{Lowering, Printer, Problem};
+use planner::{Fault, Plan};
+use reduce::{Need, Question, Reduced};
+use report::Technique;
+use runtime::Interrupt;
+use scripts::Scripts;
+use space::Job;
 
-#[derive(Default)]
-pub(crate) struct Generic {
-    code: CodeCache,
+pub(crate) struct Generic<'a> {
+    scripts: Rc<Scripts<'a>>,
     /// By the address of the query or `seek` in the model.
-    plans: FxHashMap<usize, Plan>,
-    /// By the address of the `seek`. `None` for a loop that no kernel can run.
-    loops: FxHashMap<usize, Option<Bench>>,
-    used: BTreeSet<Technique>,
-    accounts: Option<Rc<RefCell<Vec<Account>>>>,
+    searches: FxHashMap<usize, Plans>,
 }
 
-/// What is known of one search before any input is read, and what its runs have left.
-struct Plan {
-    literal: Bench,
-    /// `None` if no reduction applies, or a search under them has met a fault.
-    reduced: Option<(Bench, Prospects)>,
-    notes: Vec<Note>,
+/// The ways to make one search, from the quickest to the surest. Each is dropped once it has met a fault that is no
+/// error of the spec, and after both the reference engine takes over.
+#[derive(Default)]
+struct Plans {
+    reduced: Option<Plan>,
+    /// The reductions that `reduced` has had, until they have been reported.
+    applied: Vec<Technique>,
+    problem: Option<Problem>,
+    /// Made from `problem` when it is first needed.
+    literal: Option<Plan>,
 }
 
-impl Plan {
-    fn new(literal: Rules, question: Question<'_>) -> Plan {
-        let mut reduced = literal.clone();
-        let (prospects, notes) = reduce::reduce(&mut reduced, question);
-        let is_reduced = notes.iter().any(|note| note.verdict.is_ok());
-        let reduced = is_reduced.then(|| (Bench::new(Rc::new(reduced), false), prospects));
-        Plan { literal: Bench::new(Rc::new(literal), true), reduced, notes }
+/// A query or a `seek`, as the model has it.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    moves: &'a [MoveId],
+    until: Option<&'a Expr>,
+    ending: Option<&'a Expr>,
+    query: Option<&'a Query>,
+    has_trail: bool,
+    span: Span,
+}
+
+impl<'a> Source<'a> {
+    fn of_query(query: &'a Query, span: Span) -> Source<'a> {
+        Source {
+            moves: &query.moves,
+            until: query.until.as_ref(),
+            ending: query.ending.as_ref(),
+            query: Some(query),
+            has_trail: false,
+            span,
+        }
     }
 
-    fn of_query(model: &Model, query: &Query, span: Span) -> Plan {
-        let need = match &query.ask {
-            Ask::AnyPath | Ask::MinCost => Need::BestCost,
-            Ask::MinCostPerCell => Need::CostPerCell,
-            Ask::Reachable(asked) => Need::Values(asked),
+    fn of_seek(seek: &'a Seek, span: Span, has_trail: bool) -> Source<'a> {
+        Source { moves: &seek.moves, until: None, ending: Some(&seek.goal), query: None, has_trail, span }
+    }
+
+    /// The problem as written, and as reduced.
+    fn lower(self, model: &'a Model) -> std::result::Result<(Problem, Reduced), Missed> {
+        let mut lowering = Lowering::new(model, true);
+        let problem = lowering.problem(self.moves, self.until, self.ending)?;
+        let asked = self.query.and_then(|query| query.ask.gathered()).map(|asked| lowering.value(asked)).transpose()?;
+        let need = match (self.query.map(|query| &query.ask), &asked) {
+            (Some(Ask::AnyPath | Ask::MinCost), _) => Need::BestCost,
+            (Some(Ask::MinCostPerCell), _) => Need::CostPerCell,
+            (Some(Ask::Reachable(_)), Some(asked)) => Need::Values(asked),
+            (None, _) if !self.has_trail => Need::NearestStates,
             _ => Need::Paths,
         };
-        let is_one_query = matches!(&model.answer[..], [only] if matches!(only.kind, crate::model::StmtKind::Print(_)));
-        let question = Question { model, need, span, has_declared_starts: query.from.is_empty() && is_one_query };
-        Plan::new(Rules::new(model, &query.moves, query.until.as_ref(), query.ending.as_ref()), question)
+        let is_one_query = matches!(&model.answer[..], [only] if matches!(only.kind, StmtKind::Print(_)));
+        let has_declared_starts = is_one_query && self.query.is_some_and(|query| query.from.is_empty());
+        Ok((problem.clone(), reduce::reduce(problem, Question { model, need, span: self.span, has_declared_starts })))
     }
 
-    fn of_seek(model: &Model, seek: &Seek, span: Span, has_trail: bool) -> Plan {
-        let need = if has_trail { Need::Paths } else { Need::NearestStates };
-        Plan::new(
-            Rules::new(model, &seek.moves, None, Some(&seek.goal)),
-            Question { model, need, span, has_declared_starts: false },
-        )
+    /// The error that the reference engine would meet on expanding the state of a fault.
+    fn error_at(self, evaluator: &mut Evaluator<'_>, fault: &Fault, search: &Search) -> Option<Diagnostic> {
+        let mut expand = || {
+            let stops = self.until.map(|until| evaluator.holds(until, &fault.state)).transpose()?;
+            if let Some(ending) = self.ending.filter(|_| stops != Some(false)) {
+                evaluator.holds(ending, &fault.state)?;
+            }
+            let successors = evaluator.successors(
+                if stops == Some(true) { &[] } else { self.moves },
+                &fault.state,
+                search.spent.saturating_add(fault.cost),
+            )?;
+            let gain = successors.iter().find(|successor| successor.cost < 0 && !fault.request.allows_negative_costs);
+            gain.map_or(Ok(()), |gain| Err(evaluator.negative_cost(&gain.step, gain.cost)))
+        };
+        let error = expand().err()?;
+        let steps: Option<Vec<Step>> = fault.path.as_ref().map(|path| path.steps.iter().cloned().collect());
+        Some(evaluator.locate(error, &fault.state, steps.as_deref()))
     }
 }
 
-/// What can be proved of a query or a `seek` without any input.
-pub(crate) fn notes(model: &Model, search: &Expr, has_trail: bool) -> Vec<Note> {
-    match &search.kind {
-        ExprKind::Query(query) => Plan::of_query(model, query, search.span).notes,
-        ExprKind::Seek(seek) => Plan::of_seek(model, seek, search.span, has_trail).notes,
-        _ => Vec::new(),
-    }
+/// What can be said of a query or a `seek` without any input: the remarks, and the lines of its IR.
+pub(crate) fn analyse(model: &Model, search: &Expr, has_trail: bool) -> (Vec<Remark>, Vec<String>) {
+    let source = match &search.kind {
+        ExprKind::Query(query) => Source::of_query(query, search.span),
+        ExprKind::Seek(seek) => Source::of_seek(seek, search.span, has_trail),
+        _ => return Default::default(),
+    };
+    source
+        .lower(model)
+        .map(|(_, reduced)| (reduced.remarks, Printer { model }.problem(&reduced.problem)))
+        .unwrap_or_default()
 }
 
-impl Generic {
-    pub(crate) fn new() -> Generic {
-        Generic::default()
+impl<'a> Generic<'a> {
+    pub(crate) fn new(report: Rc<RefCell<Report>>) -> Generic<'a> {
+        Generic { scripts: Rc::new(Scripts::new(report)), searches: FxHashMap::default() }
     }
 
-    /// An engine that also gives an account of each search.
-    pub(crate) fn explaining(accounts: Rc<RefCell<Vec<Account>>>) -> Generic {
-        Generic { accounts: Some(accounts), ..Generic::default() }
-    }
-
-    /// Runs `work` under the plan's reductions, and again without them if that meets a fault.
+    /// Runs `work` on each plan in turn until one gives an answer. `None` leaves the search to the reference engine.
     #[inline]
-    fn perform<'a, T>(
+    fn perform<T>(
         &mut self,
         evaluator: &mut Evaluator<'a>,
-        (key, span): (usize, Span),
-        plan: impl FnOnce() -> Plan,
-        work: impl Fn(&mut Job<'_, 'a>, &mut Bench, &Prospects) -> Attempt<T>,
-    ) -> Result<T> {
-        let plan = self.plans.entry(key).or_insert_with(plan);
-        let mut accounts = self.accounts.as_ref().map(|accounts| accounts.borrow_mut());
-        let account = accounts.as_mut().map(|accounts| account_of(accounts, span));
-        let states = evaluator.budget.states();
-        let mut job = Job { evaluator, code: &mut self.code, used: &mut self.used, account };
-        let result = match plan.reduced.as_mut().map(|(bench, prospects)| work(&mut job, bench, prospects)) {
-            Some(result @ (Ok(_) | Err(Interrupt::Error(_)))) => {
-                let is_static =
-                    |note: &&Note| matches!(note.technique, Technique::Unread | Technique::Hubs | Technique::Runs);
-                job.used.extend(
-                    plan.notes.iter().filter(is_static).filter(|note| note.verdict.is_ok()).map(|note| note.technique),
-                );
-                result
+        (key, source): (usize, Source<'a>),
+        search: &Search,
+        work: impl Fn(&mut Job<'_, 'a>, &mut Plan) -> Attempt<T>,
+    ) -> Result<Option<T>> {
+        let (model, states) = (evaluator.model, evaluator.budget.states());
+        let mut job = Job { evaluator, code: &self.scripts.code, report: &self.scripts.report };
+        let plans = self.searches.entry(key).or_insert_with(|| match source.lower(model) {
+            Ok((problem, mut reduced)) => Plans {
+                applied: std::mem::take(&mut reduced.applied),
+                reduced: Some(Plan::reduced(reduced)),
+                problem: Some(problem),
+                literal: None,
+            },
+            Err(missed) => {
+                job.note_evaluated(search, missed);
+                Plans::default()
             }
-            _ => {
-                plan.reduced = None;
-                work(&mut job, &mut plan.literal, &Prospects::default())
-            }
+        });
+        let result = match plans.reduced.as_mut().map(|plan| work(&mut job, plan)) {
+            Some(Ok(found)) => Ok(Some(found)),
+            Some(Err(Interrupt::Error(error))) => Err(error),
+            _ => plans.literally(&mut job, source, search, work),
         };
-        if let Some(account) = job.account {
-            account.runs += 1;
-            account.states += job.evaluator.budget.states() - states;
+        let mut report = job.report.borrow_mut();
+        report.used.extend(plans.applied.drain(..));
+        if let Some(profile) = report.profile(search.span, false) {
+            profile.runs += 1;
+            profile.states += job.evaluator.budget.states() - states;
         }
-        result.map_err(|interrupt| match interrupt {
-            Interrupt::Error(error) => error,
-            _ => unreachable!("a search of the literal rules ends with an answer or an error"),
-        })
+        result
     }
 }
 
-fn account_of(accounts: &mut Vec<Account>, span: Span) -> &mut Account {
-    let place = accounts.iter().position(|account| account.span == span).unwrap_or_else(|| {
-        accounts.push(Account { span, ..Account::default() });
-        accounts.len() - 1
-    });
-    &mut accounts[place]
+impl Plans {
+    /// Searches without any reduction. A fault is then the spec's error, or else a value too large for a kernel.
+    #[cold]
+    fn literally<'a, T>(
+        &mut self,
+        job: &mut Job<'_, 'a>,
+        source: Source<'a>,
+        search: &Search,
+        work: impl Fn(&mut Job<'_, 'a>, &mut Plan) -> Attempt<T>,
+    ) -> Result<Option<T>> {
+        (self.reduced, self.applied) = (None, Vec::new());
+        self.literal = self.literal.take().or(self.problem.take().map(Plan::literal));
+        if let Some(plan) = &mut self.literal {
+            match work(job, plan) {
+                Ok(found) => return Ok(Some(found)),
+                Err(Interrupt::Error(error)) => return Err(error),
+                Err(_) => {}
+            }
+            if let Some(fault) = plan.fault.take()
+                && let Some(error) = source.error_at(job.evaluator, &fault, search)
+            {
+                if fault.path.is_none() {
+                    plan.retrace_fault(job, search, fault.request);
+                }
+                return Err(plan
+                    .fault
+                    .take()
+                    .and_then(|traced| source.error_at(job.evaluator, &traced, search))
+                    .unwrap_or(error));
+            }
+            job.note_evaluated(search, Missed::at(search.span, "a value grew too large for compiled code"));
+        }
+        self.literal = None;
+        job.report.borrow_mut().used.insert("evaluated");
+        Ok(None)
+    }
 }
 
-impl<'a> Engine<'a> for Generic {
+impl<'a> Engine<'a> for Generic<'a> {
     fn name(&self) -> String {
         ["generic"]
             .into_iter()
-            .chain(self.used.iter().map(|technique| technique.word()))
+            .chain(self.scripts.report.borrow().used.iter().copied())
             .collect::<Vec<&str>>()
             .join("+")
     }
 
     fn query(&mut self, evaluator: &mut Evaluator<'a>, query: &'a Query, search: &Search) -> Result<Finding> {
-        let bare = |value: Value| Finding { value, path: None };
         if search.starts.products.is_empty() || search.within.is_some_and(|within| within < 0) {
-            return Ok(bare(without_paths(&query.ask, search)));
+            return Ok(Finding { value: planner::without_paths(&query.ask, search), path: None });
         }
-        let (model, key) = (evaluator.model, (std::ptr::from_ref(query).addr(), search.span));
-        self.perform(
-            evaluator,
-            key,
-            || Plan::of_query(model, query, search.span),
-            |job, bench, prospects| match &query.ask {
-                Ask::AnyPath | Ask::MinCost => Ok(match job.least_cost(bench, prospects, search)? {
-                    Some((_, path)) if query.ask == Ask::AnyPath => Finding { value: Value::Bool(true), path },
-                    Some((cost, path)) => Finding { value: Value::Int(cost), path },
-                    None => bare(without_paths(&query.ask, search)),
-                }),
-                Ask::MaxCost => job.max_cost(bench, search),
-                Ask::CountPaths => job.count_paths(bench, search).map(bare),
-                Ask::CountBestPaths => job.best_paths(bench, search, None),
-                Ask::MinCostPerCell => job.cost_per_cell(bench, search).map(bare),
-                Ask::Reachable(asked) => job.reachable(bench, search, asked).map(bare),
-                Ask::ReachableOnBestPaths(asked) => job.best_paths(bench, search, Some(asked)),
-            },
-        )
+        let source = (ptr::from_ref(query).addr(), Source::of_query(query, search.span));
+        let found = self.perform(evaluator, source, search, |job, plan| plan.query(job, query, search))?;
+        found.map_or_else(|| Reference::new().query(evaluator, query, search), Ok)
     }
 
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>> {
         if search.starts.products.is_empty() {
             return Ok(None);
         }
-        let (model, key) = (evaluator.model, (std::ptr::from_ref(seek).addr(), search.span));
-        let plan = || Plan::of_seek(model, seek, search.span, search.wanted == Wanted::Trail);
-        self.perform(evaluator, key, plan, |job, bench, _| job.nearest(bench, search, seek))
+        let source = (ptr::from_ref(seek).addr(), Source::of_seek(seek, search.span, search.wanted == Wanted::Trail));
+        let found = self.perform(evaluator, source, search, |job, plan| planner::nearest(job, plan, search, seek))?;
+        found.map_or_else(|| Reference::new().seek(evaluator, seek, search), Ok)
     }
 
-    fn take_turns(
-        &mut self,
-        evaluator: &mut Evaluator<'a>,
-        (seek, body): (&'a Seek, &[Stmt]),
-        search: &mut Search,
-    ) -> Result<Turns> {
-        let (model, states) = (evaluator.model, evaluator.budget.states());
-        let slot = self.loops.entry(std::ptr::from_ref(seek).addr()).or_insert_with(|| {
-            let Plan { literal, reduced, .. } = Plan::of_seek(model, seek, search.span, false);
-            turns::bench(model, &reduced.map_or(literal, |(bench, _)| bench).rules, seek, body)
-        });
-        let Some(bench) = slot else { return Ok(Turns::default()) };
-        let mut accounts = self.accounts.as_ref().map(|accounts| accounts.borrow_mut());
-        let account = accounts.as_mut().map(|accounts| account_of(accounts, search.span));
-        let mut job = Job { evaluator, code: &mut self.code, used: &mut self.used, account };
-        let (turns, is_usable) = job.take_turns(bench, search)?;
-        if let Some(account) = job.account {
-            account.states += job.evaluator.budget.states() - states;
-        }
-        slot.take_if(|_| !is_usable);
-        Ok(turns)
-    }
-
-    fn fold(&mut self, evaluator: &mut Evaluator<'a>, fold: &'a Expr, state: &State) -> Result<Option<Value>> {
-        let needs_engine = |expr: &Expr| matches!(expr.kind, ExprKind::Query(_) | ExprKind::Trail(_) | ExprKind::Spent);
-        let ExprKind::Fold(_, clauses, _) = &fold.kind else { return Ok(None) };
-        if fold.any(&needs_engine) {
-            return Ok(None);
-        }
-        let mut workshop = Workshop::default();
-        let (program, sites, result) = match specialise::fold_kernel(evaluator, &mut workshop, fold, state) {
-            Ok(compiled) => compiled,
-            Err(Stop::Limit(limit)) => return Err(limit),
-            Err(_) => return Ok(None),
-        };
-        // It runs in one go, so it cannot change to machine code half way.
-        let nests = |part: &Expr| !std::ptr::eq(part, fold) && matches!(part.kind, ExprKind::Fold(..));
-        let is_long = clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).count() > 1
-            || fold.any(&nests)
-            || state.board.shape().cells() > 1 << 15
-            || specialise::is_range(clauses[0].expr());
-        let kernel = self.code.admit(program, if is_long || evaluator.budget.is_eager() { usize::MAX } else { 0 });
-        space::run_alone(evaluator, &state.board, kernel, (workshop, sites, result))
-    }
-}
-
-/// The value of a query that has no paths.
-fn without_paths(ask: &Ask, search: &Search) -> Value {
-    match ask {
-        Ask::AnyPath => Value::Bool(false),
-        Ask::MinCost => Value::Infinity,
-        Ask::MaxCost => Value::NegativeInfinity,
-        Ask::CountPaths | Ask::CountBestPaths => Value::Int(0),
-        Ask::MinCostPerCell => Value::Costs(Arc::new(CostTable::new(search.starts.board.shape()))),
-        Ask::Reachable(_) | Ask::ReachableOnBestPaths(_) => Value::set([]),
+    fn compiler(&self) -> Option<Rc<dyn Compiler<'a> + 'a>> {
+        Some(self.scripts.clone())
     }
 }

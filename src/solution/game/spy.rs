@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::course::Quest;
 use crate::diagnostic::Result;
-use crate::eval::{Arrival, Engine, Evaluator, Finding, Search, Starts, State, Wanted};
-use crate::model::{Expr, ExprKind, Query, Seek};
+use crate::eval::{Arrival, Compiler, Engine, Evaluator, Finding, Ran, Search, Starts, State, Wanted};
+use crate::model::{Expr, ExprKind, Query, Seek, Stmt};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -54,8 +54,21 @@ impl<'a> Engine<'a> for Spy<'a> {
         Ok(arrival)
     }
 
-    fn fold(&mut self, evaluator: &mut Evaluator<'a>, fold: &'a Expr, state: &State) -> Result<Option<Value>> {
-        self.engine.fold(evaluator, fold, state)
+    fn compiler(&self) -> Option<Rc<dyn Compiler<'a> + 'a>> {
+        Some(Rc::new(GeneratorsOnly(self.engine.compiler()?)))
+    }
+}
+
+/// A compiled loop may be taken back and run again, and then the log would have its `seek`s twice.
+struct GeneratorsOnly<'a>(Rc<dyn Compiler<'a> + 'a>);
+
+impl<'a> Compiler<'a> for GeneratorsOnly<'a> {
+    fn run(&self, _: &mut Evaluator<'a>, _: &'a Stmt, _: &mut State) -> Result<Option<Ran>> {
+        Ok(None)
+    }
+
+    fn value(&self, evaluator: &mut Evaluator<'a>, generator: &'a Expr, state: &State) -> Result<Option<Value>> {
+        self.0.value(evaluator, generator, state)
     }
 }
 

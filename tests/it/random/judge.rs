@@ -6,6 +6,7 @@ use std::time::Duration;
 use gridspec::{Case, Cause, Diagnostic, Engine, Options, Solution, Spec, tooling};
 
 use super::puzzle::Puzzle;
+use crate::support::{SETTINGS, Setting};
 
 /// A spec whose reference searches pass this many states is set aside.
 const MOST_STATES: u64 = 10_000;
@@ -70,10 +71,11 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
     let searches = puzzle.lines.iter().any(|line| SEARCHES.iter().any(|words| line.contains(words)));
     let most_states = if expected.is_ok() { u64::MAX } else { MOST_STATES * HEADROOM };
     let mut engines = Vec::new();
-    // An eager engine treats a small input as it would a large one: with machine code, and every reduction it has.
-    for (moves, eager) in [(false, false), (true, false), (false, true), (true, true)] {
-        let setting = format!("with moves {moves} and eager {eager}");
-        let Some(found) = solve_generic(&spec, &input, patience.options(most_states).moves(moves), eager) else {
+    // The checked interpreter comes before machine code, so that a wrong range is a panic and not a crash.
+    for (moves, index) in [(false, 1), (true, 1), (false, 0), (true, 3), (puzzle.lines.len().is_multiple_of(2), 2)] {
+        let setting = format!("with moves {moves} and {:?}", SETTINGS[index]);
+        let Some(found) = solve_generic(&spec, &input, patience.options(most_states).moves(moves), SETTINGS[index])
+        else {
             return Verdict::Different(format!("{setting}, generic panics"));
         };
         if !agree(&expected, &found, moves, searches) {
@@ -95,7 +97,9 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
 
 /// Holds the generic engine on a reworded puzzle against the reference's `output` on the original.
 pub fn judge_reworded(puzzle: &Puzzle, output: &str, eager: bool) -> Verdict {
-    let solve = |spec: Spec| solve_generic(&spec, &puzzle.input(), Patience::Full.options(u64::MAX), eager);
+    let solve = |spec: Spec| {
+        solve_generic(&spec, &puzzle.input(), Patience::Full.options(u64::MAX), SETTINGS[usize::from(eager)])
+    };
     if let Some(Ok(found)) = Spec::compile(&puzzle.spec()).ok().and_then(solve)
         && found.output() == output
     {
@@ -114,8 +118,8 @@ pub fn judge_reworded(puzzle: &Puzzle, output: &str, eager: bool) -> Verdict {
 }
 
 /// `None` if the engine panics.
-fn solve_generic(spec: &Spec, input: &str, options: Options, eager: bool) -> Option<Solved> {
-    let options = if eager { tooling::eager(options) } else { options }.engine(Engine::Generic);
+fn solve_generic(spec: &Spec, input: &str, options: Options, setting: Setting) -> Option<Solved> {
+    let options = setting.apply(options).engine(Engine::Generic);
     panic::catch_unwind(AssertUnwindSafe(|| spec.solve(input, &options))).ok()
 }
 

@@ -25,10 +25,10 @@ const REDUCTIONS: [&str; 11] = [
     "hubs",
     "runs",
     "consumables",
-    "landmarks",
+    "contraction",
     "collect-all",
     "dead-pieces",
-    "clock",
+    "bit-parallel",
     "sweep",
     "acyclic",
 ];

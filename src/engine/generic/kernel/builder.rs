@@ -3,22 +3,29 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::program::Op;
+use super::program::{Call, Op};
 use super::scope::{Scope, Scopes};
-use super::{Alu, Array, Interval, Label, Program, Reg, tidy};
+use super::{Alu, Interval, Label, Program, Reg, finish};
 
 pub(crate) struct Builder {
     ops: Vec<Op>,
     regs: Vec<Register>,
     constants: FxHashMap<i64, Reg>,
-    /// Pure instructions, with their result register blanked, and where each has been computed.
-    computed: FxHashMap<Op, SmallVec<[(Scope, Reg); 2]>>,
+    /// Where each pure instruction has been computed, by the instruction without its result and the version of the
+    /// array that it reads.
+    computed: FxHashMap<(Op, u32), Results>,
     scopes: Scopes,
     labels: u32,
+    /// Whether each assumed range is written into the kernel, for the interpreter to assert.
+    is_checked: bool,
 }
+
+/// The registers that hold one result, each in its scope.
+type Results = SmallVec<[(Scope, Reg); 2]>;
 
 struct Register {
     range: Interval,
+
     /// Narrower ranges, each holding in one scope; a later one that is active is never wider than an earlier one.
     facts: SmallVec<[(Scope, Interval); 1]>,
     definition: Option<(Alu, Reg, Reg)>,
@@ -28,7 +35,7 @@ struct Register {
     is_variable: bool,
 }
 
-/// A jump whose landing place is still to be written.
+/// A forward jump whose label is still to be bound.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     label: Label,
@@ -52,7 +59,7 @@ const BLANK: Reg = Reg(u32::MAX);
 
 /// Values.
 impl Builder {
-    pub(crate) fn new() -> Builder {
+    pub(crate) fn new(is_checked: bool) -> Builder {
         // Room for a usual kernel, since an input of many small cases writes hundreds.
         const USUAL: usize = 256;
         Builder {
@@ -62,11 +69,12 @@ impl Builder {
             computed: FxHashMap::with_capacity_and_hasher(USUAL / 2, Default::default()),
             scopes: Scopes::new(),
             labels: 0,
+            is_checked,
         }
     }
 
     pub(crate) fn finish(self) -> Program {
-        tidy::finish(self.ops, self.constants.into_iter(), self.regs.len(), self.labels as usize)
+        finish::finish(self.ops, self.constants.into_iter(), self.regs.len(), self.labels as usize)
     }
 
     /// A measure of all that was written, whether it was kept or not.
@@ -74,7 +82,7 @@ impl Builder {
         self.regs.len() + self.labels as usize
     }
 
-    /// A register that is assigned on each edge into one place, and nowhere else.
+    /// A phi register: it is assigned on each edge into one label, and nowhere else.
     pub(crate) fn fresh(&mut self, range: Interval) -> Reg {
         self.regs.push(Register {
             range,
@@ -96,10 +104,22 @@ impl Builder {
 
     pub(crate) fn assign(&mut self, to: Reg, from: Reg) {
         self.ops.push(Op::Copy(to, from));
+        self.assert_range(to, self.regs[to.0 as usize].range);
     }
 
-    pub(crate) fn is_reassigned(&self, variable: Reg) -> bool {
-        self.ops.iter().filter(|op| matches!(op, Op::Copy(to, _) if *to == variable)).nth(1).is_some()
+    pub(crate) fn increase(&mut self, variable: Reg, by: i64) {
+        let sum = self.with(Alu::Add, variable, by);
+        self.assign(variable, sum);
+    }
+
+    /// The scope of the code being written, for a fact that may rest on the branches taken so far.
+    pub(crate) fn scope(&self) -> Scope {
+        self.scopes.current()
+    }
+
+    /// Whether every path to the code being written goes through the scope.
+    pub(crate) fn is_within(&self, scope: Scope) -> bool {
+        self.scopes.is_active(scope)
     }
 
     /// The value that a register has now, which the caller knows to lie in `range`.
@@ -128,8 +148,24 @@ impl Builder {
         self.range(reg).single()
     }
 
-    /// Records that from here on the register lies in `range`, which the caller has proved.
-    pub(crate) fn narrow(&mut self, reg: Reg, range: Interval) -> Reg {
+    /// Assumes that from here on the register lies in `range`. Machine code does not test this, and may index an array
+    /// by it, so the caller must have proved it. The checked interpreter asserts it.
+    pub(crate) fn assume_range(&mut self, reg: Reg, range: Interval) -> Reg {
+        if !range.covers(self.range(reg)) {
+            self.assert_range(reg, range);
+        }
+        self.narrow(reg, range)
+    }
+
+    fn assert_range(&mut self, reg: Reg, range: Interval) {
+        if self.is_checked && range != Interval::ANY {
+            let (low, high) = (self.constant(range.low), self.constant(range.high));
+            self.ops.push(Op::Assert(reg, low, high));
+        }
+    }
+
+    /// Records a range that the builder itself has derived.
+    fn narrow(&mut self, reg: Reg, range: Interval) -> Reg {
         let known = self.range(reg);
         let register = &mut self.regs[reg.0 as usize];
         // With no value left this code never runs, and any range will do.
@@ -152,9 +188,9 @@ impl Builder {
             return self.constant(value);
         }
         let (a, b) = if alu.commutes() && self.value(a).is_some() { (b, a) } else { (a, b) };
-        let (a, b) = (self.settled(a), self.settled(b));
+        let (a, b) = (self.folded(a), self.folded(b));
         let reg = self.simplified(alu, a, b).unwrap_or_else(|| {
-            let reg = self.pure(Op::Compute(BLANK, alu, a, b), range);
+            let reg = self.pure(Op::Compute(BLANK, alu, a, b), 0, Interval::apply(alu, self.range(a), self.range(b)));
             self.regs[reg.0 as usize].definition = Some((alu, a, b));
             reg
         });
@@ -172,31 +208,62 @@ impl Builder {
     }
 
     pub(crate) fn select(&mut self, flag: Reg, yes: Reg, no: Reg) -> Reg {
-        let (yes, no) = (self.settled(yes), self.settled(no));
+        let (yes, no) = (self.folded(yes), self.folded(no));
         match self.value(flag) {
             Some(0) => no,
-            None if yes != no => self.pure(Op::Select(BLANK, flag, yes, no), self.range(yes).hull(self.range(no))),
+            None if yes != no => self.pure(Op::Select(BLANK, flag, yes, no), 0, self.range(yes).hull(self.range(no))),
             _ => yes,
         }
     }
 
-    /// The caller knows the index to be within the array, and the item to lie in `range`.
-    pub(crate) fn load(&mut self, array: Array, width: usize, index: Reg, range: Interval) -> Reg {
-        let op = Op::Load(BLANK, array, width as u8, self.settled(index));
-        let reg = if matches!(array, Array::Buffer(_)) { self.emit(op, range) } else { self.pure(op, range) };
-        self.narrow(reg, range)
+    /// An item of an array that may change. The caller knows the index to be in bounds, and the item to lie in `range`.
+    pub(crate) fn load(&mut self, array: Reg, width: usize, index: Reg, range: Interval) -> Reg {
+        let op = Op::Load(BLANK, array, width as u8, self.folded(index));
+        let item = self.emit(op, Interval::ANY);
+        self.assume_range(item, range)
     }
 
-    pub(crate) fn store(&mut self, array: Array, width: usize, index: Reg, value: Reg) {
+    /// `load`, reusing an earlier one of the same `version`. The caller changes that whenever the array may have
+    /// changed.
+    pub(crate) fn load_shared(
+        &mut self,
+        (array, version): (Reg, u32),
+        width: usize,
+        index: Reg,
+        range: Interval,
+    ) -> Reg {
+        let op = Op::Load(BLANK, array, width as u8, self.folded(index));
+        let item = self.pure(op, version, Interval::ANY);
+        self.assume_range(item, range)
+    }
+
+    /// `load` of the word at a fixed index.
+    pub(crate) fn load_word(&mut self, array: Reg, index: usize, range: Interval) -> Reg {
+        let index = self.constant(index as i64);
+        self.load(array, 8, index, range)
+    }
+
+    pub(crate) fn store(&mut self, array: Reg, width: usize, index: Reg, value: Reg) {
         self.ops.push(Op::Store(array, width as u8, index, value));
     }
 
-    pub(crate) fn call(&mut self, site: u32) -> Reg {
-        self.emit(Op::Call(BLANK, site), Interval::ANY)
+    pub(crate) fn store_word(&mut self, array: Reg, index: usize, value: Reg) {
+        let index = self.constant(index as i64);
+        self.store(array, 8, index, value);
+    }
+
+    /// The number of words that an array has room for.
+    pub(crate) fn capacity(&mut self, array: Reg) -> Reg {
+        self.emit(Op::Capacity(BLANK, array), Interval::of_bits(60))
+    }
+
+    /// Calls the host. The code round a call that `is_rare` is laid out and allocated as if it were never made.
+    pub(crate) fn call(&mut self, site: u32, arguments: [Reg; 2], is_rare: bool) -> Reg {
+        self.emit(Op::Call(BLANK, Call { site, is_rare }, arguments[0], arguments[1]), Interval::ANY)
     }
 
     /// The constant, for a register that can have only one value here.
-    fn settled(&mut self, reg: Reg) -> Reg {
+    fn folded(&mut self, reg: Reg) -> Reg {
         self.value(reg).map_or(reg, |value| self.constant(value))
     }
 
@@ -246,16 +313,16 @@ impl Builder {
             .then_some((upper, lower))
     }
 
-    fn pure(&mut self, mut op: Op, range: Interval) -> Reg {
+    fn pure(&mut self, mut op: Op, version: u32, range: Interval) -> Reg {
         let mut shareable = true;
         op.for_each_read(|reg| shareable &= !self.regs[reg.0 as usize].is_variable);
-        let mut earlier = self.computed.get(&op).into_iter().flatten().rev();
+        let mut earlier = self.computed.get(&(op, version)).into_iter().flatten().rev();
         if let Some((_, reg)) = earlier.find(|(scope, _)| self.scopes.is_active(*scope)) {
             return *reg;
         }
         let reg = self.emit(op, range);
         if shareable {
-            self.computed.entry(op).or_default().push((self.scopes.current(), reg));
+            self.computed.entry((op, version)).or_default().push((self.scopes.current(), reg));
         }
         reg
     }
@@ -270,24 +337,26 @@ impl Builder {
     }
 }
 
-/// Control flow. After `jump`, `leave` or `exit`, no code may be written until a `land`.
+/// Control flow. After `jump`, `leave` or `exit`, no code may be written until a `bind`.
 impl Builder {
-    pub(crate) fn label(&mut self) -> Label {
+    fn label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels - 1)
     }
 
-    /// Places a label that is only jumped to from code that this place dominates, or that needs nothing known here.
-    pub(crate) fn mark(&mut self, label: Label) {
-        self.ops.push(Op::Mark(label));
+    /// Begins a loop, whose turns end with a `jump` to the label.
+    pub(crate) fn begin_loop(&mut self) -> Label {
+        let label = self.label();
+        self.ops.extend([Op::Enter, Op::Mark(label), Op::Loop]);
         self.scopes.enter_below(self.scopes.current());
+        label
     }
 
     pub(crate) fn jump(&mut self, label: Label) {
         self.ops.push(Op::Jump(label));
     }
 
-    pub(crate) fn exit(&mut self, status: Reg) {
+    pub(crate) fn exit(&mut self, status: u8) {
         self.ops.push(Op::Exit(status));
     }
 
@@ -299,7 +368,8 @@ impl Builder {
 
     /// Goes on where the flag is `wanted`; the edge is taken where it is not.
     pub(crate) fn branch(&mut self, flag: Reg, wanted: bool) -> Edge {
-        let (label, at, scope) = (self.label(), self.ops.len(), self.scopes.current());
+        let label = self.label();
+        let (at, scope) = (self.ops.len(), self.scopes.current());
         let (alu, a, b) = self.comparison(flag, !wanted);
         self.ops.push(Op::Branch(alu, a, b, label));
         self.scopes.enter_below(scope);
@@ -311,13 +381,13 @@ impl Builder {
     }
 
     /// Goes on from wherever one of the edges was taken, knowing what holds on all of them. There must be one.
-    pub(crate) fn land(&mut self, edges: &[Edge]) {
+    pub(crate) fn bind(&mut self, edges: &[Edge]) {
         self.ops.extend(edges.iter().map(|edge| Op::Mark(edge.label)));
         let scope = edges.iter().map(|edge| edge.scope).reduce(|a, b| self.scopes.common(a, b));
-        self.scopes.enter_below(scope.expect("code lands from somewhere"));
+        self.scopes.enter_below(scope.expect("a label is jumped to"));
     }
 
-    /// Lets `range` be asked as it stands on an edge. Nothing may be written until the next `land`.
+    /// Lets `range` be asked as it stands on an edge. Nothing may be written until the next `bind`.
     pub(crate) fn look_along(&mut self, edge: &Edge) {
         self.scopes.enter_below(edge.scope);
     }

@@ -75,7 +75,9 @@ impl Interval {
     }
 
     pub(crate) fn apply(alu: Alu, a: Interval, b: Interval) -> Interval {
-        if let (Some(a), Some(b)) = (a.single(), b.single()) {
+        if let (Some(a), Some(b)) = (a.single(), b.single())
+            && (alu != Alu::Div || a.checked_div(b).is_some())
+        {
             return Interval::one(alu.apply(a, b));
         }
         let natural = a.low >= 0 && b.low >= 0;
@@ -144,7 +146,7 @@ mod tests {
         let comparisons = [Equal, NotEqual, Less, LessOrEqual, Below, BelowOrEqual];
         for _ in 0..20_000 {
             let ((a, x), (b, y)) = (operand(), operand());
-            for alu in all.into_iter().chain(comparisons) {
+            for alu in all.into_iter().chain(comparisons).filter(|alu| *alu != Div || x.checked_div(y).is_some()) {
                 assert!(Interval::apply(alu, a, b).has(alu.apply(x, y)), "{alu:?} of {x} in {a:?} and {y} in {b:?}");
             }
             for alu in comparisons.into_iter().filter(|alu| alu.apply(x, y) == 1) {

@@ -1,7 +1,7 @@
 //! The dominator tree of the code being built. What is recorded in a scope holds in all the code that it dominates.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Scope(usize);
+pub(crate) struct Scope(usize);
 
 pub(super) struct Scopes {
     /// A parent is always older, and so has a lower number, than its child.

@@ -2,19 +2,19 @@
 //!
 //! Each such cell has a small number: 0 while it holds the tile that it started with, else one more than the place of
 //! its tile among those that moves write. The numbers are kept as bit planes. Where every write puts down the same tile
-//! there is one plane, the mask of *consumables*. Which cells and tiles are needed is guessed from the conditions
+//! there is one plane, a mask of the cells used up. Which cells and tiles are needed is guessed from the conditions
 //! around each write and tested whenever one runs, so a wrong guess costs a new start and never an answer.
 
 use std::sync::Arc;
 
-use super::Universe;
+use super::Domain;
 use super::form::word_ranges;
 use crate::engine::generic::kernel::Interval;
 use crate::value::{Board, Tile};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Overlay {
-    pub(crate) cells: Universe,
+    pub(crate) cells: Domain,
     /// The codes of the tiles that moves write, ascending.
     pub(crate) tiles: Vec<i64>,
 }

@@ -1,8 +1,8 @@
 //! Where each of a state's integers goes in the state's number.
 //!
-//! The low bits of the number hold the *dense* parts as they are. Whatever does not fit there makes up the *mode*: a few
-//! words that are numbered when first seen, and whose number fills the high bits. So a walker's states index a flat
-//! array, and a move that changes only dense parts never hashes.
+//! The low bits of the number hold the *dense* parts as they are. Whatever does not fit there makes up the *key*: a few
+//! words that are numbered when first seen, and whose number fills the high bits. So the states of a cell and a little
+//! more index a flat array, and a move that changes only dense parts never hashes.
 
 use crate::engine::generic::kernel::Interval;
 
@@ -12,13 +12,13 @@ pub(crate) struct Packing {
     pub(crate) dense_bits: u32,
     /// One more than the greatest dense number.
     pub(crate) dense_size: u64,
-    pub(crate) mode_words: usize,
+    pub(crate) key_words: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
     pub(crate) range: Interval,
-    /// The word of the mode that holds it; `None` if it is dense.
+    /// The word of the key that holds it; `None` if it is dense.
     pub(crate) word: Option<usize>,
     pub(crate) shift: u32,
 }
@@ -26,17 +26,19 @@ pub(crate) struct Part {
 /// What a search asks of the dense bits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Density {
-    /// The part that most moves change. `None` makes every part a part of the mode.
-    pub(crate) walker: Option<usize>,
-    /// The part that must have the lowest bits; the marks are not indexed by it.
+    /// The part that most moves change. `None` makes every part a part of the key.
+    pub(crate) position: Option<usize>,
+    /// The part that must have the lowest bits; the visited set is not indexed by it.
     pub(crate) counter: Option<usize>,
-    /// Numbers must ascend with the walker's cell.
-    pub(crate) in_reading_order: bool,
+    /// Whether the position has the highest bits, so that numbers ascend with it. Otherwise it has the lowest.
+    pub(crate) is_position_major: bool,
+    /// The most bits of narrow parts that go below the position.
+    pub(crate) narrow_bits: u32,
     /// The most bits for which the whole state may be dense.
     pub(crate) max_bits: u32,
 }
 
-/// Parts this narrow, such as a facing, sit below the walker's cell, so that their marks share a cache line.
+/// Parts this narrow, such as a facing, sit below the position's cell, so that their entries share a cache line.
 const NARROW: u32 = 2;
 
 impl Part {
@@ -80,42 +82,40 @@ impl Packing {
             (part.word, part.shift) = (Some(word), filled[word]);
             filled[word] += part.bits();
         }
-        Packing { parts, dense_bits, dense_size, mode_words: filled.len() }
+        Packing { parts, dense_bits, dense_size, key_words: filled.len() }
     }
 
-    /// Returns the dense number, and writes the mode's words.
+    /// Returns the dense number, and writes the key's words.
     #[inline]
-    pub(crate) fn pack(&self, codes: &[i64], mode: &mut [i64]) -> i64 {
-        mode.fill(0);
+    pub(crate) fn pack(&self, codes: &[i64], key: &mut [i64]) -> i64 {
+        key.fill(0);
         let mut dense = 0;
         for (part, code) in self.parts.iter().zip(codes) {
-            *part.word.map_or(&mut dense, |word| &mut mode[word]) |= code.wrapping_sub(part.bias()) << part.shift;
+            *part.word.map_or(&mut dense, |word| &mut key[word]) |= code.wrapping_sub(part.bias()) << part.shift;
         }
         dense
     }
 
-    /// The integer at `place` in the state with this number. `modes` holds the words of every mode.
+    /// The integer at `place` in the state with this number. `keys` holds the words of every key.
     #[inline]
-    pub(crate) fn code(&self, place: usize, state: i64, modes: &[i64]) -> i64 {
+    pub(crate) fn code(&self, place: usize, state: i64, keys: &[i64]) -> i64 {
         let part = &self.parts[place];
-        part.extract(
-            part.word.map_or(state, |word| modes[(state >> self.dense_bits) as usize * self.mode_words + word]),
-        )
+        part.extract(part.word.map_or(state, |word| keys[(state >> self.dense_bits) as usize * self.key_words + word]))
     }
 }
 
-/// The dense parts from the lowest bits up, and the parts of the mode.
+/// The dense parts from the lowest bits up, and the parts of the key.
 fn split(parts: &[Part], density: Density) -> (Vec<usize>, Vec<usize>) {
     let bits = |places: &[usize]| places.iter().map(|place| parts[*place].bits()).sum::<u32>();
-    let is_placed = |place: &usize| [density.walker, density.counter].contains(&Some(*place));
+    let is_placed = |place: &usize| [density.position, density.counter].contains(&Some(*place));
     let (mut below, mut above) = (Vec::new(), Vec::new());
     for place in (0..parts.len()).filter(|place| !is_placed(place)) {
-        let is_narrow = parts[place].bits() <= NARROW && bits(&below) + parts[place].bits() <= NARROW + 1;
-        if density.walker.is_some() && is_narrow { below.push(place) } else { above.push(place) }
+        let is_narrow = parts[place].bits() <= NARROW && bits(&below) + parts[place].bits() <= density.narrow_bits;
+        if density.position.is_some() && is_narrow { below.push(place) } else { above.push(place) }
     }
-    let walker: Vec<usize> = density.walker.into_iter().collect();
-    let fits = bits(&above) == 0 || bits(&below) + bits(&walker) + bits(&above) <= density.max_bits;
+    let position: Vec<usize> = density.position.into_iter().collect();
+    let fits = bits(&above) == 0 || bits(&below) + bits(&position) + bits(&above) <= density.max_bits;
     let (whole, loose) = if fits { (above, Vec::new()) } else { (Vec::new(), above) };
-    let (inner, outer) = if density.in_reading_order { (whole, walker) } else { (walker, whole) };
+    let (inner, outer) = if density.is_position_major { (whole, position) } else { (position, whole) };
     (density.counter.into_iter().chain(below).chain(inner).chain(outer).collect(), loose)
 }

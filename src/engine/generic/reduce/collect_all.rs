@@ -2,98 +2,135 @@
 //! state of the walker: the most eaten, then the least cost.
 //!
 //! Suppose that each move ends by eating what it stands on, that nothing else writes the board, that no rule can tell
-//! an eaten cell from an uneaten one, and that the goal is to leave none. Then the walker moves as on a board that never
-//! changes. If its moves, seen as moves between cells, have no cycle, a path enters no cell twice, so the number eaten
-//! is a sum over its moves. Two paths to one state can be continued in the same ways, and can eat only cells that
-//! neither has seen; so one that has eaten fewer can never catch up, and of two that have eaten as many the cheaper wins.
-//! Moves that stay on their cell eat nothing new, and are followed within the cell.
+//! an eaten cell from an uneaten one, and that the goal is to leave none. Then the walker moves as on a board that
+//! never changes. If its moves, seen as moves between cells, have no cycle, a path enters no cell twice, so the number
+//! eaten is a sum over its moves. Two paths to one state can be continued in the same ways, and can eat only cells that
+//! neither has seen; so one that has eaten fewer can never catch up, and of two that have eaten as many the cheaper
+//! wins. Moves that stay on their cell eat nothing new, and are followed within the cell.
 //!
-//! The first four conditions are proved from the rules. Each input is tested for cycles: by `search::rows`, which is
-//! quick and needs the walker to keep to an order of rows, and failing that by `search::forage`.
-
-use std::rc::Rc;
+//! So the walker's problem is one of greatest cost, where a move is worth `MEAL` if it eats, less what it costs. The
+//! first four conditions are proved here. The planner tests each input for cycles.
 
 use super::eating::{tells_apart, tile_left, tiles_under};
-use super::{Question, Verdict, no_deadline, refuse, sole_goal};
-use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::rules::{Rule, Rules};
-use crate::engine::generic::usage;
-use crate::model::{Binary, Expr, ExprKind, Node, Place, Scan, Stmt, StmtKind, VarId};
+use super::{Question, Verdict, find_write, no_deadline, read_cell, refuse, sole_goal};
+use crate::engine::generic::ir::{Action, Expr, Kind, Locals, Op, Place, Problem, Stmt, conjuncts};
+use crate::engine::generic::report::Missed;
+use crate::model::{Binary, Scan, Type, VarId};
 use crate::value::{Tile, TileSet, Value};
 
+/// What eating one cell is worth. The planner checks that no path costs as much.
+pub(crate) const MEAL: i64 = 1 << 34;
+
 pub(crate) struct CollectAll {
-    /// The moves without their eating, and the rest of the goal.
-    pub(crate) walker: Rc<Rules>,
+    /// The moves with a reward in place of their eating, and the rest of the goal.
+    pub(in crate::engine::generic) walker: Problem,
     pub(crate) food: TileSet,
     pub(crate) leftover: Tile,
-    pub(crate) here: VarId,
 }
 
-pub(super) fn analyse(rules: &Rules, question: Question<'_>) -> Verdict<(CollectAll, String)> {
-    let here = question.model.here.filter(|_| rules.writes_board())?;
-    let food = rules.conditions().flat_map(usage::conjuncts).find_map(none_left)?;
+pub(super) fn analyse(problem: &Problem, question: Question<'_>) -> Verdict<CollectAll> {
+    let here = problem.here.filter(|_| find_write(problem.statements(), Place::Board).is_some())?;
+    let food = problem.conditions().flat_map(conjuncts).find_map(none_left)?;
     let proved =
         "nothing depends on what has been eaten, so if no cell can be come back to, the board is left out of the state";
-    Some(check(rules, question, food, here).map(|found| (found, proved.to_owned())))
+    Some(check(problem, question, food, here).map(|found| (found, proved.to_owned())))
 }
 
-/// The tiles of `count(S) == 0`, however it is put.
+/// The tiles of `count(S) == 0`.
 fn none_left(condition: &Expr) -> Option<&TileSet> {
-    let ExprKind::Binary(op, a, b) = &condition.kind else { return None };
-    let (scanned, bound) = if *op == Binary::Equal && matches!(b.kind, ExprKind::Scan(..)) { (b, a) } else { (a, b) };
-    let ExprKind::Scan(scan, pattern) = &scanned.kind else { return None };
-    let is_none = match (scan, op, &bound.kind) {
-        (Scan::Count, Binary::Equal | Binary::LessOrEqual, ExprKind::Const(Value::Int(0))) => true,
-        (Scan::Count, Binary::Less, ExprKind::Const(Value::Int(1))) => true,
-        (Scan::Cells, Binary::Equal, ExprKind::Set(items)) => items.is_empty(),
-        _ => false,
-    };
-    (is_none && pattern.computed.is_empty()).then_some(&pattern.fixed)
-}
-
-fn check(rules: &Rules, question: Question<'_>, food: &TileSet, here: VarId) -> Result<CollectAll, Obstacle> {
-    let goal = sole_goal(rules, question)?;
-    no_deadline(rules)?;
-    let rest = usage::conjuncts(goal).into_iter().filter(|part| none_left(part) != Some(food)).cloned();
-    let ending = rest.reduce(|a, b| super::made(ExprKind::And(a.into(), b.into()), goal.ty.clone(), goal.span));
-    let mut walker = Rules { until: None, ending, food: Some(food.clone()), ..rules.clone() };
-    let mut leftovers = Vec::new();
-    for rule in &mut walker.moves {
-        leftovers.push(take_meal(rule, food, here).ok_or_else(|| {
-            Obstacle::at(
-                question.model.moves[rule.mv].span,
-                "this move does not always end by eating what it stands on",
-            )
-        })?);
-    }
-    refuse(walker.find(usage::is_write), "this writes the board too")?;
-    let symbols = &question.model.symbols;
-    let changing = leftovers.iter().fold(food.clone(), |tiles, tile| tiles.union(&TileSet::one(*tile)));
-    let mut seeing = walker.find(|node| tells_apart(node, &changing, symbols));
-    walker.ending.iter().for_each(|ending| {
-        ending.walk(&mut |expr| {
-            seeing = seeing.or(Some(Node::Expr(expr)).filter(|node| tells_apart(*node, &changing, symbols)))
-        });
-    });
-    refuse(seeing, "this can tell an eaten cell from an uneaten one")?;
-    match leftovers.iter().all(|tile| symbols.covers(*tile) && tile.kind() == leftovers[0].kind()) {
-        true => Ok(CollectAll { walker: Rc::new(walker), food: food.clone(), leftover: leftovers[0], here }),
-        false => Err(Obstacle::at(goal.span, "eating leaves a tile that cannot be written")),
+    match condition.operands(Binary::Equal).map(|(count, bound)| (count.op(), bound.value()))? {
+        (Some(Op::Scan(Scan::Count, pattern)), Some(Value::Int(0))) if pattern.parts.is_empty() => Some(&pattern.fixed),
+        _ => None,
     }
 }
 
-/// Removes `if here is food { grid[here] = T }` from where `here` moves no more, and gives T.
-fn take_meal(rule: &mut Rule, food: &TileSet, here: VarId) -> Option<Tile> {
-    let meal = |stmt: &Stmt| match &stmt.kind {
-        StmtKind::If(condition, yes, no)
-            if tiles_under(condition, here) == Some(food) && yes.len() == 1 && no.is_empty() =>
+fn check(problem: &Problem, question: Question<'_>, food: &TileSet, here: VarId) -> Result<CollectAll, Missed> {
+    let (goal, symbols) = (sole_goal(problem, question)?, &question.model.symbols);
+    no_deadline(problem.statements())?;
+    let rest = conjuncts(goal).into_iter().filter(|part| none_left(part) != Some(food)).cloned();
+    let mut walker =
+        Problem { until: None, ending: rest.reduce(|a, b| a.with(Kind::And, [b], Type::Bool)), ..problem.clone() };
+    let mut meals = Vec::new();
+    for own in &mut walker.moves {
+        meals.push(
+            take_meal(&mut own.body, food, here)
+                .ok_or(Missed::at(own.span, "this move does not always end by eating what it stands on"))?,
+        );
+    }
+    refuse(find_write(walker.statements(), Place::Board), "this writes the board too")?;
+    let changing = meals.iter().fold(food.clone(), |tiles, (_, tile)| tiles.union(&TileSet::one(*tile)));
+    let sees = |node: &Expr| tells_apart(node, &changing, symbols);
+    let seeing = walker
+        .statements()
+        .find_map(|stmt| stmt.find_expr(&sees))
+        .or(walker.conditions().find_map(|ending| ending.find(&sees)));
+    refuse(seeing.map(|node| node.span), "this can tell an eaten cell from an uneaten one")?;
+    let leftover = meals[0].1;
+    let is_writable = meals.iter().all(|(_, tile)| symbols.covers(*tile) && tile.kind() == leftover.kind());
+    refuse((!is_writable).then_some(goal.span), "eating leaves a tile that cannot be written")?;
+    walker
+        .moves
+        .iter_mut()
+        .zip(meals)
+        .for_each(|(own, (is_food, _))| reward(&mut own.body, is_food, here, &walker.locals));
+    Ok(CollectAll { walker, food: food.clone(), leftover })
+}
+
+/// Removes `if here is food { grid[here] = T }` from where `here` moves no more, and gives its condition and T.
+fn take_meal(body: &mut Vec<Stmt>, food: &TileSet, here: VarId) -> Option<(Expr, Tile)> {
+    let meal = |stmt: &Stmt| match &stmt.blocks[..] {
+        [yes, no]
+            if stmt.action == Action::If
+                && tiles_under(&stmt.args[0], here) == Some(food)
+                && yes.len() == 1
+                && no.is_empty() =>
         {
             tile_left(&yes[0], here).filter(|tile| !food.contains(*tile))
         }
         _ => None,
     };
-    let place = rule.body.iter().rposition(|stmt| meal(stmt).is_some())?;
-    let moves_on =
-        usage::find(&rule.body[place..], |node| usage::assigns(node, Place::Var(here), Some(here))).is_some();
-    meal(&rule.body.remove(place)).filter(|_| !moves_on)
+    let index = body
+        .iter()
+        .rposition(|stmt| meal(stmt).is_some())
+        .filter(|index| find_write(&body[*index..], Place::Var(here)).is_none())?;
+    let mut stmt = body.remove(index);
+    meal(&stmt).map(|tile| (stmt.args.remove(0), tile))
+}
+
+/// Makes the move cost `MEAL` if it comes to food, less what it cost before. A cost below 0 becomes a fault.
+fn reward(body: &mut Vec<Stmt>, is_food: Expr, here: VarId, locals: &Locals) {
+    fn collect_costs(block: &mut Vec<Stmt>, sum: &Expr, has_paid: Place) {
+        for mut stmt in std::mem::take(block) {
+            stmt.blocks.iter_mut().for_each(|inner| collect_costs(inner, sum, has_paid));
+            if stmt.action == Action::Cost {
+                block.push(Stmt::assign(has_paid, Expr::bool(true, stmt.span)));
+                stmt = Stmt::assign(
+                    sum.place().expect("it is a local"),
+                    sum.clone().binary(Binary::Add, stmt.args.remove(0), Type::Int),
+                );
+            }
+            block.push(stmt);
+        }
+    }
+    let (span, [from, sum, has_paid]) = (is_food.span, [(); 3].map(|()| Place::Local(locals.fresh())));
+    let (int, read) = (|int: i64| Expr::int(int, span), |place: Place, ty: Type| Expr::read(place, ty, span));
+    collect_costs(body, &read(sum, Type::Int), has_paid);
+    body.splice(
+        ..0,
+        [
+            Stmt::assign(from, read_cell(here, span)),
+            Stmt::assign(sum, int(0)),
+            Stmt::assign(has_paid, Expr::bool(false, span)),
+        ],
+    );
+    let cost = read(has_paid, Type::Bool).with(Kind::If, [read(sum, Type::Int), int(1)], Type::Int);
+    let has_moved = read_cell(here, span).binary(Binary::NotEqual, read(from, Type::Cell), Type::Bool);
+    let meal = is_food.with(Kind::And, [has_moved], Type::Bool).with(Kind::If, [int(MEAL), int(0)], Type::Int);
+    let worth =
+        [meal.binary(Binary::Subtract, cost.clone(), Type::Int), Expr::constant(Value::Infinity, Type::Int, span)];
+    body.push(Stmt::new(
+        Action::Cost,
+        [int(0).binary(Binary::LessOrEqual, cost, Type::Bool).with(Kind::If, worth, Type::Int)],
+        span,
+    ));
 }

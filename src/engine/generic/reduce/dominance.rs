@@ -7,120 +7,157 @@
 //!
 //! That keeps least costs, and nothing more. Where `until` is not itself the goal it must not read the counter, or the
 //! better state could be stopped where the worse one goes on.
+//!
+//! The proof follows the counter through locals: each expression has a `Trend`, and a local has the join of the trends
+//! of all that is assigned to it.
+
+use rustc_hash::FxHashMap;
 
 use super::{Need, Question, Verdict, best};
-use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::rules::{Counter, Rules};
-use crate::engine::generic::usage;
-use crate::model::{Binary, Clause, Expr, ExprKind, Place, Stmt, StmtKind, Type, Unary};
+use crate::engine::generic::ir::{Action, Expr, Kind, Op, Place, Problem, Stmt};
+use crate::engine::generic::report::Missed;
+use crate::engine::generic::space::Counter;
+use crate::model::{Binary, LocalId, Type, Unary};
 use crate::value::Value;
 
-pub(super) fn apply(rules: &mut Rules, question: Question<'_>) -> Verdict<String> {
-    let state = &question.model.state;
-    let ints = (0..state.len()).filter(|var| state[*var].ty == Type::Int && rules.assigns(*var, None));
-    let counters = ints.flat_map(|var| [false, true].map(|prefers_high| Counter { var, prefers_high }));
-    // Of two failures for one counter, the later one is the more telling: that direction got further.
-    let verdicts: Vec<_> = counters.map(|counter| check(rules, question, counter).map(|()| counter)).collect();
-    let telling = verdicts.chunks(2).filter_map(|pair| {
-        pair.iter().max_by_key(|verdict| verdict.as_ref().err().map_or(usize::MAX, |obstacle| obstacle.span.start))
-    });
-    Some(best(telling.cloned())?.map(|counter| {
-        rules.counter = Some(counter);
-        let (name, better) = (&state[counter.var].name, if counter.prefers_high { "higher" } else { "lower" });
-        format!("a {better} `{name}` is never worse, so a later arrival is kept only if its `{name}` is {better}")
+pub(super) fn analyse(problem: &Problem, question: Question<'_>) -> Verdict<Counter> {
+    let (state, usage) = (&question.model.state, problem.usage());
+    let ints = (0..state.len()).filter(|var| state[*var].ty == Type::Int && usage.writes(Place::Var(*var)));
+    best(ints.map(|var| {
+        let [low, high] = [false, true]
+            .map(|prefers_high| Counter { var, prefers_high })
+            .map(|counter| check(problem, question, counter).map(|()| counter));
+        // Of two failures, the later one is the more telling: that direction got further.
+        let counter = match (low, high) {
+            (Err(low), Err(high)) => Err(if low.span.start > high.span.start { low } else { high }),
+            (low, high) => high.or(low),
+        }?;
+        let (name, better) = (&state[var].name, if counter.prefers_high { "higher" } else { "lower" });
+        Ok((
+            counter,
+            format!("a {better} `{name}` is never worse, so a later arrival is kept only if its `{name}` is {better}"),
+        ))
     }))
 }
 
-fn check(rules: &Rules, question: Question<'_>, counter: Counter) -> Result<(), Obstacle> {
-    let proof = Proof { counter, name: &question.model.state[counter.var].name };
+fn check(problem: &Problem, question: Question<'_>, counter: Counter) -> Result<(), Missed> {
+    let mut proof = Proof { counter, name: &question.model.state[counter.var].name, locals: FxHashMap::default() };
     if !matches!(question.need, Need::BestCost | Need::CostPerCell) {
-        return Err(Obstacle::at(
+        return Err(Missed::at(
             question.span,
             format!("this needs every value of `{}`, not only the best", proof.name),
         ));
     }
-    for rule in &rules.moves {
-        rule.clauses.iter().try_for_each(|clause| match clause {
-            Clause::If(condition) => proof.guard(condition),
-            Clause::For(_, list) => proof.unread(list),
-        })?;
-        rule.stride.iter().flat_map(|stride| &stride.lengths).try_for_each(|lengths| proof.unread(&lengths.range))?;
-        rule.statements().try_for_each(|stmt| proof.stmt(stmt))?;
+    // A loop may carry a trend to an earlier statement. Trends only grow, so this ends.
+    loop {
+        let before = proof.locals.clone();
+        problem.statements().try_for_each(|stmt| proof.stmt(stmt))?;
+        if proof.locals == before {
+            break;
+        }
     }
-    let is_goal = matches!(question.need, Need::BestCost) && rules.ending.is_none();
-    rules.until.iter().try_for_each(|until| if is_goal { proof.guard(until) } else { proof.unread(until) })?;
-    rules.ending.iter().try_for_each(|ending| proof.guard(ending))
+    let is_goal = matches!(question.need, Need::BestCost) && problem.ending.is_none();
+    problem.until.iter().try_for_each(|until| if is_goal { proof.guard(until) } else { proof.unread(until) })?;
+    problem.ending.iter().try_for_each(|ending| proof.guard(ending))
+}
+
+/// How a value may change as the counter rises. `false` is below `true`. One that depends on the counter in any other
+/// way may do both.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Trend {
+    may_rise: bool,
+    may_fall: bool,
+}
+
+impl Trend {
+    fn join(self, other: Trend) -> Trend {
+        Trend { may_rise: self.may_rise || other.may_rise, may_fall: self.may_fall || other.may_fall }
+    }
+
+    fn reversed(self) -> Trend {
+        Trend { may_rise: self.may_fall, may_fall: self.may_rise }
+    }
+
+    /// The trend of any function of such a value.
+    fn scrambled(self) -> Trend {
+        self.join(self.reversed())
+    }
 }
 
 struct Proof<'p> {
     counter: Counter,
     name: &'p str,
+    locals: FxHashMap<LocalId, Trend>,
 }
 
 impl Proof<'_> {
-    fn stmt(&self, stmt: &Stmt) -> Result<(), Obstacle> {
-        match &stmt.kind {
-            StmtKind::Require(condition) => self.guard(condition),
-            StmtKind::Assign(place, value) if *place == Place::Var(self.counter.var) => match self.follows(value, true)
-            {
-                true => Ok(()),
-                false => Err(Obstacle::at(
-                    value.span,
-                    format!("this may not keep the order of two values of `{}`", self.name),
-                )),
-            },
+    fn stmt(&mut self, stmt: &Stmt) -> Result<(), Missed> {
+        match stmt.action {
+            Action::Require => self.guard(&stmt.args[0]),
+            Action::Assign(Place::Local(local)) => {
+                self.bind(local, &stmt.args[0]);
+                Ok(())
+            }
+            Action::Assign(place) if place == Place::Var(self.counter.var) => {
+                match self.trend(&stmt.args[0]).may_fall {
+                    false => Ok(()),
+                    true => Err(Missed::at(
+                        stmt.args[0].span,
+                        format!("this may not keep the order of two values of `{}`", self.name),
+                    )),
+                }
+            }
             _ => {
-                let (exprs, blocks) = stmt.children();
-                exprs.into_iter().try_for_each(|expr| self.unread(expr))?;
-                blocks.into_iter().flatten().try_for_each(|stmt| self.stmt(stmt))
+                stmt.args.iter().try_for_each(|arg| self.unread(arg))?;
+                stmt.blocks.iter().flatten().try_for_each(|inner| self.stmt(inner))
             }
         }
     }
 
-    fn guard(&self, condition: &Expr) -> Result<(), Obstacle> {
-        match self.follows(condition, self.counter.prefers_high) {
+    fn bind(&mut self, local: LocalId, value: &Expr) {
+        let trend = self.trend(value);
+        let own = self.locals.entry(local).or_default();
+        *own = own.join(trend);
+    }
+
+    fn guard(&mut self, condition: &Expr) -> Result<(), Missed> {
+        let trend = self.trend(condition);
+        match if self.counter.prefers_high { trend.may_fall } else { trend.may_rise } {
+            false => Ok(()),
+            true => {
+                Err(Missed::at(condition.span, format!("neither more nor less `{}` is always safe here", self.name)))
+            }
+        }
+    }
+
+    fn unread(&mut self, expr: &Expr) -> Result<(), Missed> {
+        match self.trend(expr) == Trend::default() {
             true => Ok(()),
             false => {
-                Err(Obstacle::at(condition.span, format!("neither more nor less `{}` is always safe here", self.name)))
+                Err(Missed::at(expr.span, format!("`{}` decides more here than whether a move is legal", self.name)))
             }
         }
     }
 
-    fn unread(&self, expr: &Expr) -> Result<(), Obstacle> {
-        match self.is_read(expr) {
-            true => {
-                Err(Obstacle::at(expr.span, format!("`{}` decides more here than whether a move is legal", self.name)))
-            }
-            false => Ok(()),
+    fn trend(&mut self, expr: &Expr) -> Trend {
+        if let Kind::Let(local) = expr.kind {
+            self.bind(local, &expr.args[0]);
+            return self.trend(&expr.args[1]);
         }
-    }
-
-    fn is_read(&self, expr: &Expr) -> bool {
-        usage::reads(expr, Place::Var(self.counter.var))
-    }
-
-    /// Whether the value never falls as the counter rises; or never rises, if not `upward`. `false` is below `true`.
-    fn follows(&self, expr: &Expr, upward: bool) -> bool {
-        let (with, against) = (|expr| self.follows(expr, upward), |expr| self.follows(expr, !upward));
-        let is_positive = |expr: &Expr| matches!(expr.kind, ExprKind::Const(Value::Int(1..)));
+        let trends: Vec<Trend> = expr.args.iter().map(|arg| self.trend(arg)).collect();
+        let all = trends.iter().fold(Trend::default(), |all, own| all.join(*own));
+        let is_positive = |index: usize| matches!(expr.args[index].value(), Some(Value::Int(1..)));
         match &expr.kind {
-            _ if !self.is_read(expr) => true,
-            ExprKind::Var(_) => upward,
-            ExprKind::Unary(Unary::Not | Unary::Negate, a) => against(a),
-            ExprKind::And(a, b)
-            | ExprKind::Or(a, b)
-            | ExprKind::Binary(Binary::Add | Binary::Min | Binary::Max, a, b) => with(a) && with(b),
-            ExprKind::Binary(Binary::Subtract | Binary::Greater | Binary::GreaterOrEqual, a, b) => {
-                with(a) && against(b)
-            }
-            ExprKind::Binary(Binary::Less | Binary::LessOrEqual, a, b) => against(a) && with(b),
-            ExprKind::Binary(Binary::Multiply | Binary::Divide, a, b) if is_positive(b) => with(a),
-            ExprKind::Binary(Binary::Multiply, a, b) if is_positive(a) => with(b),
-            ExprKind::If(condition, a, b) => !self.is_read(condition) && with(a) && with(b),
-            ExprKind::Call(arguments, body) => {
-                !arguments.iter().any(|(_, argument)| self.is_read(argument)) && with(body)
-            }
-            _ => false,
+            Kind::Read(Place::Var(var)) => Trend { may_rise: *var == self.counter.var, may_fall: false },
+            Kind::Read(Place::Local(local)) => self.locals.get(local).copied().unwrap_or_default(),
+            Kind::And | Kind::Or | Kind::Apply(Op::Binary(Binary::Add | Binary::Min | Binary::Max)) => all,
+            Kind::Apply(Op::Unary(Unary::Not | Unary::Negate)) => all.reversed(),
+            Kind::Apply(Op::Binary(Binary::Subtract)) => trends[0].join(trends[1].reversed()),
+            Kind::Apply(Op::Binary(Binary::Less | Binary::LessOrEqual)) => trends[1].join(trends[0].reversed()),
+            Kind::Apply(Op::Binary(Binary::Multiply | Binary::Divide)) if is_positive(1) => all,
+            Kind::Apply(Op::Binary(Binary::Multiply)) if is_positive(0) => all,
+            Kind::If => all.join(trends[0].scrambled()),
+            _ => all.scrambled(),
         }
     }
 }

@@ -7,83 +7,90 @@
 //!
 //! That keeps least costs and reachable states, but not the number of paths.
 
-use super::{Need, Question, Verdict, best, no_deadline_in, refuse};
-use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::rules::{Hub, Rule, Rules};
-use crate::engine::generic::usage;
-use crate::model::{Binary, Clause, Expr, ExprKind, Node, Place, Stmt, StmtKind, Unary, VarId};
+use super::{Need, Question, Verdict, best, find_write, no_deadline, read_cell, refuse};
+use crate::engine::generic::ir::{Action, Expr, Op, Place, Problem, Stmt, Usage};
+use crate::engine::generic::report::Missed;
+use crate::model::{Binary, Type, Unary, VarId};
 
-pub(super) fn apply(rules: &mut Rules, question: Question<'_>) -> Verdict<String> {
-    let here = question.model.here?;
-    let verdicts = rules.moves.iter_mut().filter_map(|rule| {
-        let is_open =
-            |clause: &Clause| matches!(clause, Clause::For(_, list) if !matches!(list.kind, ExprKind::Const(_)));
-        let clause = rule.clauses.iter().position(is_open).filter(|_| rule.stride.is_none())?;
-        let jump = rule
+pub(super) fn apply(problem: &mut Problem, question: Question<'_>) -> Verdict<()> {
+    let (here, variables) = (problem.here?, &problem.variables);
+    best(problem.moves.iter_mut().filter_map(|own| {
+        let choice = own
             .body
             .iter()
-            .position(|stmt| matches!(stmt.kind, StmtKind::Assign(Place::Var(var), _) if var == here))?;
-        Some(check(rule, (clause, jump), here, question).map(|times| {
-            rule.hub = Some(Hub { clause, times });
-            let name = &question.model.moves[rule.mv].name;
-            format!("where `{name}` leads depends only on the tile that it leaves, so it is taken once for each tile")
+            .position(|stmt| matches!(stmt.action, Action::Choose(_)) && stmt.args[0].value().is_none())?;
+        let is_jump = |stmt: &Stmt| {
+            stmt.assigned_to(Place::Var(here)).is_some_and(|target| {
+                target.operands(Binary::Shift).is_none_or(|(from, _)| from.place() != Some(Place::Var(here)))
+            })
+        };
+        let jump = choice + own.body[choice..].iter().position(is_jump)?;
+        Some(check(&own.body, [choice, jump], here, question).map(|times| {
+            let (span, (before, after)) = (own.body[choice].span, own.body.split_at(choice));
+            let others = variables
+                .iter()
+                .enumerate()
+                .filter(|(var, _)| *var != here)
+                .map(|(var, ty)| Expr::read(Place::Var(var), ty.clone(), span));
+            // Every earlier parameter is a key, so that one source never claims the same hub twice.
+            let (written, rest) = (Usage::of_block(before).writes, Usage::of_block(after));
+            let chosen = before.iter().filter_map(|stmt| {
+                if let Action::Choose(local) = stmt.action { Some(Place::Local(local)) } else { None }
+            });
+            let locals = chosen
+                .chain(written.into_iter().filter(|place| matches!(place, Place::Local(_)) && rest.reads(*place)));
+            let tile = read_cell(here, span).unary(Unary::TileAt, Type::Tile);
+            let keys: Vec<Expr> = [tile]
+                .into_iter()
+                .chain(others)
+                .chain(locals.map(|place| Expr::read(place, Type::Int, span)))
+                .collect();
+            own.body.insert(choice, Stmt::new(Action::Claim(times), keys, span));
+            let name = &question.model.moves[own.signature.id].name;
+            (
+                (),
+                format!(
+                    "where `{name}` leads depends only on the tile that it leaves, so it is taken once for each tile"
+                ),
+            )
         }))
-    });
-    best(verdicts.collect::<Vec<_>>())
+    }))
 }
 
 /// How many sources of one kind must be expanded.
-fn check(rule: &Rule, (clause, jump): (usize, usize), here: VarId, question: Question<'_>) -> Result<u8, Obstacle> {
+fn check(body: &[Stmt], [choice, jump]: [usize; 2], here: VarId, question: Question<'_>) -> Result<u8, Missed> {
     if matches!(question.need, Need::Paths) {
-        return Err(Obstacle::at(question.span, "this needs every path, not only the cheapest"));
+        return Err(Missed::at(question.span, "this needs every path, not only the cheapest"));
     }
-    let (before, StmtKind::Assign(_, target)) = (&rule.body[..jump], &rule.body[jump].kind) else {
-        unreachable!("the caller found it")
-    };
-    no_deadline_in(rule)?;
+    no_deadline(body)?;
+    let (place, between, target) = (Place::Var(here), &body[choice..jump], &body[jump].args[0]);
+    // Before the choice only tests and `let`s may stand, so that the keys tell all that the rest depends on.
+    let is_plain =
+        |stmt: &&Stmt| matches!(stmt.action, Action::Require | Action::Choose(_) | Action::Assign(Place::Local(_)));
+    let early = body[..choice]
+        .iter()
+        .find(|stmt| !is_plain(stmt))
+        .or(body.iter().find(|stmt| matches!(stmt.action, Action::Repeat(_))));
     refuse(
-        usage::find(before, |node| usage::is_write(node) || usage::assigns(node, Place::Var(here), Some(here))),
+        early.map(|stmt| stmt.span).or(find_write(between, Place::Board)).or(find_write(between, place)),
         "this comes before the jump",
     )?;
-    let keeps_target = usage::place(target)
-        .is_some_and(|place| usage::find(before, |node| usage::assigns(node, place, None)).is_none());
-    let excludes_source = |condition: &Expr| match &condition.kind {
-        ExprKind::Binary(Binary::NotEqual, a, b) => {
-            keeps_target && [(a, b), (b, a)].iter().any(|(a, b)| a.kind == ExprKind::Var(here) && ***b == *target)
-        }
-        _ => false,
+    let keeps_target = target.place().is_some_and(|own| find_write(between, own).is_none());
+    let excludes_source = |stmt: &Stmt| {
+        let sides = stmt.required().and_then(|condition| condition.operands(Binary::NotEqual));
+        keeps_target
+            && sides
+                .is_some_and(|(a, b)| [(a, b), (b, a)].iter().any(|(a, b)| a.place() == Some(place) && *b == target))
     };
-    let (mut exprs, mut guards) = (vec![target], Vec::new());
-    for clause in &rule.clauses[clause..] {
-        if let Clause::If(condition) = clause { guards.push(condition) } else { exprs.push(clause.expr()) }
-    }
-    for stmt in before {
-        match &stmt.kind {
-            StmtKind::Require(condition) => guards.push(condition),
-            _ => own_exprs(stmt, &mut exprs),
-        }
-    }
-    let (exclusions, others): (Vec<&Expr>, Vec<&Expr>) =
-        guards.into_iter().flat_map(usage::conjuncts).partition(|guard| excludes_source(guard));
-    let position = exprs.into_iter().chain(others).find_map(|expr| position_read(expr, here));
-    refuse(position.map(Node::Expr), "this depends on where the jump starts, not only on the tile there")?;
-    Ok(if exclusions.is_empty() { 1 } else { 2 })
+    let mut others = between.iter().filter(|stmt| !excludes_source(stmt)).chain([&body[jump]]);
+    let position = others.find_map(|stmt| stmt.find(&|own| own.args.iter().any(|arg| reads_position(arg, place))));
+    refuse(position.map(|stmt| stmt.span), "this depends on where the jump starts, not only on the tile there")?;
+    Ok(if between.iter().any(excludes_source) { 2 } else { 1 })
 }
 
-fn own_exprs<'r>(stmt: &'r Stmt, exprs: &mut Vec<&'r Expr>) {
-    let (own, blocks) = stmt.children();
-    exprs.extend(own);
-    blocks.into_iter().flatten().for_each(|stmt| own_exprs(stmt, exprs));
-}
-
-/// A use of `here` other than to see its tile.
-fn position_read(expr: &Expr, here: VarId) -> Option<&Expr> {
-    let sees_tile = matches!(expr.kind, ExprKind::Unary(Unary::TileAt | Unary::Open, _) | ExprKind::Is(..));
-    let children = expr.children();
-    let skipped = usize::from(sees_tile && children[0].kind == ExprKind::Var(here));
-    if expr.kind == ExprKind::Var(here) {
-        Some(expr)
-    } else {
-        children.into_iter().skip(skipped).find_map(|child| position_read(child, here))
-    }
+/// Whether it uses `here` other than to see its tile.
+fn reads_position(expr: &Expr, here: Place) -> bool {
+    let sees_tile = matches!(expr.op(), Some(Op::Unary(Unary::TileAt | Unary::Open) | Op::Is(_)))
+        && expr.args[0].place() == Some(here);
+    expr.place() == Some(here) || expr.args[usize::from(sees_tile)..].iter().any(|arg| reads_position(arg, here))
 }

@@ -1,22 +1,24 @@
-//! Reductions: proved properties of the rules that leave fewer states or fewer moves to search.
+//! Reductions: proved properties of a problem that leave fewer states or fewer moves to search.
 //!
-//! Each file opens with its argument. All of them may skip states, and so errors, that cannot change the answer. If a
-//! search under a reduction meets a fault, it is run again without any.
+//! Each file opens with its argument. They read simplified IR, so they see what a spec means and not its wording. All
+//! of them may skip states, and so errors, that cannot change the answer. If a search under a reduction meets a fault,
+//! it is run again without any.
 
-pub(super) mod clock;
 pub(super) mod collect_all;
+pub(super) mod contraction;
 pub(super) mod dead_pieces;
 mod dominance;
 mod eating;
 mod hubs;
-pub(super) mod landmarks;
 mod runs;
+pub(super) mod time_expanded;
 mod unread;
 
-use super::note::{Note, Obstacle, Technique};
-use super::rules::{Rule, Rules};
+use super::ir::{Action, Expr, Kind, Place, Problem, Stmt};
+use super::report::{Missed, Remark, Technique};
+use super::space::Counter;
 use crate::diagnostic::Span;
-use crate::model::{Expr, ExprKind, Model, Type};
+use crate::model::{LocalId, Model, Type, VarId};
 
 /// What a search must get right, which decides what it may leave out.
 #[derive(Clone, Copy)]
@@ -43,73 +45,114 @@ pub(super) struct Question<'q> {
     pub(super) has_declared_starts: bool,
 }
 
-/// `None` if the rules have nothing that the reduction is for.
-type Verdict<T> = Option<Result<T, Obstacle>>;
+/// What was proved, in words and as a result; or what stood in the way. `None` if the problem has nothing that the
+/// reduction is for.
+type Verdict<T> = Option<Result<(T, String), Missed>>;
 
-/// The reductions that were proved but need the input before they can be made.
-#[derive(Default)]
-pub(super) struct Prospects {
-    pub(super) clock: Option<clock::Clock>,
+pub(super) struct Reduced {
+    pub(super) problem: Problem,
+    pub(super) counter: Option<Counter>,
+    /// The reductions that `problem` has had.
+    pub(super) applied: Vec<Technique>,
+    pub(super) remarks: Vec<Remark>,
+    /// These were proved, but need the input before they can be made.
+    pub(super) time_expanded: Option<time_expanded::TimeExpanded>,
     pub(super) collect_all: Option<collect_all::CollectAll>,
-    pub(super) landmarks: Option<landmarks::Landmarks>,
+    pub(super) contraction: Option<contraction::Contraction>,
     pub(super) dead_pieces: Option<dead_pieces::Pieces>,
 }
 
-/// Makes the reductions that the model alone justifies, and looks for the others.
-pub(super) fn reduce(rules: &mut Rules, question: Question<'_>) -> (Prospects, Vec<Note>) {
-    let mut notes = Vec::new();
-    let mut prospects = Prospects::default();
-    let mut note = |technique: Technique, verdict: Verdict<String>| {
-        notes.extend(verdict.map(|verdict| Note { technique, verdict }))
-    };
-    note(Technique::Unread, unread::apply(rules, question));
-    note(Technique::Clock, keep(clock::analyse(rules, question), &mut prospects.clock));
-    note(Technique::CollectAll, keep(collect_all::analyse(rules, question), &mut prospects.collect_all));
-    note(Technique::Landmarks, keep(landmarks::analyse(rules, question), &mut prospects.landmarks));
-    note(Technique::DeadPieces, keep(dead_pieces::analyse(rules, question), &mut prospects.dead_pieces));
-    note(Technique::Runs, runs::apply(rules, question));
-    note(Technique::Hubs, hubs::apply(rules, question));
-    note(Technique::Dominance, dominance::apply(rules, question));
-    (prospects, notes)
+pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
+    fn note<T>(remarks: &mut Vec<Remark>, technique: Technique, verdict: Verdict<T>) -> Option<T> {
+        let verdict = verdict?;
+        remarks.push(Remark {
+            technique,
+            verdict: verdict.as_ref().map(|(_, proved)| proved.clone()).map_err(Missed::clone),
+        });
+        verdict.ok().map(|(found, _)| found)
+    }
+    let (mut remarks, mut applied) = (Vec::new(), Vec::new());
+    applied.extend(note(&mut remarks, "unread", unread::apply(&mut problem, question)).map(|()| "unread"));
+    let time_expanded = note(&mut remarks, "bit-parallel", time_expanded::analyse(&problem, question));
+    let collect_all = note(&mut remarks, "collect-all", collect_all::analyse(&problem, question));
+    let contraction = note(&mut remarks, "contraction", contraction::analyse(&problem, question));
+    let dead_pieces = note(&mut remarks, "dead-pieces", dead_pieces::analyse(&problem, question));
+    // It comes before the two that add statements which it could not reason about.
+    let counter = note(&mut remarks, "dominance", dominance::analyse(&problem, question));
+    applied.extend(note(&mut remarks, "runs", runs::apply(&mut problem, question)).map(|()| "runs"));
+    applied.extend(note(&mut remarks, "hubs", hubs::apply(&mut problem, question)).map(|()| "hubs"));
+    Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, dead_pieces }
 }
 
-fn keep<T>(verdict: Verdict<(T, String)>, prospect: &mut Option<T>) -> Verdict<String> {
-    verdict.map(|verdict| {
-        let (found, proved) = verdict?;
-        *prospect = Some(found);
-        Ok(proved)
-    })
-}
-
-/// The first success among verdicts on several candidates, or else the first obstacle.
-fn best<T>(verdicts: impl IntoIterator<Item = Result<T, Obstacle>>) -> Verdict<T> {
+/// The first success among verdicts on several candidates, or else the first failure. All are made.
+fn best<T>(verdicts: impl IntoIterator<Item = Result<(T, String), Missed>>) -> Verdict<T> {
     verdicts.into_iter().reduce(|best, next| if best.is_err() && next.is_ok() { next } else { best })
 }
 
 /// The one condition of a search for the least cost: there `until C` and `where C` mean the same.
-fn sole_goal<'r>(rules: &'r Rules, question: Question<'_>) -> Result<&'r Expr, Obstacle> {
-    match (question.need, &rules.until, &rules.ending) {
+fn sole_goal<'p>(problem: &'p Problem, question: Question<'_>) -> Result<&'p Expr, Missed> {
+    match (question.need, &problem.until, &problem.ending) {
         (Need::BestCost, Some(goal), None) | (Need::BestCost, None, Some(goal)) => Ok(goal),
-        _ => {
-            Err(Obstacle::at(question.span, "it serves only `min cost` and `any path` with one of `until` and `where`"))
-        }
+        _ => Err(Missed::at(question.span, "it serves only `min cost` and `any path` with one of `until` and `where`")),
     }
 }
 
-fn no_deadline(rules: &Rules) -> Result<(), Obstacle> {
-    rules.moves.iter().try_for_each(no_deadline_in)
+/// The first read of a place in some statements.
+fn find_read<'b>(block: impl IntoIterator<Item = &'b Stmt>, place: Place) -> Option<Span> {
+    block.into_iter().find_map(|stmt| match stmt.find_expr(&|node| node.place() == Some(place)) {
+        Some(read) => Some(read.span),
+        None => stmt.usage().reads(place).then_some(stmt.span),
+    })
 }
 
-fn no_deadline_in(rule: &Rule) -> Result<(), Obstacle> {
-    refuse(rule.find(super::usage::is_spent), "a deadline makes the time of arrival matter")
+/// The first statement that writes a place.
+fn find_write<'b>(block: impl IntoIterator<Item = &'b Stmt>, place: Place) -> Option<Span> {
+    block
+        .into_iter()
+        .find_map(|stmt| stmt.find(&|own| own.blocks.is_empty() && own.usage().writes(place)))
+        .map(|stmt| stmt.span)
 }
 
-/// An obstacle, if there is such a node.
-fn refuse(node: Option<crate::model::Node<'_>>, reason: &str) -> Result<(), Obstacle> {
-    node.map_or(Ok(()), |node| Err(Obstacle::at(super::usage::span(node), reason)))
+fn no_deadline<'b>(block: impl IntoIterator<Item = &'b Stmt>) -> Result<(), Missed> {
+    refuse(find_read(block, Place::Spent), "a deadline makes the time of arrival matter")
 }
 
-/// An expression that a reduction adds to the rules.
-fn made(kind: ExprKind, ty: Type, span: Span) -> Expr {
-    Expr { kind, ty, span }
+/// Fails if there is such a piece of source.
+fn refuse(span: Option<Span>, reason: &str) -> Result<(), Missed> {
+    span.map_or(Ok(()), |span| Err(Missed::at(span, reason)))
+}
+
+fn read_cell(var: VarId, span: Span) -> Expr {
+    Expr::read(Place::Var(var), Type::Cell, span)
+}
+
+/// Whether two blocks differ only in the names of their locals, none of which may come from outside.
+fn is_same_code(a: &[Stmt], b: &[Stmt]) -> bool {
+    fn rename(local: &mut LocalId, seen: &mut Vec<LocalId>) {
+        *local = seen.iter().position(|own| own == local).unwrap_or_else(|| {
+            seen.push(*local);
+            seen.len() - 1
+        });
+    }
+    fn in_expr(expr: &mut Expr, seen: &mut Vec<LocalId>) {
+        if let Kind::Read(Place::Local(local)) | Kind::Let(local) | Kind::For(local) = &mut expr.kind {
+            rename(local, seen);
+        }
+        expr.args.iter_mut().for_each(|arg| in_expr(arg, seen));
+    }
+    fn in_stmt(stmt: &mut Stmt, seen: &mut Vec<LocalId>) {
+        if let Action::Assign(Place::Local(local)) | Action::AssignItem(Place::Local(local)) | Action::For(local) =
+            &mut stmt.action
+        {
+            rename(local, seen);
+        }
+        stmt.args.iter_mut().for_each(|arg| in_expr(arg, seen));
+        stmt.blocks.iter_mut().flatten().for_each(|inner| in_stmt(inner, seen));
+    }
+    let [a, b] = [a, b].map(|block| {
+        let (mut block, mut seen) = (block.to_vec(), Vec::new());
+        block.iter_mut().for_each(|stmt| in_stmt(stmt, &mut seen));
+        block
+    });
+    a == b
 }

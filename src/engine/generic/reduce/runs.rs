@@ -8,89 +8,96 @@
 //! That keeps least costs and reachable states. The state passed must be one that is expanded, so `until` may only be
 //! the goal itself.
 
-use super::{Need, Question, Verdict, best, made, no_deadline_in, refuse};
-use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::rules::{Rule, Rules, Stride};
-use crate::engine::generic::usage;
-use crate::model::{Binary, Clause, Expr, ExprKind, Node, Place, Stmt, StmtKind, VarId};
+use super::{Need, Question, Verdict, best, no_deadline, read_cell, refuse};
+use crate::engine::generic::ir::{Action, Expr, Locals, Place, Problem, Stmt, Usage};
+use crate::engine::generic::report::Missed;
+use crate::model::{Binary, Type, Unary, VarId};
 use crate::value::{Point, Value};
 
 /// Shorter slides are quicker to finish than to test.
 const MIN_LENGTH: i64 = 4;
+/// No ray is longer than this.
+const MAX_LENGTH: i64 = 1 << 40;
 
-pub(super) fn apply(rules: &mut Rules, question: Question<'_>) -> Verdict<String> {
-    let here = question.model.here?;
-    let stops_early = rules.until.is_some() && (rules.ending.is_some() || !matches!(question.need, Need::BestCost));
-    let verdicts = rules.moves.iter_mut().filter_map(|rule| {
-        let mut slide = as_ray(rule, here).or_else(|| is_long(rule.stride.as_ref()?).then(|| rule.clone()))?;
+pub(super) fn apply(problem: &mut Problem, question: Question<'_>) -> Verdict<()> {
+    let here = problem.here?;
+    let stops_early = problem.until.is_some() && (problem.ending.is_some() || !matches!(question.need, Need::BestCost));
+    best(problem.moves.iter_mut().filter_map(|own| {
+        let mut body = as_ray(&own.body, here, &problem.locals).unwrap_or_else(|| own.body.clone());
+        let is_long = |stmt: &Stmt| {
+            matches!(stmt.action, Action::Repeat(_)) && !matches!(stmt.args[0].value(), Some(Value::Int(..MIN_LENGTH)))
+        };
+        let index = body.iter().position(is_long)?;
         if stops_early || matches!(question.need, Need::Paths) {
-            return Some(Err(Obstacle::at(question.span, "this needs more than the least cost of each state")));
+            return Some(Err(Missed::at(question.span, "this needs more than the least cost of each state")));
         }
-        Some(check(&slide, here).map(|()| {
-            slide.stride.iter_mut().for_each(|stride| stride.is_run = true);
-            *rule = slide;
-            format!(
-                "`{}` costs the same however far it goes, so it stops at a cell already reached as cheaply",
-                question.model.moves[rule.mv].name
+        Some(check(&body, index, here).map(|()| {
+            let span = body[index].span;
+            body[index].blocks[0].push(Stmt::new(Action::Unreached, [], span));
+            own.body = body;
+            let name = &question.model.moves[own.signature.id].name;
+            (
+                (),
+                format!(
+                    "`{name}` costs the same however far it goes, so it stops at a cell already reached as cheaply"
+                ),
             )
         }))
-    });
-    best(verdicts.collect::<Vec<_>>())
+    }))
 }
 
-fn is_long(stride: &Stride) -> bool {
-    let last = stride.lengths.as_ref().map(|lengths| lengths.range.children()[1]);
-    !matches!(last, Some(Expr { kind: ExprKind::Const(Value::Int(..MIN_LENGTH)), .. }))
-}
-
-/// Rewrites `t in ray(here, d)` with a body that opens with `here = t` as a stride, if `d` cannot be `still`.
-fn as_ray(rule: &Rule, here: VarId) -> Option<Rule> {
-    let (Clause::For(target, ray), earlier) = rule.clauses.split_last()? else { return None };
-    let (ExprKind::Binary(Binary::Ray, from, dir), StmtKind::Assign(place, value)) =
-        (&ray.kind, &rule.body.first()?.kind)
-    else {
-        return None;
-    };
+/// Rewrites `t in ray(here, d)` and then `here = t` as a repeated step, if `d` cannot be `still`.
+fn as_ray(body: &[Stmt], here: VarId, locals: &Locals) -> Option<Vec<Stmt>> {
+    let index = body.iter().rposition(|stmt| matches!(stmt.action, Action::Choose(_)))?;
+    let (Action::Choose(target), span) = (&body[index].action, body[index].span) else { return None };
+    let ((from, dir), place) = (body[index].args[0].operands(Binary::Ray)?, Place::Var(here));
     let moves = |dir: Value| dir != Value::Dir(Point::STILL);
-    let always_moves = match &dir.kind {
-        ExprKind::Const(dir) => moves(dir.clone()),
-        ExprKind::Local(own) => earlier.iter().any(|clause| {
-            matches!(clause, Clause::For(local, Expr { kind: ExprKind::Const(dirs), .. }) if local == own && dirs.items().all(moves))
-        }),
-        _ => false,
+    let offers_moves = |stmt: &Stmt| {
+        matches!(stmt.action, Action::Choose(local) if dir.place() == Some(Place::Local(local)))
+            && stmt.args[0].value().is_some_and(|dirs| dirs.items().all(moves))
     };
+    let always_moves = dir.value().cloned().is_some_and(moves) || body[..index].iter().any(offers_moves);
     let is_jump =
-        from.kind == ExprKind::Var(here) && *place == Place::Var(here) && value.kind == ExprKind::Local(*target);
-    (is_jump && always_moves && rule.stride.is_none()).then(|| {
-        let step = vec![Stmt { kind: StmtKind::Go(made(dir.kind.clone(), dir.ty.clone(), dir.span)), span: ray.span }];
-        let stride = Some(Stride { parameter: *target, lengths: None, step, is_run: false });
-        Rule { clauses: earlier.to_vec(), stride, body: rule.body[1..].to_vec(), ..rule.clone() }
+        from.place() == Some(place) && body.get(index + 1)?.assigned_to(place)?.place() == Some(Place::Local(*target));
+    (is_jump && always_moves).then(|| {
+        let cell = read_cell(here, span);
+        let step = vec![
+            Stmt::assign(place, cell.clone().binary(Binary::Shift, dir.clone(), Type::Cell)),
+            Stmt::require(cell.clone().unary(Unary::Open, Type::Bool)),
+        ];
+        let repeat = Stmt::new(Action::Repeat(locals.fresh()), [Expr::int(MAX_LENGTH, span)], span).with_blocks([step]);
+        [&body[..index], &[repeat, Stmt::assign(Place::Local(*target), cell)], &body[index + 2..]].concat()
     })
 }
 
-fn check(rule: &Rule, here: VarId) -> Result<(), Obstacle> {
-    let stride = rule.stride.as_ref().expect("the caller found one");
-    no_deadline_in(rule)?;
-    let mut fixed: Vec<&Expr> = rule.clauses.iter().map(Clause::expr).collect();
-    if let Some(lengths) = &stride.lengths {
-        refuse((lengths.least > 1).then_some(Node::Expr(&lengths.range)), "the slide cannot stop after one step")?;
-        refuse(rule.find(|node| usage::is_read(node, Place::Local(lengths.counter.0))), "the steps are not all alike")?;
-        fixed.push(&lengths.range);
+fn check(body: &[Stmt], index: usize, here: VarId) -> Result<(), Missed> {
+    no_deadline(body)?;
+    let (place, repeat) = (Place::Var(here), &body[index]);
+    let Action::Repeat(length) = repeat.action else { unreachable!("the caller found it") };
+    // What must be the same wherever the slide starts and however far it goes, and the places that are not.
+    let (mut fixed, mut varying): (Vec<&Expr>, _) = (vec![&repeat.args[0]], vec![place, Place::Local(length)]);
+    for stmt in &body[..index] {
+        let is_plain = matches!(stmt.action, Action::Choose(_) | Action::Require | Action::Assign(Place::Local(_)));
+        refuse((!is_plain).then_some(stmt.span), "the move does more than slide")?;
+        fixed.push(&stmt.args[0]);
     }
-    for stmt in &stride.step {
-        match &stmt.kind {
-            StmtKind::Go(dir) => fixed.push(dir),
-            StmtKind::Require(_) => {}
-            _ => refuse(Some(Node::Stmt(stmt)), "each step does more than move")?,
+    for stmt in &repeat.blocks[0] {
+        match stmt.assigned_to(place).and_then(|cell| cell.operands(Binary::Shift)) {
+            Some((from, dir)) if from.place() == Some(place) => fixed.push(dir),
+            _ if stmt.required().is_some_and(|condition| !condition.reads(Place::Local(length))) => {}
+            _ => refuse(Some(stmt.span), "each step does more than move")?,
         }
     }
-    for stmt in &rule.body {
-        match &stmt.kind {
-            StmtKind::Cost(cost) => fixed.push(cost),
-            _ => refuse(Some(Node::Stmt(stmt)), "the move does more than slide")?,
+    for stmt in &body[index + 1..] {
+        match stmt.action {
+            Action::Cost => fixed.push(&stmt.args[0]),
+            Action::Assign(local @ Place::Local(_)) if stmt.args[0].place() == Some(place) => varying.push(local),
+            _ => refuse(Some(stmt.span), "the move does more than slide, or cannot stop after one step")?,
         }
     }
-    let varies =
-        |expr: &&Expr| usage::reads(expr, Place::Var(here)) || usage::reads(expr, Place::Local(stride.parameter));
-    refuse(fixed.into_iter().find(varies).map(Node::Expr), "this depends on where the slide starts or how far it goes")
+    let varies = |expr: &&Expr| Usage::of(expr).reads.iter().any(|read| varying.contains(read));
+    refuse(
+        fixed.into_iter().find(varies).map(|expr| expr.span),
+        "this depends on where the slide starts or how far it goes",
+    )
 }

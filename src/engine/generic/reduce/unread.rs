@@ -5,12 +5,11 @@
 //! that cannot fail are dropped, so that no error is hidden.
 
 use super::{Need, Question, Verdict};
-use crate::engine::generic::rules::Rules;
-use crate::engine::generic::usage;
-use crate::model::{Binary, Expr, ExprKind, Node, Place, Start, Stmt, StmtKind, Type, VarId};
+use crate::engine::generic::ir::{Action, Expr, Kind, Place, Problem, Stmt};
+use crate::model::{Binary, ExprKind, Start, Type, VarId};
 use crate::value::Value;
 
-pub(super) fn apply(rules: &mut Rules, question: Question<'_>) -> Verdict<String> {
+pub(super) fn apply(problem: &mut Problem, question: Question<'_>) -> Verdict<()> {
     let asked = match question.need {
         Need::BestCost | Need::CostPerCell => None,
         Need::Values(asked) => Some(asked),
@@ -19,51 +18,50 @@ pub(super) fn apply(rules: &mut Rules, question: Question<'_>) -> Verdict<String
     let mut names = Vec::new();
     for (var, variable) in question.model.state.iter().enumerate().filter(|(var, _)| question.model.here != Some(*var))
     {
-        let mut without = rules.clone();
-        without.moves.iter_mut().for_each(|rule| drop_updates(&mut rule.body, var, question));
-        let is_read = without.find(|node| usage::is_read(node, Place::Var(var))).is_some()
-            || rules.conditions().chain(asked).any(|expr| usage::reads(expr, Place::Var(var)));
-        if !is_read && rules.assigns(var, None) && !without.assigns(var, None) {
-            *rules = without;
+        let place = Place::Var(var);
+        if problem.find(|stmt| stmt.action == Action::Assign(place)).is_none()
+            || asked.is_some_and(|asked| asked.reads(place))
+        {
+            continue;
+        }
+        let (mut without, may_count) = (problem.clone(), is_small_count(problem, var, question));
+        without.moves.iter_mut().for_each(|own| drop_updates(&mut own.body, place, may_count));
+        if !without.usage().touches(place) {
+            *problem = without;
             names.push(format!("`{}`", variable.name));
         }
     }
     (!names.is_empty())
-        .then(|| Ok(format!("nothing here depends on {}, so it is left out of the state", names.join(" or "))))
+        .then(|| Ok(((), format!("nothing here depends on {}, so it is left out of the state", names.join(" or ")))))
 }
 
-fn drop_updates(block: &mut Vec<Stmt>, var: VarId, question: Question<'_>) {
-    block.retain(|stmt| !matches!(&stmt.kind, StmtKind::Assign(place, value) if *place == Place::Var(var) && is_safe(value, var, question)));
-    for stmt in block {
-        if let StmtKind::If(_, yes, no) = &mut stmt.kind {
-            drop_updates(yes, var, question);
-            drop_updates(no, var, question);
-        }
-    }
-}
-
-/// Whether evaluating it, and keeping it in the variable, can never be an error.
-fn is_safe(value: &Expr, var: VarId, question: Question<'_>) -> bool {
-    let is_small = |expr: &Expr| matches!(expr.kind, ExprKind::Const(Value::Int(-1000..=1000)));
-    match &value.kind {
-        ExprKind::Const(_) | ExprKind::Local(_) | ExprKind::Var(_) => {
+fn drop_updates(block: &mut Vec<Stmt>, place: Place, may_count: bool) {
+    let is_safe = |value: &Expr| match value.kind {
+        Kind::Const(_) | Kind::Read(_) => {
             matches!(value.ty, Type::Int | Type::Bool | Type::Dir | Type::Enum(_) | Type::Tile)
         }
-        // It would take more moves than any search can make for a count in small steps to overflow.
-        ExprKind::Binary(Binary::Add | Binary::Subtract, old, step) => {
-            let is_large = |node: Node<'_>| match node {
-                Node::Stmt(Stmt { kind: StmtKind::Assign(place, value), .. }) if *place == Place::Var(var) => {
-                    !is_small(value) && !matches!(value.kind, ExprKind::Binary(..))
-                }
-                _ => false,
-            };
-            let blocks = question.model.moves.iter().map(|declared| &declared.body).chain([&question.model.after]);
-            old.kind == ExprKind::Var(var)
-                && is_small(step)
-                && question.has_declared_starts
-                && matches!(&question.model.state[var].start, Start::One(start) if is_small(start))
-                && blocks.into_iter().all(|block| usage::find(block, is_large).is_none())
-        }
-        _ => false,
+        _ => may_count,
+    };
+    block.retain(|stmt| !stmt.assigned_to(place).is_some_and(is_safe));
+    for stmt in block.iter_mut().filter(|stmt| stmt.action == Action::If) {
+        stmt.blocks.iter_mut().for_each(|inner| drop_updates(inner, place, may_count));
     }
+}
+
+/// Whether the variable starts small and changes only by small steps. It would take more moves than any search can make
+/// for it to overflow.
+fn is_small_count(problem: &Problem, var: VarId, question: Question<'_>) -> bool {
+    let (place, is_small) = (Place::Var(var), |value: Option<&Value>| matches!(value, Some(Value::Int(-1000..=1000))));
+    let is_step = |value: &Expr| {
+        let operands = value.operands(Binary::Add).or(value.operands(Binary::Subtract));
+        is_small(value.value())
+            || operands.is_some_and(|(old, step)| old.place() == Some(place) && is_small(step.value()))
+    };
+    let starts_small = match &question.model.state[var].start {
+        Start::One(start) => matches!(&start.kind, ExprKind::Const(value) if is_small(Some(value))),
+        Start::Any(_) => false,
+    };
+    question.has_declared_starts
+        && starts_small
+        && problem.find(|stmt| stmt.assigned_to(place).is_some_and(|value| !is_step(value))).is_none()
 }

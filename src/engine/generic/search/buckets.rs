@@ -22,6 +22,11 @@ impl Buckets {
         Buckets { ring: vec![Vec::new(); size], ..Buckets::default() }
     }
 
+    /// False for the default, which is of no use.
+    pub(super) fn has_ring(&self) -> bool {
+        !self.ring.is_empty()
+    }
+
     /// Empties it, and hands each state that was still waiting to `visit`.
     pub(super) fn clear(&mut self, mut visit: impl FnMut(i64)) {
         while let Some(place) = self.next_filled() {

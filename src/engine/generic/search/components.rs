@@ -1,9 +1,8 @@
 //! Strongly connected components, in topological order.
 
-use super::{Graph, Node};
+use super::{Graph, Node, zeroed};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::engine::generic::space::zeroed;
 
 pub(super) struct Components {
     /// Every node, those of a component together. No edge leads to a later component.

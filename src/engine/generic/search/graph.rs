@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::settle;
+use super::best_first::{BestFirst, Record};
+use super::{trace, zeroed};
 use crate::diagnostic::Diagnostic;
-use crate::engine::generic::space::{Attempt, Space, zeroed};
-use crate::engine::generic::specialise::Record;
-use crate::eval::{Evaluator, Search};
+use crate::engine::generic::compiled::Attempt;
+use crate::engine::generic::space::Run;
+use crate::eval::Path;
 
 pub(crate) type Node = u32;
 
@@ -22,12 +23,12 @@ pub(crate) struct Graph {
     pub(crate) ends: Vec<(Node, i64)>,
     /// Where each node's edges begin and end. They are in the order that the moves are written.
     spans: Vec<[u32; 2]>,
-    pub(super) targets: Vec<Node>,
+    pub(crate) targets: Vec<Node>,
     /// Empty if every edge has `usual_cost`.
     costs: Vec<i64>,
     usual_cost: i64,
     /// Empty unless steps were asked for.
-    pub(crate) steps: Vec<i64>,
+    steps: Vec<u32>,
     /// The nodes that have edges, if the search met them in a topological order.
     pub(super) order: Option<Vec<Node>>,
 }
@@ -77,35 +78,36 @@ impl Numbering {
 impl Graph {
     /// Searches the space, keeping the edges that it logs. Of tight edges only those that stay tight are kept, and
     /// they lose their costs.
-    pub(crate) fn explore(space: &mut Space, evaluator: &mut Evaluator<'_>, search: &Search) -> Attempt<Graph> {
-        let (is_tight, usual_cost) = (space.tactic.record == Record::Tight, space.costs.single());
+    pub(in crate::engine::generic) fn explore(run: &mut Run<'_, '_, BestFirst>) -> Attempt<Graph> {
+        let (request, costs) = (run.algorithm.request, run.space.costs);
+        let (is_tight, usual_cost) = (request.record == Record::Tight, costs.single());
         // A tight edge that costs something leads to a state that is expanded later.
-        let order = (is_tight && space.costs.low > 0).then(Vec::new);
+        let order = (is_tight && costs.low > 0).then(Vec::new);
         let mut graph = Graph { usual_cost: usual_cost.unwrap_or(0), order, ..Graph::default() };
         // Where all moves cost the same, the first way to a state is a best one, and a tight edge stays tight.
         let (may_loosen, mut numbering) = (is_tight && usual_cost.is_none(), Numbering::default());
-        space.starts.iter().for_each(|start| _ = numbering.node(*start, &mut graph));
+        run.space.starts.iter().for_each(|start| _ = numbering.node(*start, &mut graph));
         graph.starts = graph.states.len();
-        settle(space, evaluator, search, &mut |space, _| {
-            numbering.fit(space.size(), graph.states.len());
-            let (mut source, mut node) = (-1, 0);
-            for edge in space.log() {
-                if edge.source != source {
-                    (source, node) = (edge.source, numbering.node(edge.source, &mut graph) as usize);
+        run.explore(&mut |run| {
+            numbering.fit(run.space.size(), graph.states.len());
+            let (mut last, mut node) = (-1, 0);
+            for &[source, target, step, reached, cost] in trace::logged(run.space) {
+                if source != last {
+                    (last, node) = (source, numbering.node(source, &mut graph) as usize);
                     graph.spans[node][0] = graph.targets.len() as u32;
                     graph.order.iter_mut().for_each(|order| order.push(node as Node));
                 }
-                let target = numbering.node(edge.target, &mut graph);
+                let target = numbering.node(target, &mut graph);
                 graph.targets.push(target);
                 graph.spans[node][1] = graph.targets.len() as u32;
                 if usual_cost.is_none() {
-                    graph.costs.push(if is_tight { edge.reached.wrapping_add(edge.cost) } else { edge.cost });
+                    graph.costs.push(if is_tight { reached + cost } else { cost });
                 }
-                if space.tactic.names_steps {
-                    graph.steps.push(edge.step);
+                if request.names_steps {
+                    graph.steps.push(step as u32);
                 }
             }
-            for &[state, cost] in space.ends() {
+            for &[state, cost] in run.ends() {
                 let node = numbering.node(state, &mut graph);
                 graph.ends.push((node, cost));
             }
@@ -118,12 +120,19 @@ impl Graph {
         })?;
         if may_loosen {
             let totals = std::mem::take(&mut graph.costs);
-            graph.retain(|graph, _, edge| {
-                space.label(graph.states[graph.targets[edge] as usize]) == totals[edge] as u64
-            });
+            graph.retain(|graph, _, edge| run.cost_of(graph.states[graph.targets[edge] as usize]) == totals[edge]);
         }
-        evaluator.budget.reserve(24 * graph.states.len())?;
+        run.evaluator.budget.reserve(24 * graph.states.len())?;
         Ok(graph)
+    }
+
+    /// The path that sets out from a node along these edges.
+    pub(in crate::engine::generic) fn path(
+        &self,
+        run: &mut Run<'_, '_, BestFirst>,
+        (start, edges): (Node, Vec<usize>),
+    ) -> Attempt<Path> {
+        run.path(self.states[start as usize], edges.into_iter().map(|edge| self.steps[edge]))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -131,13 +140,13 @@ impl Graph {
     }
 
     #[inline]
-    pub(super) fn edges(&self, node: Node) -> Range<usize> {
+    pub(crate) fn edges(&self, node: Node) -> Range<usize> {
         let [first, end] = self.spans[node as usize];
         first as usize..end as usize
     }
 
     #[inline]
-    pub(super) fn cost(&self, edge: usize) -> i64 {
+    pub(crate) fn cost(&self, edge: usize) -> i64 {
         self.costs.get(edge).copied().unwrap_or(self.usual_cost)
     }
 
@@ -159,8 +168,11 @@ impl Graph {
             for edge in self.edges(node) {
                 if keep(self, node, edge) {
                     self.targets[end] = self.targets[edge];
-                    for values in [&mut self.costs, &mut self.steps].into_iter().filter(|values| !values.is_empty()) {
-                        values[end] = values[edge];
+                    if !self.costs.is_empty() {
+                        self.costs[end] = self.costs[edge];
+                    }
+                    if !self.steps.is_empty() {
+                        self.steps[end] = self.steps[edge];
                     }
                     end += 1;
                 }

@@ -1,24 +1,42 @@
-//! The search algorithms, each written once. They see numbered states, and nothing of the rules.
+//! The algorithms. Each writes its own kernel loop round `codegen::Moves`, and sees only numbered states.
 
+pub(super) mod best_first;
+pub(super) mod bit_parallel;
 mod buckets;
-mod cheapest;
 mod components;
-mod flood;
-mod forage;
 mod graph;
-mod rows;
-mod sweep;
-mod tally;
-mod topological;
-mod tour;
+mod groups;
+mod paths;
+mod semiring;
+pub(super) mod sweep;
+pub(super) mod topological;
+mod trace;
+mod visited;
 
-pub(super) use buckets::Buckets;
-pub(super) use cheapest::{history, settle};
-pub(super) use flood::flood;
-pub(super) use forage::forage;
 pub(super) use graph::{Graph, Node};
-pub(super) use rows::by_rows;
-pub(super) use sweep::sweep;
-pub(super) use tally::{Count, Longest};
-pub(super) use topological::topological;
-pub(super) use tour::tour;
+pub(super) use paths::{Count, Longest};
+pub(super) use semiring::{Fold, Semiring, Total};
+
+use super::kernel::{Array, Interval};
+use super::layout::Packing;
+use super::runtime::algorithm_array;
+
+/// One entry for each state: the visited set, or a value of the semiring.
+const TABLE: Array = algorithm_array(1);
+const QUEUE: Array = algorithm_array(2);
+/// The edges that `trace` records.
+const LOG: Array = algorithm_array(3);
+
+/// The range of the states' numbers.
+fn numbers(packing: &Packing) -> Interval {
+    if packing.key_words == 0 { Interval::below(packing.dense_size as usize) } else { Interval::of_bits(62) }
+}
+
+/// Zeros, written now if most will be used: a fresh page that is read before it is written is faulted in twice.
+fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Vec<T> {
+    let mut zeros = vec![T::default(); count];
+    if will_be_used {
+        zeros.iter_mut().step_by(4096 / size_of::<T>()).for_each(|zero| *zero = std::hint::black_box(T::default()));
+    }
+    zeros
+}

@@ -5,117 +5,67 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::Space;
-use crate::engine::generic::kernel::Buffer;
-use crate::engine::generic::layout::{FINITE, Form, Kind};
-use crate::engine::generic::note::Obstacle;
-use crate::engine::generic::specialise::{Method, Sieve};
+use crate::engine::generic::layout::{BoardForm, FINITE, Form, Scalar};
 use crate::model::{Model, VarId};
-use crate::value::Shape;
 
 impl Space {
-    pub(crate) fn uses_dominance(&self) -> bool {
-        matches!(self.tactic.sieve, Sieve::Scores { bits: 1.., .. })
-    }
-
-    pub(crate) fn uses_consumables(&self) -> bool {
-        !self.layout.is_opaque && self.layout.overlay.as_ref().is_some_and(|overlay| overlay.tiles.len() == 1)
-    }
-
-    pub(crate) fn evaluated(&self) -> &[Obstacle] {
-        &self.evaluated
-    }
-
-    /// Sentences on the representation and the algorithm.
-    pub(crate) fn describe(&self, model: &Model) -> Vec<String> {
-        let mut lines = Vec::new();
-        if self.layout.is_opaque {
-            lines.push("Each state is kept whole and hashed, and the evaluator makes its moves.".to_owned());
-        } else {
-            let named = self.layout.fields.iter().filter_map(|(var, form)| Some((&model.state.get(*var)?.name, form)));
-            let mut parts: Vec<String> = named.map(|(name, form)| format!("`{name}` as {}", held_as(form))).collect();
-            parts.extend(self.layout.overlay.iter().map(|overlay| match overlay.planes() {
-                0 | 1 => format!("the board as one bit for each of {} cells", overlay.cells.len()),
-                planes => format!("the board as {planes} bits for each of {} cells", overlay.cells.len()),
-            }));
-            lines.extend((!parts.is_empty()).then(|| format!("A state holds {}.", parts.join("; "))));
-            lines.push(match (self.packing.mode_words, self.packing.dense_bits) {
-                (0, bits) => format!("It packs into {bits} bits, which index a flat array: nothing is hashed."),
-                (words, 0) => format!("It packs into {} bytes, which are hashed.", 8 * words),
-                (words, bits) => format!(
-                    "Of it, {bits} bits index a flat array; the other {} bytes are hashed when they change.",
-                    8 * words
-                ),
-            });
-        }
-        lines.push(match (self.tactic.method, self.costs.high) {
-            (Method::Breadth { step: 0 }, _) => "Costs do not matter here, so the search is breadth first.".to_owned(),
-            (Method::Breadth { step }, _) => format!("Every move costs {step}, so the search is breadth first."),
-            (Method::Buckets, ..=1) => "Moves cost 0 or 1, so the search is a 0-1 breadth-first search.".to_owned(),
-            (Method::Buckets, high @ ..1024) => {
-                format!("Moves cost at most {high}, so the search uses a bucket queue.")
+    /// Sentences on the representation.
+    pub(super) fn describe(&self, model: &Model) -> Vec<String> {
+        let layout = &self.compiled.layout;
+        let named = layout.fields.iter().filter_map(|(var, form)| Some((&model.state.get(*var)?.name, form)));
+        let mut parts: Vec<String> = named.map(|(name, form)| format!("`{name}` as {}", held_as(form))).collect();
+        parts.extend(match &layout.board {
+            BoardForm::Constant => None,
+            BoardForm::Overlay(overlay) if overlay.planes() <= 1 => {
+                Some(format!("the board as one bit for each of {} cells", overlay.cells.len()))
             }
-            (Method::Buckets, _) => "Costs vary widely, so the search is Dijkstra's.".to_owned(),
-            (Method::Flood, _) => "The search is breadth first, with each level as one bit for each cell.".to_owned(),
-            (Method::Given, _) if self.rules.landmarks.is_some() => "The modes are taken in the order met.".to_owned(),
-            (Method::Rows { .. }, _) => {
-                "The walker never returns to a row or turns round in one, so the rows are swept.".to_owned()
+            BoardForm::Overlay(overlay) => {
+                Some(format!("the board as {} bits for each of {} cells", overlay.planes(), overlay.cells.len()))
             }
-            (Method::Given, _) => "The cells are taken in topological order.".to_owned(),
-            (Method::Topological { .. }, _) => {
-                "No state comes back, so they are taken in topological order.".to_owned()
-            }
-            (Method::Sweep { .. }, _) => {
-                "Every move advances in reading order, so one sweep gives the answer.".to_owned()
-            }
+            BoardForm::Mutable => Some("the board as a list of the cells that have changed".to_owned()),
         });
-        lines
+        let packed = match (self.packing.key_words, self.packing.dense_bits) {
+            (0, bits) => format!("It packs into {bits} bits, which index a flat array: nothing is hashed."),
+            (words, 0) => format!("It packs into {} bytes, which are hashed.", 8 * words),
+            (words, bits) => format!(
+                "Of it, {bits} bits index a flat array; the other {} bytes are hashed when they change.",
+                8 * words
+            ),
+        };
+        (!parts.is_empty())
+            .then(|| format!("A state holds {}.", parts.join("; ")))
+            .into_iter()
+            .chain([packed])
+            .collect()
     }
 
     /// How many values each variable has taken, `None` standing for the board. Large figures are estimates.
-    pub(crate) fn variety(&self, model: &Model, shape: Shape) -> Vec<(Option<VarId>, u64)> {
-        let boxes = &self.services.workshop.boxes;
-        if self.layout.is_opaque {
-            let wholes = || self.memory[Buffer::Modes].iter().map(|number| boxes.value(*number));
-            let sampled = |place: usize| {
-                let hashes = wholes()
-                    .take(1 << 14)
-                    .filter_map(|whole| whole.items().nth(place))
-                    .map(|item| FxBuildHasher.hash_one(item));
-                scaled(distinct(hashes, 1 << 14), self.services.modes.len().min(1 << 14), self.services.modes.len())
-            };
-            return (0..=model.state.len())
-                .map(|place| ((place < model.state.len()).then_some(place), sampled(place)))
-                .collect();
-        }
+    pub(super) fn variety(&self, model: &Model) -> Vec<(Option<VarId>, u64)> {
+        let (layout, keys) = (&self.compiled.layout, &self.compiled.machine.runtime.keys);
         let of_parts = |parts: std::ops::Range<usize>| {
-            let (loose, dense): (Vec<usize>, Vec<usize>) =
-                parts.partition(|place| self.packing.parts[*place].word.is_some());
-            let hash = |mode: usize| {
-                let codes = loose.iter().map(|place| self.code(*place, (mode as i64) << self.packing.dense_bits));
+            let (hashed, dense): (Vec<usize>, Vec<usize>) =
+                parts.partition(|part| self.packing.parts[*part].word.is_some());
+            let hash = |key: usize| {
+                let codes = hashed.iter().map(|part| self.code(*part, (key as i64) << self.packing.dense_bits));
                 codes.fold(0, |hash, code| FxBuildHasher.hash_one((hash, code)))
             };
-            let modes = if loose.is_empty() { 0 } else { self.services.modes.len() };
-            let sizes = dense.into_iter().map(|place| self.packing.parts[place].range.width() + 1);
+            let count = if hashed.is_empty() { 0 } else { keys.len() };
+            let sizes = dense.into_iter().map(|part| self.packing.parts[part].range.width() + 1);
             sizes
-                .fold(distinct((0..modes).map(hash), modes).max(1), u64::saturating_mul)
-                .min(self.services.states.max(modes as u64))
+                .fold(distinct((0..count).map(hash), count).max(1), u64::saturating_mul)
+                .min(keys.states.max(count as u64))
         };
-        let mut variety = Vec::new();
-        let mut next = 0;
-        for (var, form) in &self.layout.fields {
+        let (mut variety, mut next) = (Vec::new(), 0);
+        for (var, form) in &layout.fields {
             let values = of_parts(next..next + form.len());
             next += form.len();
-            let values = if matches!(form, Form::Cell(_)) { values.min(shape.cells() as u64) } else { values };
+            let values =
+                if matches!(form, Form::Cell(_)) { values.min(layout.geometry.shape.cells() as u64) } else { values };
             variety.extend((*var < model.state.len()).then_some((Some(*var), values)));
         }
         variety.push((None, of_parts(next..self.packing.parts.len())));
         variety
     }
-}
-
-/// Extends a count of distinct values in a sample to the whole, if they were still mostly new.
-fn scaled(distinct: u64, sample: usize, whole: usize) -> u64 {
-    if 4 * distinct > sample as u64 { distinct * whole as u64 / sample.max(1) as u64 } else { distinct }
 }
 
 /// Linear counting: the share of bits left clear tells how many different hashes fell on them. Memory may be short
@@ -134,16 +84,19 @@ fn distinct(hashes: impl Iterator<Item = u64>, most: usize) -> u64 {
 fn held_as(form: &Form) -> String {
     match form {
         Form::Known(_) => "a constant".to_owned(),
-        Form::Scalar(Kind::Int, range) if range.low > FINITE.low && range.high < FINITE.high => {
+        Form::Scalar(Scalar::Int, range) if range.low > FINITE.low && range.high < FINITE.high => {
             format!("an int in {}..={}", range.low, range.high)
         }
-        Form::Scalar(Kind::Int, _) => "an int with no known bound".to_owned(),
+        Form::Scalar(Scalar::Int, _) => "an int with no known bound".to_owned(),
         Form::Scalar(_, range) => format!("one of {} values", range.width().saturating_add(1)),
         Form::Choice(values) => format!("one of {} values", values.len()),
         Form::Cell(_) => "a cell's index".to_owned(),
         Form::Point { .. } => "coordinates".to_owned(),
-        Form::List(items) => format!("a list of {} items", items.len()),
-        Form::Bits(universe) => format!("one bit for each of {} possible items", universe.len()),
+        Form::Tuple(items) => format!("a list of {} items", items.len()),
+        Form::Bits(domain) => format!("one bit for each of {} possible items", domain.len()),
+        Form::List(_) | Form::Set(_) | Form::Record(..) | Form::Table(_) => {
+            "the number of a value that is stored once".to_owned()
+        }
         Form::Boxed => "a whole value that the evaluator handles".to_owned(),
     }
 }

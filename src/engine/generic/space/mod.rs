@@ -1,207 +1,230 @@
-//! A state space: rules compiled for one input, with the memory that a search of it uses.
+//! A state space: a problem compiled for one algorithm, whose states are numbers.
+//!
+//! `Task` keeps a problem's spaces from one search to the next, `compile` finds the layout and writes the kernel, and
+//! `starts` numbers the start states.
 
-mod alone;
 mod compile;
-mod deferred;
 mod describe;
-mod host;
-mod marks;
-mod modes;
-mod plan;
-mod sequel;
 mod starts;
+mod task;
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-pub(super) use alone::run_alone;
-pub(super) use marks::{MAX_MARKED, zeroed};
-pub(super) use plan::{Aim, Concessions, Order};
+use smallvec::SmallVec;
 
-use super::kernel::{Buffer, Interval, Kernel, Memory};
-use super::layout::{Layout, Packing};
-use super::rules::Rules;
-use super::search::Buckets;
-use super::specialise::{Cursor, END_WORDS, Halt, Logged, Status, Tactic};
-use crate::diagnostic::Diagnostic;
-use crate::eval::{Evaluator, State, Step};
-use crate::model::{GlobalId, Place};
-use crate::value::{Board, Shape, TileKind, Value};
-use host::{Services, Visit};
+pub(super) use task::{Counter, Job, Task};
 
-pub(super) struct Space {
-    pub(super) rules: Rc<Rules>,
-    pub(super) layout: Layout,
-    pub(super) packing: Packing,
-    pub(super) tactic: Tactic,
-    /// The range of the costs of legal moves.
+use super::codegen::{Codegen, Flow};
+use super::compiled::{Attempt, Compiled};
+use super::ir::Problem;
+use super::kernel::{Array, Builder, Interval, Memory, Reg};
+use super::layout::{BoardForm, Form, Layout, Packing};
+use super::runtime::{BoardLog, Deopt, Interrupt, KEYS, algorithm_array};
+use crate::eval::{Choice, Evaluator, Search, State};
+use crate::model::VarId;
+use crate::value::Value;
+
+/// The words through which an algorithm's kernel and its host side talk. Each algorithm names its own.
+const CURSORS: Array = algorithm_array(0);
+const MAX_CURSORS: usize = 16;
+
+/// A way to search. It owns its loop: `write` gives the part that runs as a kernel, and methods of `Run<Self>` the
+/// rest.
+pub(super) trait Algorithm: Copy + PartialEq + 'static {
+    /// What a caller asks of it.
+    type Request: Copy + PartialEq;
+    /// What its host side keeps from one search to the next.
+    type Scratch: Default;
+
+    /// The variant for a layout, and how it packs states. `None` if there is none.
+    fn choose(request: Self::Request, setting: &Setting<'_>) -> Option<(Self, Packing)>;
+
+    /// Writes the kernel, every path of which must exit.
+    fn write(self, cg: &mut Codegen, problem: &Problem, packing: &Packing, cursors: &mut Cursors) -> Flow<()>;
+
+    /// A sentence for `explain`, given the range of the moves' costs.
+    fn describe(self, costs: Interval) -> String;
+}
+
+/// What an algorithm chooses its variant by.
+pub(super) struct Setting<'s> {
+    pub(super) problem: &'s Problem,
+    pub(super) layout: &'s Layout,
+    pub(super) counter: Option<Counter>,
     pub(super) costs: Interval,
-    /// The numbers of the start states, distinct and in order.
-    pub(super) starts: Vec<i64>,
-    pub(super) memory: Memory,
-    /// Kept here so that a script's next search finds them allocated.
-    pub(super) buckets: Buckets,
-    /// A search gives up with `Interrupt::Crowded` when it has met more states than this.
-    pub(super) patience: u64,
-    /// A search that has left every marked state at the front of the queue says how many there are.
-    pub(super) listed: Option<usize>,
-    /// False if the kernel shows that no state is an end.
-    pub(super) can_end: bool,
-    kernel: Kernel,
-    services: Services,
-    premises: Premises,
-    evaluated: Vec<super::note::Obstacle>,
+    /// The guesses that have proved wrong.
+    pub(super) deopts: &'s [Deopt],
 }
 
-/// What the kernel has baked in, beside its layout.
-struct Premises {
-    board: (Shape, TileKind, usize),
-    stamp: (u64, u64),
-    globals: Vec<(GlobalId, Value)>,
-}
+/// The cursors that a kernel holds in registers, and stores when it is done or pauses.
+#[derive(Default)]
+pub(super) struct Cursors(Vec<(usize, Reg)>);
 
-/// Why a search stopped short.
-pub(super) enum Interrupt {
-    Error(Diagnostic),
-    /// The kernel cannot go on from `Cursor::Current`: the evaluator must say why.
-    Fault,
-    /// These four ask for the `Concessions` of the same names.
-    Cautious,
-    Hashed,
-    Wide,
-    WholeWindow,
-    /// This way of searching does not suit these rules or this input; the caller has another.
-    Unsuited,
-    Crowded,
-}
+impl Cursors {
+    /// A variable for the cursor. This must come before the kernel's first exit.
+    pub(super) fn keep(&mut self, cg: &mut Codegen, cursor: usize) -> Reg {
+        let initial = Cursors::load(cg, cursor, Interval::ANY);
+        self.0.push((cursor, cg.code.variable(initial)));
+        self.0[self.0.len() - 1].1
+    }
 
-impl From<Diagnostic> for Interrupt {
-    fn from(error: Diagnostic) -> Interrupt {
-        Interrupt::Error(error)
+    pub(super) fn load(cg: &mut Codegen, cursor: usize, range: Interval) -> Reg {
+        let cursors = cg.array(CURSORS);
+        cg.code.load_word(cursors, cursor, range)
+    }
+
+    pub(super) fn store(cg: &mut Codegen, cursor: usize, value: Reg) {
+        let cursors = cg.array(CURSORS);
+        cg.code.store_word(cursors, cursor, value);
+    }
+
+    fn save(&self, code: &mut Builder) {
+        let cursors = code.constant(CURSORS.0 as i64);
+        self.0.iter().for_each(|(cursor, variable)| code.store_word(cursors, *cursor, *variable));
     }
 }
 
-pub(super) type Attempt<T> = Result<T, Interrupt>;
+pub(super) struct Space {
+    pub(super) compiled: Compiled,
+    pub(super) packing: Packing,
+    /// The range of the costs of legal moves.
+    pub(super) costs: Interval,
+    /// False if the ranges alone show that no path ever ends.
+    pub(super) can_end: bool,
+    /// The numbers of the start states, in order, each once.
+    pub(super) starts: Vec<i64>,
+    /// Room for the integers of one state.
+    codes: Vec<i64>,
+}
 
 impl Space {
     #[inline]
-    pub(super) fn cursor(&self, cursor: Cursor) -> i64 {
-        self.memory[Buffer::Cursors][cursor as usize]
+    pub(super) fn memory(&self) -> &Memory {
+        &self.compiled.machine.memory
     }
 
     #[inline]
-    pub(super) fn set_cursor(&mut self, cursor: Cursor, value: i64) {
-        self.memory[Buffer::Cursors][cursor as usize] = value;
-    }
-
-    /// Runs the kernel for one load of fuel. True if it has finished what it was given.
-    #[inline]
-    pub(super) fn advance(&mut self, evaluator: &mut Evaluator<'_>, board: &Arc<Board>) -> Attempt<bool> {
-        let fuel = self.services.refuel(&mut self.memory, evaluator.budget)?;
-        self.set_cursor(Cursor::Fuel, fuel);
-        let (layout, rules) = (&self.layout, &*self.rules);
-        let mut host = Visit { services: &mut self.services, evaluator, board, layout, rules };
-        let status = self.kernel.run(&mut self.memory, board.store().bytes(), &mut host);
-        let status = Status::ALL[status as usize];
-        let is_over = || self.tactic.halt == Halt::AtFirstEnd && self.cursor(Cursor::Found) != 0;
-        if self.tactic.defers_modes && matches!(status, Status::Done | Status::Paused) && !is_over() {
-            self.take_deferred(evaluator.budget)?;
-        }
-        match status {
-            Status::Done => Ok(true),
-            Status::Paused => {
-                self.services.fuel = (self.services.fuel + self.services.fuel / 4).min(self.services.most_fuel);
-                Ok(false)
-            }
-            Status::Fault => Err(self.services.interrupt.take().unwrap_or(Interrupt::Fault)),
-            Status::Surprise => Err(Interrupt::Cautious),
-            Status::Backward => Err(Interrupt::Unsuited),
-            Status::Far => Err(Interrupt::WholeWindow),
-        }
-    }
-
-    /// Counts states as met.
-    #[inline]
-    pub(super) fn count(&mut self, evaluator: &Evaluator<'_>, states: i64) -> Attempt<()> {
-        self.services.states += states as u64;
-        evaluator.budget.visit(states as u64)?;
-        if self.services.states > self.patience { Err(Interrupt::Crowded) } else { Ok(()) }
-    }
-
-    /// The ends found since `Cursor::Ends` was last 0, each with its cost or tally.
-    #[inline]
-    pub(super) fn ends(&self) -> &[[i64; END_WORDS]] {
-        self.memory[Buffer::Ends][..self.cursor(Cursor::Ends) as usize].as_chunks().0
+    pub(super) fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.compiled.machine.memory
     }
 
     #[inline]
-    pub(super) fn log(&self) -> impl DoubleEndedIterator<Item = Logged> + '_ {
-        Logged::all(&self.memory[Buffer::Log][..self.cursor(Cursor::Log) as usize])
+    pub(super) fn cursor(&self, cursor: usize) -> i64 {
+        self.memory()[CURSORS][cursor]
     }
 
-    /// One more than the greatest number that a state has so far.
+    #[inline]
+    pub(super) fn set_cursor(&mut self, cursor: usize, value: i64) {
+        self.memory_mut().words_mut(CURSORS)[cursor] = value;
+    }
+
+    #[inline]
+    pub(super) fn clear_cursors(&mut self) {
+        self.memory_mut().words_mut(CURSORS).fill(0);
+    }
+
+    /// One more than the greatest number that a state met so far can have.
     pub(super) fn size(&self) -> u64 {
-        self.services.modes.size(&self.packing)
+        if self.packing.key_words == 0 {
+            self.packing.dense_size
+        } else {
+            (self.compiled.machine.runtime.keys.len() as u64) << self.packing.dense_bits
+        }
     }
 
-    pub(super) fn state(&self, number: i64, board: &Arc<Board>) -> State {
-        let (shape, boxes) = (board.shape(), &self.services.workshop.boxes);
-        let mut codes = (0..self.packing.parts.len()).map(|place| self.code(place, number));
-        if self.layout.is_opaque {
-            return self.layout.opened(boxes.value(self.code(0, number)), board);
-        }
-        let mut inputs = self.memory[Buffer::Inputs].iter().copied();
-        let mut vars: Vec<Value> = (0..self.services.variables).map(|_| Value::Bool(false)).collect();
-        for (place, form) in &self.layout.inputs {
-            if let (Place::Var(var), value) = (place, form.decode(&mut inputs, shape, boxes)) {
-                vars[*var] = value;
-            }
-        }
-        self.layout.fields.iter().for_each(|(var, form)| vars[*var] = form.decode(&mut codes, shape, boxes));
-        let board = match &self.layout.overlay {
-            Some(overlay) => overlay.board(&codes.collect::<Vec<i64>>(), board),
-            None => Arc::clone(board),
-        };
-        State { vars, board }
-    }
-
+    /// One of the integers of a state.
     #[inline]
-    fn code(&self, place: usize, number: i64) -> i64 {
-        self.packing.code(place, number, &self.memory[Buffer::Modes])
+    pub(super) fn code(&self, part: usize, state: i64) -> i64 {
+        self.packing.code(part, state, &self.memory()[KEYS])
     }
 
-    /// Gives the index of the cell that a variable holds in a state, without decoding the rest where it can.
-    pub(super) fn cell_reader<'s>(&'s self, var: usize, board: &'s Arc<Board>) -> impl Fn(i64) -> usize + 's {
-        let is_index = self.layout.fields.contains(&(var, super::layout::Form::ON_GRID));
-        let place = self.layout.parts_of(var).filter(|_| is_index).map(|parts| parts.start);
-        let dense = place.map(|place| self.packing.parts[place]).filter(|part| part.word.is_none());
-        let (shift, mask) = dense.map_or((0, 0), |part| (part.shift, part.mask()));
-        move |number| match (dense, place) {
-            (Some(_), _) => (number >> shift & mask) as usize,
-            (None, Some(place)) => self.code(place, number) as usize,
-            _ => board
-                .shape()
-                .index(self.state(number, board).vars[var].point())
-                .expect("a state's cells are on the grid"),
+    /// The integer that holds a variable, if it is a cell's index.
+    pub(super) fn cell_part(&self, var: VarId) -> Option<usize> {
+        self.compiled.layout.part_of(var).filter(|_| matches!(self.compiled.layout.field(var), Some(Form::Cell(_))))
+    }
+}
+
+/// One search under way.
+pub(super) struct Run<'r, 'a, A: Algorithm> {
+    pub(super) algorithm: A,
+    pub(super) scratch: &'r mut A::Scratch,
+    pub(super) space: &'r mut Space,
+    pub(super) evaluator: &'r mut Evaluator<'a>,
+    pub(super) search: &'r Search,
+    /// It gives up with `StateLimit` beyond this many states.
+    pub(super) most_states: u64,
+}
+
+impl<A: Algorithm> Run<'_, '_, A> {
+    /// Runs the kernel. True if it is done, and false if it has paused.
+    #[inline]
+    pub(super) fn resume(&mut self) -> Attempt<bool> {
+        self.space.compiled.machine.run(self.evaluator, &[])
+    }
+
+    /// Records that so many more states have been expanded.
+    #[inline]
+    pub(super) fn count(&mut self, states: i64) -> Attempt<()> {
+        let met = &mut self.space.compiled.machine.runtime.keys.states;
+        *met += states as u64;
+        self.evaluator.budget.visit(states as u64)?;
+        if *met > self.most_states { Err(Interrupt::StateLimit) } else { Ok(()) }
+    }
+
+    /// The states that a kernel may expand before it pauses. On the interpreter they are few, since it changes to
+    /// machine code at a pause.
+    #[inline]
+    pub(super) fn fuel(&self) -> i64 {
+        if self.evaluator.budget.is_eager() {
+            2
+        } else if self.space.compiled.machine.kernel.is_machine_code() {
+            1024
+        } else {
+            32
         }
     }
 
-    /// How far down a state's number is shifted to give the index of a variable's cell, if that is all it takes, and a
-    /// cell has few states.
-    pub(super) fn cell_shift(&self, var: usize) -> Option<u32> {
-        let part = self.packing.parts[self.layout.parts_of(var)?.start];
-        (part.shift <= 8 && part.shift + part.bits() == self.packing.dense_bits).then_some(part.shift)
+    /// The state with a number.
+    pub(super) fn state(&mut self, number: i64) -> Attempt<State> {
+        let (space, starts) = (&mut *self.space, &self.search.starts);
+        let codes: SmallVec<[i64; 8]> = (0..space.packing.parts.len()).map(|part| space.code(part, number)).collect();
+        let (Compiled { machine, layout, .. }, mut rest) = (&mut space.compiled, &codes[..]);
+        let (converter, mut fields) = (machine.converter(self.evaluator.budget), layout.fields.iter().peekable());
+        let mut vars = Vec::with_capacity(starts.products[0].len());
+        for (var, choice) in starts.products[0].iter().enumerate() {
+            vars.push(match fields.next_if(|(field, _)| *field == var) {
+                Some((_, form)) => converter.decode(form, &mut rest)?,
+                None => first_value(choice),
+            });
+        }
+        let board = match &layout.board {
+            BoardForm::Constant => Arc::clone(&starts.board),
+            BoardForm::Overlay(overlay) => overlay.board(rest, &starts.board),
+            BoardForm::Mutable => BoardLog::board_of(&machine.memory, rest[0], &starts.board),
+        };
+        Ok(State { vars, board })
     }
 
-    /// The step that a logged edge names.
-    pub(super) fn step(&self, boxed: i64) -> Step {
-        let mut items = self.services.workshop.boxes.value(boxed).items();
-        let Some(Value::Int(mv)) = items.next() else { unreachable!("a step opens with its move") };
-        Step { mv: mv as usize, arguments: items.collect() }
+    /// The index of the cell that a variable has in a state.
+    #[inline]
+    pub(super) fn cell(&mut self, var: VarId, state: i64) -> Attempt<usize> {
+        match self.space.cell_part(var) {
+            Some(part) => Ok(self.space.code(part, state) as usize),
+            None => Ok(self
+                .search
+                .starts
+                .board
+                .shape()
+                .index(self.state(state)?.vars[var].point())
+                .expect("a variable's cell is on the grid")),
+        }
     }
+}
 
-    /// Whether keeping this for a later search would hold much memory, or hold on to a board.
-    pub(super) fn is_heavy(&self) -> bool {
-        self.layout.is_opaque || self.services.modes.len() > 1 << 14 || self.services.workshop.boxes.len() > 1 << 14
+#[inline]
+fn first_value(choice: &Choice) -> Value {
+    match choice {
+        Choice::One(value) => value.clone(),
+        Choice::Any(items) => items.items().next().expect("no product is empty"),
     }
 }

@@ -1,187 +1,124 @@
-//! Fitting start states and fixed values into a layout.
+//! Fitting the start states into a layout.
 
 use rustc_hash::FxHashSet;
 
-use super::{Attempt, Space};
-use crate::engine::generic::kernel::{Buffer, Interval};
-use crate::engine::generic::layout::{FINITE, Form, Kind, Layout, Overlay};
-use crate::engine::generic::rules::Rules;
-use crate::engine::generic::usage;
-use crate::eval::{Choice, Evaluator, Starts};
-use crate::model::{Model, Place};
-use crate::value::{Ones, Shape, TileKind, Value};
+use super::{Space, first_value};
+use crate::budget::Budget;
+use crate::engine::generic::compiled::Attempt;
+use crate::engine::generic::kernel::Interval;
+use crate::engine::generic::layout::{BoardForm, Form, Geometry, Scalar, rounded};
+use crate::engine::generic::runtime::{BoardLog, CLAIMS, Interrupt, SCRATCH, is_small_enough};
+use crate::eval::{Choice, Starts};
+use crate::model::VarId;
+use crate::value::{Ones, Value};
 
-/// The narrowest layout for these starts. What `earlier` had to allow for, it allows for too, and generously: a value
-/// that has changed between two searches of a script will go on changing.
-pub(super) fn first_layout(
-    evaluator: &Evaluator<'_>,
-    rules: &Rules,
-    starts: &Starts,
-    earlier: Option<&Layout>,
-) -> Layout {
-    let (shape, here) = (starts.board.shape(), evaluator.model.here);
-    let mut layout = Layout { overlay: rules.writes_board().then(Overlay::default), ..Layout::default() };
-    let carried = rules.sequel.as_ref().map(|sequel| usage::assigned(&sequel.body)).unwrap_or_default();
-    let input = |place: Place, form: Form| match earlier
-        .and_then(|earlier| earlier.inputs.iter().find(|(own, _)| *own == place))
-    {
-        _ if carried.contains(&place) => (place, roomy(evaluator.model, &form, shape)),
-        Some((_, old)) if *old != form => {
-            (place, lifted(old, shape).widened(old.join(&form, shape), &mut Form::unbounded))
-        }
-        _ => (place, form),
-    };
-    for var in 0..starts.products.first().map_or(0, Vec::len) {
-        let forms = starts.products.iter().map(|product| form_of_choice(&product[var], shape));
-        let form = forms.reduce(|a, b| a.join(&b, shape)).expect("there is a product");
-        let old = earlier.and_then(|earlier| earlier.fields.iter().find(|(own, _)| *own == var));
-        match (&rules.landmarks, old) {
-            (Some(landmarks), _) if here == Some(var) => layout.fields.push((var, Form::Choice(landmarks.clone()))),
-            (_, Some((_, old))) => layout.fields.push((var, old.join(&form, shape))),
-            _ if rules.assigns(var, here) || !matches!(form, Form::Known(_)) => {
-                layout.fields.push((var, lifted(&form, shape)))
-            }
-            _ => layout.inputs.push(input(Place::Var(var), form)),
-        }
-    }
-    let mut outer: Vec<Place> = rules.conditions().flat_map(usage::free_places).collect();
-    outer.extend(rules.sequel.iter().flat_map(|sequel| &sequel.locals).map(|local| Place::Local(*local)));
-    outer.sort_unstable();
-    outer.dedup();
-    for place in outer {
-        if let Place::Local(local) = place {
-            layout.inputs.push(input(place, Form::Known(evaluator.locals[local].clone())));
-        }
-    }
-    layout
+/// The most lists, sets and records in a variable at the start.
+const MAX_OBJECTS: usize = 1 << 22;
+
+/// Whether a variable surely has the same value in every start.
+#[inline]
+pub(super) fn is_fixed(starts: &Starts, var: VarId) -> bool {
+    let is_single = |choice: &Choice| !matches!(choice, Choice::Any(items) if items.count() > 1);
+    let (first, others) = starts.products.split_first().expect("there is a start");
+    is_single(&first[var])
+        && others.iter().all(|own| is_single(&own[var]) && first_value(&own[var]) == first_value(&first[var]))
 }
 
-fn lifted(form: &Form, shape: Shape) -> Form {
-    match form {
-        Form::Known(Value::Bool(_)) => Form::Scalar(Kind::Bool, Interval::FLAG),
-        Form::Known(value) => Form::lift(value, shape),
-        _ => form.clone(),
-    }
-}
-
-/// A form for most values that a script may give to what now has this one.
-fn roomy(model: &Model, form: &Form, shape: Shape) -> Form {
-    match lifted(form, shape) {
-        Form::Scalar(Kind::Int, range) if !FINITE.covers(range) => Form::Scalar(Kind::Int, Interval::ANY),
-        Form::Scalar(kind @ (Kind::Int | Kind::Tile(TileKind::Number)), _) => Form::Scalar(kind, FINITE),
-        Form::Scalar(kind @ Kind::Tile(_), _) => Form::Scalar(kind, Interval::new(0, char::MAX as i64)),
-        Form::Scalar(kind @ Kind::Enum(id), _) => {
-            Form::Scalar(kind, Interval::below(model.enums[id as usize].variants.len()))
-        }
-        lifted => lifted,
-    }
-}
-
-fn form_of_choice(choice: &Choice, shape: Shape) -> Form {
-    match choice {
-        Choice::One(value) => Form::Known(value.clone()),
-        Choice::Any(Value::Set(set)) if set.len() > 1 && set.cell_bits(shape).is_some() => Form::ON_GRID,
-        Choice::Any(items) => {
-            items.items().map(Form::Known).reduce(|a, b| a.join(&b, shape)).expect("no product is empty")
-        }
-    }
-}
-
-impl Space {
-    /// Clears the last search and numbers the starts of the next. False if they do not fit the layout.
-    pub(crate) fn load(&mut self, evaluator: &Evaluator<'_>, starts: &Starts) -> Attempt<bool> {
-        self.reset(evaluator.budget)?;
-        self.starts.clear();
-        let mut codes = std::mem::take(&mut self.memory[Buffer::Inputs]);
-        codes.clear();
-        if self.layout.is_opaque {
-            for start in starts.iter() {
-                let number = self.services.workshop.boxes.number(&self.layout.whole(start));
-                self.add_start(evaluator, &[number])?;
-            }
-        } else {
-            let fits = self.encode_inputs(evaluator, starts, &mut codes);
-            let inputs = codes.len();
-            for product in &starts.products {
-                if !fits || !self.add_product(evaluator, product, (0, inputs), &mut codes, starts.board.shape())? {
-                    return Ok(false);
-                }
-            }
-            codes.truncate(inputs);
-        }
-        self.memory[Buffer::Inputs] = codes;
-        let may_repeat =
-            |product: &Vec<Choice>| product.iter().any(|choice| matches!(choice, Choice::Any(Value::List(_))));
-        if self.starts.len() > 1 && (starts.products.len() > 1 || starts.products.iter().any(may_repeat)) {
-            let mut seen = FxHashSet::default();
-            self.starts.retain(|start| seen.insert(*start));
-        }
-        Ok(true)
-    }
-
-    fn encode_inputs(&mut self, evaluator: &Evaluator<'_>, starts: &Starts, codes: &mut Vec<i64>) -> bool {
-        let (shape, boxes) = (starts.board.shape(), &mut self.services.workshop.boxes);
-        self.layout.inputs.iter().all(|(place, form)| match place {
-            Place::Local(local) => form.encode(&evaluator.locals[*local], shape, boxes, codes),
-            Place::Var(var) => match &starts.products[..] {
-                [product] if let Choice::One(value) = &product[*var] => form.encode(value, shape, boxes, codes),
-                products => match products
-                    .iter()
-                    .map(|product| form_of_choice(&product[*var], shape))
-                    .reduce(|a, b| a.join(&b, shape))
-                {
-                    Some(Form::Known(value)) => form.encode(&value, shape, boxes, codes),
-                    _ => false,
-                },
-            },
-        })
-    }
-
-    /// Adds each start that goes on from the fields before `field`, whose codes stand in `codes` from `first` on.
-    fn add_product(
-        &mut self,
-        evaluator: &Evaluator<'_>,
-        product: &[Choice],
-        (field, first): (usize, usize),
-        codes: &mut Vec<i64>,
-        shape: Shape,
-    ) -> Attempt<bool> {
-        let Some(&(var, _)) = self.layout.fields.get(field) else {
-            self.add_start(evaluator, &codes[first..])?;
-            return Ok(true);
-        };
-        // There may be a start on every cell, and then only the index differs.
-        if let ([(_, Form::Cell(_))], Choice::Any(Value::Set(cells)), 0) =
-            (&self.layout.fields[..], &product[var], self.packing.mode_words)
-            && let (Some(bits), Some(shift)) = (cells.cell_bits(shape), self.cell_shift(var))
-        {
-            evaluator.budget.reserve(8 * cells.len())?;
-            self.starts.extend(Ones::new(bits).map(|index| (index as i64) << shift));
-            return Ok(true);
-        }
-        let mut add = |this: &mut Space, value: &Value| {
-            let before = codes.len();
-            let fits = this.layout.fields[field].1.encode(value, shape, &mut this.services.workshop.boxes, codes)
-                && this.add_product(evaluator, product, (field + 1, first), codes, shape)?;
-            codes.truncate(before);
-            Ok(fits)
-        };
+/// The narrowest form for a variable's values in the starts, that also covers its form in an earlier search.
+pub(super) fn form(starts: &Starts, var: VarId, earlier: Option<&Form>, geometry: &Geometry) -> Attempt<Form> {
+    let (mut joined, mut objects) = (None::<Form>, MAX_OBJECTS);
+    let mut add = |form: Form| joined = Some(joined.take().map_or(form.clone(), |joined| joined.join(&form, geometry)));
+    for product in &starts.products {
+        let (Choice::One(value) | Choice::Any(value)) = &product[var];
         match &product[var] {
-            Choice::One(value) => add(self, value),
-            Choice::Any(items) => {
-                items.items().try_fold(true, |fits, value| if fits { add(self, &value) } else { Ok(false) })
-            }
+            _ if !is_small_enough(value, &mut objects) => return Err(Interrupt::Fault),
+            Choice::One(value) => add(Form::Known(value.clone())),
+            // The evaluator has checked that they are on the grid.
+            Choice::Any(cells) if matches!(cells.items().next(), Some(Value::Cell(_))) => add(Form::ON_GRID),
+            Choice::Any(items) => items.items().map(Form::Known).for_each(&mut add),
         }
     }
+    let form = match joined.expect("there is a start") {
+        Form::Known(Value::Bool(_)) => Form::Scalar(Scalar::Bool, Interval::FLAG),
+        Form::Known(value) => Form::lift(&value, geometry),
+        form => form,
+    };
+    // Only an earlier start tells of later ones. The cells of an earlier domain may be those of another board.
+    Ok(
+        match earlier
+            .filter(|earlier| !matches!(earlier, Form::Bits(_) | Form::Tuple(_) | Form::Boxed) || !geometry.is_dynamic)
+        {
+            Some(earlier) => earlier.widened(earlier.join(&form, geometry), &mut rounded),
+            None => form,
+        },
+    )
+}
 
-    /// The overlay's words may be left out of `codes`: at the start they are 0.
-    #[inline]
-    fn add_start(&mut self, evaluator: &Evaluator<'_>, codes: &[i64]) -> Attempt<()> {
-        evaluator.budget.tick(1)?;
-        let words = self.packing.mode_words;
-        let dense = self.packing.pack(codes, &mut self.memory[Buffer::Scratch][..words]);
-        let mode = if words == 0 { 0 } else { self.services.intern(&mut self.memory, evaluator.budget)? };
-        self.starts.push(mode << self.packing.dense_bits | dense);
-        Ok(())
+/// Forgets the last search and numbers the starts of the next. False if they do not fit the layout.
+#[inline]
+pub(super) fn load(space: &mut Space, starts: &Starts, budget: &Budget) -> Attempt<bool> {
+    let (machine, layout) = (&mut space.compiled.machine, &space.compiled.layout);
+    if !(0..starts.products[0].len()).all(|var| layout.field(var).is_some() || is_fixed(starts, var)) {
+        return Ok(false);
     }
+    machine.runtime.keys.reset(&mut machine.memory, &space.packing);
+    if !machine.runtime.calls.claims.is_empty() {
+        machine.runtime.calls.claims.clear();
+    }
+    machine.memory.words_mut(CLAIMS).fill(0);
+    space.clear_cursors();
+    space.starts.clear();
+    space.codes.clear();
+    for product in &starts.products {
+        if !add_product(space, product, 0, budget)? {
+            return Ok(false);
+        }
+    }
+    let may_repeat = |product: &Vec<Choice>| product.iter().any(|choice| matches!(choice, Choice::Any(Value::List(_))));
+    if space.starts.len() > 1 && (starts.products.len() > 1 || starts.products.iter().any(may_repeat)) {
+        let mut seen = FxHashSet::default();
+        space.starts.retain(|start| seen.insert(*start));
+    }
+    Ok(true)
+}
+
+/// Adds each start that goes on from the fields before `field`, whose integers stand in `space.codes`.
+fn add_product(space: &mut Space, product: &[Choice], field: usize, budget: &Budget) -> Attempt<bool> {
+    let layout = &space.compiled.layout;
+    let Some(&(var, _)) = layout.fields.get(field) else { return add_start(space, budget).map(|()| true) };
+    // There may be a start on every cell, and then only the index differs.
+    if let ([(_, Form::Cell(_))], Choice::Any(Value::Set(cells)), 0) =
+        (&layout.fields[..], &product[var], space.packing.key_words)
+        && let Some(bits) = cells.cell_bits(layout.geometry.shape).filter(|_| layout.board != BoardForm::Mutable)
+    {
+        budget.reserve(8 * cells.len())?;
+        let shift = space.packing.parts[0].shift;
+        space.starts.extend(Ones::new(bits).map(|index| (index as i64) << shift));
+        return Ok(true);
+    }
+    let mut add = |value: &Value| {
+        let (before, form) = (space.codes.len(), &space.compiled.layout.fields[field].1);
+        let fits = space.compiled.machine.converter(budget).encode_interned(value, form, &mut space.codes)?
+            && add_product(space, product, field + 1, budget)?;
+        space.codes.truncate(before);
+        Ok(fits)
+    };
+    match &product[var] {
+        Choice::One(value) => add(value),
+        Choice::Any(items) => items.items().try_fold(true, |fits, value| if fits { add(&value) } else { Ok(false) }),
+    }
+}
+
+/// An overlay's words are left out of the integers: at the start they are 0.
+#[inline]
+fn add_start(space: &mut Space, budget: &Budget) -> Attempt<()> {
+    budget.tick(1)?;
+    let (machine, words) = (&mut space.compiled.machine, space.packing.key_words);
+    if space.compiled.layout.board == BoardForm::Mutable {
+        space.codes.push(BoardLog::unchanged(&mut machine.runtime.heap, &mut machine.memory, budget)?);
+    }
+    let dense = space.packing.pack(&space.codes, &mut machine.memory.words_mut(SCRATCH)[..words]);
+    let key = if words == 0 { 0 } else { machine.runtime.keys.intern(&mut machine.memory, SCRATCH, budget)? };
+    space.starts.push(key << space.packing.dense_bits | dense);
+    Ok(())
 }

@@ -1,99 +1,78 @@
-//! Runs a kernel as machine code. This is the library's only `unsafe`; `docs/performance.md` has the measured gain.
+//! Runs a region of a kernel as machine code. This is the library's only `unsafe`. Large searches run 20 to 50 times as
+//! fast as on the checked interpreter (measured on wall-breaker, crucible and teleporters).
 //!
-//! The code does just what the interpreter does, less its bounds tests. It is sound to leave them out because the
-//! specialiser never writes an access that can miss: a cell's index stays within the board's margin, a table is as long
-//! as the interval of its index, a state's number is below the size of the marks, and the buffers that are appended to
-//! always have room for the fuel that is left. The tests run the same kernels on the interpreter, which checks each
-//! access. A kernel has no other effect: it touches only these arrays, and calls only `call_host`.
+//! The code does what the interpreter does, less its bounds tests and assertions. It touches only the registers and
+//! the arrays of the `Memory` that it is given, whose addresses it reads anew after every call, and it calls only
+//! `call_host`. So it is sound exactly when no index is out of bounds, and that rests on the code generator:
+//!
+//! - an index into a table, a board or a visited set lies in an interval that `Builder` has derived, or that the code
+//!   generator has stated through `assume_range`, and the array is at least that long;
+//! - every append to a queue, a log or a list follows a test of the array's capacity, and every index into a list one
+//!   of its length.
+//!
+//! Those statements are tested, not proved. `Backend::Checked` keeps a kernel on the interpreter, which tests every
+//! access and asserts every stated range, and the language, reduction and random tests run on it and on machine code.
 
 #![allow(unsafe_code)]
 
 mod lower;
 
-use std::rc::Rc;
+use std::mem::ManuallyDrop;
+use std::ops::Range;
 
-use memmap2::{Mmap, MmapMut};
+use cranelift_jit::JITModule;
 
-use super::{Array, Host, Memory, Program};
+use super::{Host, Memory, Program};
 
-pub(super) struct Code(Mmap);
-
-/// Code, with the table of addresses through which it finds its arrays.
-pub(super) struct Linked {
-    code: Rc<Code>,
-    addresses: Vec<usize>,
+pub(super) struct Code {
+    module: ManuallyDrop<JITModule>,
+    entry: Entry,
+    /// The number of registers of the program that it was made from.
+    registers: usize,
 }
 
-type Callback = extern "C" fn(*mut Context<'_>, u32) -> i64;
-type Entry = unsafe extern "C" fn(*const usize, *mut Context<'_>, Callback) -> i64;
+/// Returns the instruction at which the region was left.
+type Entry = unsafe extern "C" fn(*mut Frame<'_>, *mut i64) -> i64;
 
-struct Context<'r> {
+/// What machine code shares with `call_host`. `lower` knows the offsets of the first two fields.
+#[repr(C)]
+struct Frame<'r> {
+    extents: *const [usize; 2],
+    /// The result of the last call.
+    result: i64,
     memory: &'r mut Memory,
     host: &'r mut dyn Host,
-    addresses: *mut usize,
-}
-
-const CONSTANTS_SLOT: usize = 0;
-const BOARD_SLOT: usize = 1;
-const FIRST_BUFFER_SLOT: usize = 2;
-const FIRST_TABLE_SLOT: usize = FIRST_BUFFER_SLOT + super::memory::BUFFERS;
-
-fn slot(array: Array) -> usize {
-    match array {
-        Array::Board => BOARD_SLOT,
-        Array::Buffer(buffer) => FIRST_BUFFER_SLOT + buffer as usize,
-        Array::Table(table) => FIRST_TABLE_SLOT + table as usize,
-    }
 }
 
 /// `constants` has those that may be baked in. `None` if this machine cannot run generated code.
-pub(super) fn compile(program: &Program, constants: &[Option<i64>]) -> Option<Code> {
-    let bytes = lower::machine_code(program, constants)?;
-    let mut pages = MmapMut::map_anon(bytes.len()).ok()?;
-    pages.copy_from_slice(&bytes);
-    pages.make_exec().ok().map(Code)
+pub(super) fn compile(program: &Program, region: Range<usize>, constants: &[Option<i64>]) -> Option<Code> {
+    let (module, function) = lower::module(program, region, constants, call_host as *const u8)?;
+    // SAFETY: `lower::module` gave the function this signature, in the platform's C convention.
+    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(function)) };
+    Some(Code { module: ManuallyDrop::new(module), entry, registers: program.registers })
 }
 
-impl Linked {
-    pub(super) fn new(code: Rc<Code>) -> Linked {
-        Linked { code, addresses: Vec::new() }
-    }
-
+impl Code {
     #[inline]
-    pub(super) fn run(&mut self, constants: &[i64], memory: &mut Memory, board: &[u8], host: &mut dyn Host) -> i64 {
-        if self.addresses.is_empty() {
-            // A kernel always runs on one memory, whose tables neither move nor change.
-            self.addresses.resize(FIRST_TABLE_SLOT, 0);
-            self.addresses.extend(memory.tables.iter().map(|table| table.bytes().as_ptr().expose_provenance()));
-        }
-        self.addresses[CONSTANTS_SLOT] = constants.as_ptr().expose_provenance();
-        self.addresses[BOARD_SLOT] = board.as_ptr().expose_provenance();
-        let mut context = Context { memory, host, addresses: self.addresses.as_mut_ptr() };
-        context.locate_buffers();
-        // SAFETY: the pages hold one function of this signature, in the platform's C convention and with no relocations,
-        // and they outlive the call. Its accesses are in bounds by the argument at the top of this file.
-        unsafe {
-            let entry = std::mem::transmute::<*const u8, Entry>(self.code.0.as_ptr());
-            entry(context.addresses, &raw mut context, call_host)
-        }
+    pub(super) fn run(&self, registers: &mut [i64], memory: &mut Memory, host: &mut dyn Host) -> usize {
+        assert_eq!(registers.len(), self.registers);
+        let mut frame = Frame { extents: memory.extents().as_ptr(), result: 0, memory, host };
+        // SAFETY: the module, which holds the code, outlives the call. The code's accesses are in bounds by the
+        // argument at the top of this file.
+        unsafe { (self.entry)(&raw mut frame, registers.as_mut_ptr()) as usize }
     }
 }
 
-impl Context<'_> {
-    #[inline]
-    fn locate_buffers(&mut self) {
-        for (place, buffer) in self.memory.buffers.iter_mut().enumerate() {
-            // SAFETY: the table has a slot for each buffer, and nothing else refers to it during a run.
-            unsafe { self.addresses.add(FIRST_BUFFER_SLOT + place).write(buffer.as_mut_ptr().expose_provenance()) };
-        }
+impl Drop for Code {
+    fn drop(&mut self) {
+        // SAFETY: the module is taken only here. `run` borrows `self`, so its code is not running and cannot run again.
+        unsafe { ManuallyDrop::take(&mut self.module).free_memory() };
     }
 }
 
-extern "C" fn call_host(context: *mut Context<'_>, site: u32) -> i64 {
-    // SAFETY: the kernel passes back the pointer that `run` gave it, and `run` does not use the context meanwhile.
-    let context = unsafe { &mut *context };
-    let result = context.host.call(site, context.memory);
-    // The host may have moved a buffer; the code reads their addresses anew after a call.
-    context.locate_buffers();
-    result
+extern "C" fn call_host(frame: *mut Frame<'_>, site: i64, a: i64, b: i64) {
+    // SAFETY: the code passes back the pointer that `run` gave it, and `run` does not use the frame meanwhile.
+    let frame = unsafe { &mut *frame };
+    frame.result = frame.host.call(site as u32, [a, b], frame.memory);
+    frame.extents = frame.memory.extents().as_ptr();
 }

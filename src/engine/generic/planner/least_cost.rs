@@ -1,0 +1,184 @@
+//! `min cost` and `any path`.
+
+use rustc_hash::FxHashSet;
+
+use super::{Plan, graph_request, if_applicable, side_search, wants_path};
+use crate::engine::generic::compiled::Attempt;
+use crate::engine::generic::ir::Expr;
+use crate::engine::generic::reduce::dead_pieces::Pieces;
+use crate::engine::generic::reduce::time_expanded::{self, Stepping};
+use crate::engine::generic::search::Graph;
+use crate::engine::generic::search::best_first::{BestFirst, Halt, Record, Request};
+use crate::engine::generic::search::bit_parallel::{BitParallel, Shift};
+use crate::engine::generic::space::{Job, Run, Task};
+use crate::eval::{Choice, Path, Search, Starts, Step};
+use crate::model::{MoveId, Type};
+use crate::value::{Point, Value};
+
+/// The least cost, with a path if one was wanted. `None` if there is no path.
+pub(super) type Cheapest = Option<(i64, Option<Path>)>;
+
+/// The puzzle with one piece is given up beyond this many states.
+const MAX_LONE_STATES: u64 = 1 << 19;
+/// From more starts than this, testing each for the goal takes longer than a plain search.
+const MAX_STARTS: usize = 64;
+
+pub(super) fn least_cost(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search) -> Attempt<Cheapest> {
+    if let Some(own) = &mut plan.time_expanded
+        && let Some(found) = own.solve(job, search)?
+    {
+        return Ok(found);
+    }
+    if let Some(own) = &mut plan.collect_all
+        && let Some(found) = own.solve(job, search)?
+    {
+        return Ok(found);
+    }
+    if let Some(own) = &mut plan.dead_pieces
+        && let Some(found) = own.solve(job, search)?
+    {
+        return Ok(found);
+    }
+    let Some(mut contracted) = plan.contraction.take() else { return cheapest(job, plan, search, u64::MAX) };
+    let found = contracted.solve(job, plan, search);
+    plan.contraction = Some(contracted);
+    found
+}
+
+/// Gives up with `StateLimit` beyond `most_states`.
+pub(super) fn cheapest(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, most_states: u64) -> Attempt<Cheapest> {
+    // With a terminal out of reach, the goal of a contracted problem may have been folded away.
+    let is_contracted = plan.task.problem.here.is_some_and(|here| plan.task.problem.variables[here] == Type::Int);
+    plan.best_first(job, Request::by_cost(Halt::AtFirstEnd).tracing(wants_path(search)), search, |run| {
+        run.most_states = most_states;
+        if is_contracted && !run.space.can_end {
+            return Ok(None);
+        }
+        let mut first = None;
+        run.explore(&mut |run| {
+            first = first.or(run.ends().first().copied());
+            Ok(())
+        })?;
+        first.map(|end| Ok((end[1], run.path_to(end)?))).transpose()
+    })
+}
+
+pub(super) struct TimeExpanded {
+    ticks: Task,
+    goal: Expr,
+    moves: Vec<(MoveId, Stepping)>,
+}
+
+impl TimeExpanded {
+    pub(super) fn new(proved: time_expanded::TimeExpanded) -> TimeExpanded {
+        TimeExpanded {
+            goal: proved.ticks.until.clone().expect("there is a goal"),
+            ticks: Task::new(proved.ticks, None),
+            moves: proved.moves,
+        }
+    }
+
+    /// `None` if the reduction does not hold on this input, or does not pay.
+    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search) -> Attempt<Option<Cheapest>> {
+        let here = self.ticks.problem.here.expect("the cells are those of `here`");
+        let starts: Vec<_> = search.starts.iter().take(MAX_STARTS + 1).collect();
+        let differs =
+            |vars: &[Value]| vars.iter().zip(&starts[0].vars).enumerate().any(|(var, (a, b))| var != here && a != b);
+        if starts.len() > MAX_STARTS || starts.iter().any(|start| differs(&start.vars)) {
+            job.remark(search, "bit-parallel", Err("the starts are many, or differ in more than the position"));
+            return Ok(None);
+        }
+        let from = |vars: &[Value]| {
+            let products = vec![vars.iter().cloned().map(Choice::One).collect()];
+            Search {
+                within: search.within,
+                ..side_search(search, Starts { board: search.starts.board.clone(), products })
+            }
+        };
+        let mut solve = || {
+            for start in &starts {
+                if job.evaluate(&self.goal, &from(&start.vars))? == Value::Bool(true) {
+                    return Ok(Some((
+                        0,
+                        wants_path(search).then(|| Path { start: start.clone(), steps: Default::default() }),
+                    )));
+                }
+            }
+            let cells: Vec<Point> = starts.iter().map(|start| start.vars[here].point()).collect();
+            let shifts = shifts(job, &self.moves, search)?;
+            let found =
+                job.run(&mut self.ticks, (), &from(&starts[0].vars), |run: &mut Run<'_, '_, BitParallel>| {
+                    run.least_cost(&cells, &shifts, wants_path(search))
+                })?;
+            let start = |cell: Point| {
+                starts[cells.iter().position(|own| *own == cell).expect("a path begins at a start")].clone()
+            };
+            Ok(found.map(|(cost, path)| (cost, path.map(|(cell, steps)| Path { start: start(cell), steps }))))
+        };
+        let found = if_applicable(solve())?;
+        job.remark(
+            search,
+            "bit-parallel",
+            found
+                .as_ref()
+                .map(|_| "each level of the search is a set of cells")
+                .ok_or("on this input the cells at one distance are few and far apart"),
+        );
+        Ok(found)
+    }
+}
+
+fn shifts(job: &mut Job<'_, '_>, moves: &[(MoveId, Stepping)], search: &Search) -> Attempt<Vec<Shift>> {
+    let mut shifts = Vec::new();
+    for &(mv, ref stepping) in moves {
+        let plain = Step { mv, arguments: Default::default() };
+        match stepping {
+            Stepping::Waits => shifts.push((plain, None)),
+            Stepping::By(dir) => shifts.push((plain, Some(job.evaluate(dir, search)?.point()))),
+            Stepping::ByAny(dirs) => shifts.extend(
+                job.evaluate(dirs, search)?
+                    .items()
+                    .map(|dir| (Step { mv, arguments: [dir.clone()].into() }, Some(dir.point()))),
+            ),
+        }
+    }
+    Ok(shifts)
+}
+
+pub(super) struct DeadPieces {
+    proved: Pieces,
+    alone: Task,
+}
+
+impl DeadPieces {
+    pub(super) fn new(proved: Pieces) -> DeadPieces {
+        DeadPieces { alone: Task::new(proved.alone.clone(), None), proved }
+    }
+
+    /// `None` if the dead cells cannot be found cheaply.
+    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search) -> Attempt<Option<Cheapest>> {
+        let (var, Some(starts)) = (self.proved.var, self.proved.lone_starts(&search.starts)) else { return Ok(None) };
+        let alone = side_search(search, starts);
+        let live =
+            job.run(&mut self.alone, graph_request(Record::All, &alone), &alone, |run: &mut Run<'_, '_, BestFirst>| {
+                run.most_states = MAX_LONE_STATES;
+                let (graph, mut live) = (Graph::explore(run)?, FxHashSet::default());
+                for (state, _) in
+                    graph.states.iter().zip(graph.leads_to_end(run.evaluator.budget)?).filter(|(_, leads)| *leads)
+                {
+                    live.extend(run.state(*state)?.vars[var].items());
+                }
+                Ok(live)
+            });
+        let Some(live) = if_applicable(live)? else {
+            job.remark(search, "dead-pieces", Err("even one piece alone is too much to search"));
+            return Ok(None);
+        };
+        job.remark(search, "dead-pieces", Ok(&format!("{} cells are not dead", live.len())));
+        if !search.starts.iter().any(|start| start.vars[var].items().all(|piece| live.contains(&piece))) {
+            return Ok(Some(None));
+        }
+        let mut confined = Plan::of_task(Task::new(self.proved.confined(&Value::set(live)), None));
+        cheapest(job, &mut confined, search, u64::MAX).map(Some)
+    }
+}

@@ -1,0 +1,176 @@
+//! A board that a kernel writes in place.
+//!
+//! The kernel stores each new code itself and appends the write to `WRITES`. The host catches up with that log before
+//! anything else looks at the board, and undoes from it when a move turns out to be illegal. In a search, a state holds
+//! the interned list of the cells that differ from the start, and the one board is switched between states.
+
+use std::sync::Arc;
+
+use super::heap::{HEADER, Heap, LEN, items, reserve};
+use super::{BOARD, WRITES};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::engine::generic::kernel::Memory;
+use crate::eval::{Evaluator, Write};
+use crate::value::{Board, Tile, Value};
+
+/// The words of one write.
+const WRITE: usize = 3;
+/// The log is emptied when it has grown to this many words, so that it stays in the cache.
+const LOG_WORDS: usize = 1 << 12;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    /// The length of the log that the board's census and stamp have caught up with.
+    seen: usize,
+    /// The writes since the census was last asked for. Beyond a share of the board, counting anew is quicker.
+    unasked: usize,
+    /// A `play` is under way, so the writes are not the script's own.
+    pub(super) is_playing: bool,
+    /// In a search: the board at the start, and the list of the cells in which the board at hand differs from it.
+    start: Option<Arc<Board>>,
+    entered: i64,
+}
+
+pub(super) fn board(memory: &Memory) -> &Arc<Board> {
+    let Value::Grid(board) = memory.value(BOARD) else { unreachable!("the array holds the board") };
+    board
+}
+
+fn board_mut(memory: &mut Memory) -> &mut Board {
+    let Value::Grid(board) = memory.value_mut(BOARD) else { unreachable!("the array holds the board") };
+    Arc::make_mut(board)
+}
+
+impl Log {
+    #[inline]
+    pub(super) fn begin(&mut self, memory: &mut Memory, board: Arc<Board>) {
+        memory.put_value(BOARD, Value::Grid(board));
+        memory.words_mut(WRITES)[0] = 1;
+        (self.seen, self.entered) = (1, 0);
+    }
+
+    #[inline]
+    pub(super) fn end(&mut self, memory: &mut Memory) -> Arc<Board> {
+        self.start = None;
+        let Some(Value::Grid(board)) = memory.take_value(BOARD) else { unreachable!("a board was put there") };
+        board
+    }
+
+    /// Makes `EnterBoard` and `InternBoard` relative to this board.
+    pub(crate) fn search_from(&mut self, start: Arc<Board>) {
+        self.start = Some(start);
+    }
+
+    /// Tells the board, and the script's record, of the writes that they have not seen.
+    #[inline]
+    pub(super) fn catch_up(&mut self, memory: &mut Memory, evaluator: &mut Evaluator<'_>, may_forget: bool) {
+        let used = memory[WRITES][0] as usize;
+        if used > self.seen {
+            let log = std::mem::take(&mut memory[WRITES]);
+            let (writes, board) = (log[self.seen..used].as_chunks::<WRITE>().0, board_mut(memory));
+            self.unasked += writes.len();
+            board.note_writes(
+                writes.iter().map(|&[_, old, new]| (old, new)),
+                self.unasked <= board.shape().cells() / 32 + 4,
+            );
+            if self.start.is_none() && !self.is_playing && evaluator.records_writes() {
+                let tile = |code: i64| Tile::new(board.kind(), code);
+                let writes: Vec<Write> = writes
+                    .iter()
+                    .map(|&[index, old, new]| Write { index: index as usize, old: tile(old), new: tile(new) })
+                    .collect();
+                evaluator.record_writes(&writes, self::board(memory));
+            }
+            memory[WRITES] = log;
+        }
+        self.seen = if may_forget { 1 } else { used };
+        memory.words_mut(WRITES)[0] = self.seen as i64;
+    }
+
+    /// Notes that something which may use the census is about to look at the board.
+    pub(super) fn note_reader(&mut self) {
+        self.unasked = 0;
+    }
+
+    pub(super) fn flush(&mut self, memory: &mut Memory, evaluator: &mut Evaluator<'_>, may_forget: bool) -> Result<()> {
+        self.catch_up(memory, evaluator, may_forget);
+        let size = (2 * memory[WRITES].len()).min(LOG_WORDS).max(self.seen + WRITE);
+        reserve(memory, WRITES, size, evaluator.budget)
+    }
+
+    pub(super) fn undo(&mut self, memory: &mut Memory, length: usize) {
+        let log = std::mem::take(&mut memory[WRITES]);
+        let (board, seen) = (board_mut(memory), self.seen.max(length));
+        for &[index, old, _] in log[seen..log[0] as usize].as_chunks::<WRITE>().0.iter().rev() {
+            board.restore(index as usize, old);
+        }
+        for &[index, old, _] in log[length..seen].as_chunks::<WRITE>().0.iter().rev() {
+            board.set(index as usize, Tile::new(board.kind(), old));
+        }
+        memory[WRITES] = log;
+        (memory.words_mut(WRITES)[0], self.seen) = (length as i64, self.seen.min(length));
+    }
+
+    /// The log must be empty. A list of differences has an index and a code for each, by ascending index.
+    pub(super) fn enter(&mut self, memory: &mut Memory, differences: i64, budget: &Budget) -> Result<()> {
+        let start = self.start.as_ref().expect("a search is under way");
+        if differences != self.entered {
+            let Some(Value::Grid(mut shared)) = memory.take_value(BOARD) else { unreachable!("a board was put there") };
+            let (board, old) =
+                (Arc::make_mut(&mut shared), if self.entered == 0 { &[] } else { items(memory, self.entered) });
+            for &[index, _] in old.as_chunks().0 {
+                board.set(index as usize, start.at(index as usize).expect("only cells are written"));
+            }
+            apply(board, items(memory, differences));
+            let work = (old.len() + items(memory, differences).len()) as u64 / 4;
+            memory.put_value(BOARD, Value::Grid(shared));
+            self.entered = differences;
+            budget.tick(work)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn intern(&mut self, heap: &mut Heap, memory: &mut Memory, budget: &Budget) -> Result<i64> {
+        let (log, start) = (&memory[WRITES], self.start.as_ref().expect("a search is under way"));
+        if log[0] == 1 {
+            return Ok(self.entered);
+        }
+        let earlier = items(memory, self.entered).iter().step_by(2);
+        let mut indices: smallvec::SmallVec<[i64; 32]> =
+            earlier.chain(log[1..log[0] as usize].iter().step_by(WRITE)).copied().collect();
+        indices.sort();
+        indices.dedup();
+        let mut words = smallvec::SmallVec::<[i64; 64]>::from_elem(0, HEADER);
+        for index in indices {
+            let code = board(memory).store().get(index as usize);
+            words.extend(
+                code.filter(|_| code != start.store().get(index as usize)).into_iter().flat_map(|code| [index, code]),
+            );
+        }
+        words[LEN] = (words.len() - HEADER) as i64;
+        heap.intern_words(memory, &words, 0, budget)
+    }
+
+    /// The list of no differences.
+    pub(crate) fn unchanged(heap: &mut Heap, memory: &mut Memory, budget: &Budget) -> Result<i64> {
+        heap.intern_words(memory, &[0; HEADER], 0, budget)
+    }
+
+    /// The board that differs from `start` in the cells of a list.
+    pub(crate) fn board_of(memory: &Memory, differences: i64, start: &Arc<Board>) -> Arc<Board> {
+        let mut board = Arc::clone(start);
+        if !items(memory, differences).is_empty() {
+            apply(Arc::make_mut(&mut board), items(memory, differences));
+        }
+        board
+    }
+}
+
+fn apply(board: &mut Board, differences: &[i64]) {
+    differences
+        .as_chunks()
+        .0
+        .iter()
+        .for_each(|&[index, code]| board.set(index as usize, Tile::new(board.kind(), code)));
+}

@@ -1,0 +1,437 @@
+//! Serves a kernel's calls. `site` says what each one does.
+
+use std::mem;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::board::board;
+use super::heap::{HEADER, array, items, reserve};
+use super::{BOARD, Converter, Heap, Runtime, SCRATCH, Site, Slot, sets};
+use crate::budget::Budget;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::engine::generic::ir::Place;
+use crate::engine::generic::kernel::{Host, Memory};
+use crate::engine::generic::layout::Form;
+use crate::eval::{Evaluator, Playing, State, Step};
+use crate::model;
+use crate::value::{Board, Value};
+
+/// Why compiled code stopped short.
+pub(crate) enum Interrupt {
+    Error(Diagnostic),
+    /// The evaluator must take over, and gives the error if there is one.
+    Fault,
+    /// A guess was wrong. The kernel must be written again without it.
+    Deopt(Deopt),
+    /// This algorithm or reduction does not suit this input; the planner has another.
+    NotApplicable,
+    /// The search has met more states than it was allowed.
+    StateLimit,
+}
+
+/// A guess to give up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Deopt {
+    /// That the tests before a write or an insertion tell which cells it can reach, and that a list in the state
+    /// keeps its length.
+    NoGuesses,
+    /// That each key has many of the dense numbers in use.
+    HashEverything,
+    /// That costs fit 31 bits.
+    WideCosts,
+    /// That every tile written fits the board's codes.
+    WiderBoard,
+    /// That the board is the same in the next search.
+    ChangingBoard,
+    /// That moves reach only a few rows ahead.
+    WholeWindow,
+    /// That moves write so few cells that registers can hold them.
+    NoOverlay,
+}
+
+impl From<Diagnostic> for Interrupt {
+    fn from(error: Diagnostic) -> Interrupt {
+        Interrupt::Error(error)
+    }
+}
+
+type Words = SmallVec<[i64; 4]>;
+
+/// What calls leave for later ones, and for whoever runs the kernel.
+#[derive(Default)]
+pub(crate) struct Calls {
+    /// Keyed by the site and then its words, like `step_numbers`.
+    pub(crate) claims: FxHashMap<Words, u8>,
+    step_numbers: FxHashMap<Words, i64>,
+    /// With the stamp of the board that each result is of.
+    remembered: FxHashMap<Words, ((u64, u64), Words)>,
+    /// By number.
+    pub(crate) steps: Vec<Step>,
+    pub(crate) results: Vec<Value>,
+    /// By site: the last state that `CheckRepeat` kept.
+    checkpoints: FxHashMap<usize, Checkpoint>,
+    /// The objects last given to a search, and their values. Each is retained, so it cannot have changed.
+    decoded: FxHashMap<(usize, Place), (i64, Value)>,
+    playing: Option<Playing>,
+    spare_vars: Vec<Value>,
+    spare_words: Vec<i64>,
+}
+
+struct Checkpoint {
+    words: Vec<i64>,
+    board: Option<Arc<Board>>,
+}
+
+impl Calls {
+    /// Forgets all that was decoded for a board of another shape.
+    pub(super) fn forget_values(&mut self) {
+        self.step_numbers.clear();
+        self.decoded.clear();
+    }
+}
+
+pub(super) struct Visit<'v, 'a> {
+    pub(super) runtime: &'v mut Runtime,
+    pub(super) evaluator: &'v mut Evaluator<'a>,
+    pub(super) searches: &'v [&'a model::Expr],
+    /// Why the last call failed, if it was more than a fault.
+    pub(super) interrupt: Option<Interrupt>,
+}
+
+impl Host for Visit<'_, '_> {
+    fn call(&mut self, site: u32, arguments: [i64; 2], memory: &mut Memory) -> i64 {
+        let Runtime { sites, heap, .. } = &mut *self.runtime;
+        let result = match on_heap(&sites[site as usize], arguments, heap, memory, self.evaluator.budget) {
+            Ok(Some(result)) => return result,
+            Ok(None) => self.serve(site as usize, arguments, memory),
+            Err(limit) => Err(limit.into()),
+        };
+        result.unwrap_or_else(|interrupt| {
+            // The evaluator meets its own errors again, with all their circumstances, when it takes over.
+            let is_spec_error = matches!(&interrupt, Interrupt::Error(error) if error.cause() != Cause::Limit);
+            self.interrupt = (!is_spec_error).then_some(interrupt);
+            -1
+        })
+    }
+}
+
+/// Serves a call that needs only the heap. `None` for any other.
+#[inline(always)]
+fn on_heap(
+    site: &Site,
+    [a, b]: [i64; 2],
+    heap: &mut Heap,
+    memory: &mut Memory,
+    budget: &Budget,
+) -> Result<Option<i64>, Diagnostic> {
+    Ok(Some(match site {
+        Site::Grow => reserve(memory, array(a), b as usize, budget).map(|()| 0)?,
+        Site::New(slot) => {
+            let object = heap.allocate(memory);
+            heap.put(memory, *slot, object)
+        }
+        Site::Keep(slot) => heap.keep(memory, *slot, a),
+        Site::Copy(slot) => heap.copy(memory, a, budget).map(|copy| heap.put(memory, *slot, copy))?,
+        Site::CopyItem | Site::StoreObject => {
+            let old = items(memory, a)[b as usize];
+            let new = if matches!(site, Site::CopyItem) { heap.copy(memory, old, budget)? } else { memory[SCRATCH][0] };
+            if matches!(site, Site::StoreObject) {
+                heap.retain(memory, new);
+            }
+            memory.words_mut(array(a))[HEADER + b as usize] = new;
+            heap.release(memory, old);
+            new
+        }
+        Site::PushObject => {
+            heap.retain(memory, b);
+            heap.object(a).children = !0;
+            heap.append(memory, a, &[b], budget).map(|()| 0)?
+        }
+        Site::Extend => heap.extend(memory, a, b, budget).map(|()| 0)?,
+        Site::Compare(form) => heap.compare(memory, a, b, form, budget)? as i64 + 1,
+        Site::Intern(form) => heap.intern(memory, a, form, budget)?,
+        Site::Contains => sets::contains(heap, memory, a, b).into(),
+        Site::Insert => sets::insert(heap, memory, a, b, budget).map(|()| 0)?,
+        Site::Remove => sets::remove(heap, memory, a, b, budget).map(|()| 0)?,
+        Site::Union | Site::Difference => {
+            sets::combine(heap, memory, a, b, matches!(site, Site::Union), budget).map(|()| 0)?
+        }
+        Site::Items(_, item) if !item.is_object() && sets::is_sorted(heap, memory, a) => a,
+        Site::Sort(_) | Site::Distinct(..) | Site::Extreme(_) | Site::Items(..) | Site::Nth => {
+            in_order(site, [a, b], heap, memory, budget)?
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// Serves the calls that go through all the items of a list or a set.
+#[inline(never)]
+fn in_order(
+    site: &Site,
+    [a, b]: [i64; 2],
+    heap: &mut Heap,
+    memory: &mut Memory,
+    budget: &Budget,
+) -> Result<i64, Diagnostic> {
+    match site {
+        Site::Sort(item) => {
+            let mut words = mem::take(&mut memory[array(a)]);
+            let end = HEADER + words[super::LEN] as usize;
+            let sorted = heap.sort(memory, &mut words[HEADER..end], item, budget);
+            memory[array(a)] = words;
+            sorted.map(|()| 0)
+        }
+        Site::Distinct(slot, item) => {
+            let (words, mut seen) = (items(memory, a).to_vec(), FxHashSet::default());
+            let mut words = words
+                .into_iter()
+                .map(|word| heap.intern(memory, word, item, budget))
+                .collect::<Result<Vec<i64>, _>>()?;
+            words.retain(|word| seen.insert(*word));
+            let list = heap.list(memory, &words, budget)?;
+            heap.object(list).children = if item.is_object() { !0 } else { 0 };
+            Ok(heap.put(memory, *slot, list))
+        }
+        Site::Extreme(item) => {
+            let words = items(memory, a);
+            let better = |best: usize, index: usize| {
+                let order = heap.compare(memory, words[index], words[best], item, budget)?;
+                Ok(if order == [std::cmp::Ordering::Less, std::cmp::Ordering::Greater][b as usize] {
+                    index
+                } else {
+                    best
+                })
+            };
+            budget.tick(words.len() as u64 / 8)?;
+            (1..words.len()).try_fold(0, better).map(|index| index as i64)
+        }
+        Site::Items(slot, item) => {
+            let list = heap.allocate(memory);
+            heap.put(memory, *slot, list);
+            let mut words = mem::take(&mut memory[array(list)]);
+            words.truncate(HEADER);
+            let listed = sets::list_keys(heap, memory, a, &mut words, budget);
+            let sorted = if item.is_object() { heap.sort(memory, &mut words[HEADER..], item, budget) } else { Ok(()) };
+            words[super::LEN] = (words.len() - HEADER) as i64;
+            heap.object(list).children = if item.is_object() { !0 } else { 0 };
+            memory[array(list)] = words;
+            listed.and(sorted).map(|()| list)
+        }
+        _ => {
+            memory.words_mut(SCRATCH)[0] = sets::nth(heap, memory, a, b as usize);
+            budget.tick(1 + sets::bits(memory, a).len() as u64 / 16 + b as u64 / 16).map(|()| 0)
+        }
+    }
+}
+
+/// Decodes values that stand one after another in `SCRATCH`.
+fn arguments<'f>(
+    converter: &Converter<'_>,
+    forms: impl IntoIterator<Item = &'f Form>,
+) -> Result<Vec<Value>, Diagnostic> {
+    let mut words = &converter.memory[SCRATCH][..];
+    forms.into_iter().map(|form| converter.decode(form, &mut words)).collect()
+}
+
+/// Puts results one after another into `SCRATCH`. It faults if one does not have its form.
+#[inline]
+fn give<'r>(
+    converter: &mut Converter<'_>,
+    words: &mut Vec<i64>,
+    results: impl IntoIterator<Item = (&'r Value, &'r Form, Slot)>,
+) -> Result<i64, Interrupt> {
+    words.clear();
+    for (value, form, slot) in results {
+        if !converter.encode(value, form, words)? {
+            return Err(Interrupt::Fault);
+        }
+        if form.is_object() {
+            converter.heap.put(converter.memory, slot, words[words.len() - 1]);
+        }
+    }
+    converter.memory.words_mut(SCRATCH)[..words.len()].copy_from_slice(words);
+    Ok(0)
+}
+
+impl Visit<'_, '_> {
+    #[inline(never)]
+    fn serve(&mut self, site: usize, [a, _]: [i64; 2], memory: &mut Memory) -> Result<i64, Interrupt> {
+        let Runtime { sites, heap, keys, calls, board: log, shape } = &mut *self.runtime;
+        let evaluator = &mut *self.evaluator;
+        let budget = evaluator.budget;
+        let mut converter = Converter { heap, memory, shape: *shape, budget };
+        let key = |memory: &Memory, count: usize| {
+            [site as i64].into_iter().chain(memory[SCRATCH][..count].iter().copied()).collect::<Words>()
+        };
+        match &sites[site] {
+            Site::Poll(loops) => budget.tick(a as u64).map_err(|limit| match loops {
+                Some((outermost, innermost_while)) => evaluator.limit_in_loop(limit, *outermost, *innermost_while),
+                None => limit,
+            })?,
+            Site::Convert { from, to, slot } => {
+                let value = arguments(&converter, [from])?;
+                give(&mut converter, &mut calls.spare_words, [(&value[0], to, *slot)])?;
+            }
+            Site::Apply { expr, operands, result, slot, may_forget_writes, is_remembered } => {
+                let key = is_remembered.then(|| key(converter.memory, operands.iter().map(Form::len).sum()));
+                let stamp = board(converter.memory).stamp();
+                if let Some((_, words)) =
+                    key.as_ref().and_then(|key| calls.remembered.get(key)).filter(|(own, _)| *own == stamp)
+                {
+                    converter.memory.words_mut(SCRATCH)[..words.len()].copy_from_slice(words);
+                    return Ok(0);
+                }
+                log.catch_up(converter.memory, evaluator, *may_forget_writes);
+                log.note_reader();
+                let op = expr.op().expect("an operation is applied");
+                let value = op.apply(arguments(&converter, operands)?, expr, evaluator, board(converter.memory))?;
+                give(&mut converter, &mut calls.spare_words, [(&value, result, *slot)])?;
+                if let Some(key) = key {
+                    let old = calls.remembered.insert(key, (stamp, calls.spare_words[..].into()));
+                    if result.is_object() {
+                        converter.heap.retain(converter.memory, calls.spare_words[0]);
+                        old.into_iter().for_each(|(_, words)| converter.heap.release(converter.memory, words[0]));
+                    }
+                }
+            }
+            Site::FlushWrites { may_forget } => log.flush(converter.memory, evaluator, *may_forget)?,
+            Site::Undo => log.undo(converter.memory, a as usize),
+            Site::EnterBoard => log.enter(converter.memory, a, budget)?,
+            Site::InternBoard => return Ok(log.intern(converter.heap, converter.memory, budget)?),
+            Site::CheckRepeat { forms, reads_board, slots, moves } => {
+                budget.visit(*moves)?;
+                log.catch_up(converter.memory, evaluator, false);
+                check_repeat(&mut converter, calls.checkpoints.entry(site), a, forms, slots, *reads_board)?;
+            }
+            Site::InternKey => return keys.intern(converter.memory, SCRATCH, budget),
+            &Site::Claim { words, times } => {
+                let claims = calls.claims.entry(key(converter.memory, words)).or_default();
+                *claims = claims.saturating_add(1);
+                return Ok((*claims <= times).into());
+            }
+            Site::Step(id, forms) => {
+                let key = key(converter.memory, forms.iter().map(Form::len).sum());
+                if let Some(number) = calls.step_numbers.get(&key) {
+                    return Ok(*number);
+                }
+                calls.steps.push(Step { mv: *id, arguments: arguments(&converter, forms)?.into() });
+                return Ok(*calls.step_numbers.entry(key).or_insert(calls.steps.len() as i64 - 1));
+            }
+            Site::Print(form) => {
+                evaluator.print_value(&converter.decode(form, &mut &converter.memory[SCRATCH][..])?)?
+            }
+            Site::Search { .. } => self.search(site, a, memory)?,
+            Site::BeginPlay(forms) => {
+                log.catch_up(converter.memory, evaluator, true);
+                log.is_playing = true;
+                let state = State { vars: arguments(&converter, forms)?, board: Arc::clone(board(converter.memory)) };
+                calls.playing = Some(evaluator.begin_play(state, a));
+                // The evaluator may now share the board, so the kernel must get its own copy before it writes again.
+                converter.memory.value_mut(BOARD);
+            }
+            Site::Played => {
+                calls.playing.as_mut().expect("a play is under way").push(&calls.steps[a as usize], budget)?
+            }
+            Site::EndPlay(span) => {
+                log.catch_up(converter.memory, evaluator, true);
+                log.is_playing = false;
+                evaluator.end_play(calls.playing.take().expect("a play is under way"), *span, board(converter.memory));
+                budget.visit(a as u64)?;
+            }
+            Site::Return(forms) => {
+                log.catch_up(converter.memory, evaluator, true);
+                calls.results = arguments(&converter, forms)?;
+            }
+            other => unreachable!("served on the heap: {other:?}"),
+        }
+        Ok(0)
+    }
+
+    fn search(&mut self, site: usize, spent: i64, memory: &mut Memory) -> Result<(), Interrupt> {
+        let Runtime { sites, heap, calls, board: log, shape, .. } = &mut *self.runtime;
+        let Site::Search { id, inputs, results, is_seek } = &sites[site] else { unreachable!("the caller matched") };
+        let evaluator = &mut *self.evaluator;
+        log.catch_up(memory, evaluator, !log.is_playing);
+        log.note_reader();
+        let mut converter = Converter { heap, memory, shape: *shape, budget: evaluator.budget };
+        let (mut vars, mut first) = (mem::take(&mut calls.spare_vars), 0);
+        for (place, form) in inputs {
+            let mut words = &converter.memory[SCRATCH][first..];
+            first += form.len();
+            let value = match words.first().copied().filter(|_| form.is_object()) {
+                None => converter.decode(form, &mut words)?,
+                Some(object)
+                    if let Some((_, value)) = calls.decoded.get(&(site, *place)).filter(|(own, _)| *own == object) =>
+                {
+                    value.clone()
+                }
+                Some(object) => {
+                    let value = converter.decode(form, &mut words)?;
+                    converter.heap.retain(converter.memory, object);
+                    let old = calls.decoded.insert((site, *place), (object, value.clone()));
+                    old.into_iter().for_each(|(old, _)| converter.heap.release(converter.memory, old));
+                    value
+                }
+            };
+            match place {
+                Place::Local(local) => evaluator.locals[*local] = value,
+                _ => vars.push(value),
+            }
+        }
+        // The evaluator gets the only reference to the board, so that a move which writes it need not copy it.
+        let Some(Value::Grid(board)) = converter.memory.take_value(BOARD) else {
+            unreachable!("the array holds the board")
+        };
+        let (width, mut state) = (board.store().width(), State { vars, board });
+        let found = evaluator.search_for_kernel(self.searches[*id], &mut state, spent);
+        let is_wider = state.board.store().width() != width;
+        converter.memory.put_value(BOARD, Value::Grid(state.board));
+        let (value, spent) = found?;
+        if is_wider {
+            return Err(Interrupt::Deopt(Deopt::WiderBoard));
+        }
+        let spent = Value::Int(spent);
+        let values = [&value].into_iter().chain([&spent].into_iter().chain(&state.vars).filter(|_| *is_seek));
+        give(
+            &mut converter,
+            &mut calls.spare_words,
+            values.zip(results).map(|(value, (form, slot))| (value, form, *slot)),
+        )?;
+        state.vars.clear();
+        calls.spare_vars = state.vars;
+        Ok(())
+    }
+}
+
+/// Brent's method, on every so many turns of a loop: those turns repeat if the loop does. `sample` counts them from 0.
+fn check_repeat(
+    converter: &mut Converter<'_>,
+    checkpoint: std::collections::hash_map::Entry<'_, usize, Checkpoint>,
+    sample: i64,
+    forms: &[Form],
+    slots: &[Slot],
+    reads_board: bool,
+) -> Result<(), Interrupt> {
+    let checkpoint = checkpoint.or_insert(Checkpoint { words: Vec::new(), board: None });
+    let words = converter.memory[SCRATCH][..forms.iter().map(Form::len).sum()].to_vec();
+    let forms_by_word = || forms.iter().flat_map(|form| std::iter::repeat_n(form, form.len()));
+    if sample > 0 {
+        let pairs = || words.iter().zip(&checkpoint.words).zip(forms_by_word());
+        let mut is_same = pairs().all(|((a, b), form)| form.is_object() || a == b);
+        for ((a, b), form) in pairs().filter(|(_, form)| form.is_object()) {
+            is_same = is_same && converter.heap.compare(converter.memory, *a, *b, form, converter.budget)?.is_eq();
+        }
+        if is_same && checkpoint.board.as_ref().is_none_or(|own| own == board(converter.memory)) {
+            return Err(Interrupt::Fault);
+        }
+    }
+    if (sample as u64 + 1).is_power_of_two() {
+        for ((word, _), slot) in words.iter().zip(forms_by_word()).filter(|(_, form)| form.is_object()).zip(slots) {
+            converter.heap.keep(converter.memory, *slot, *word);
+        }
+        *checkpoint = Checkpoint { words, board: reads_board.then(|| Arc::new(Board::clone(board(converter.memory)))) };
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! Host calls: what a kernel cannot do itself. `a` and `b` are the call's two arguments, and further ones pass through
+//! `SCRATCH`. A negative result is a failure, unless the comment says that the call cannot fail.
+
+use crate::diagnostic::Span;
+use crate::engine::generic::ir::{Expr, Place};
+use crate::engine::generic::layout::Form;
+use crate::model::MoveId;
+
+/// A root of the heap: it owns a reference to the last object put in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot(pub(crate) usize);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Site {
+    /// Looks at the limits after `a` turns of loops: the outermost of those running, and the innermost `while`.
+    Poll(Option<(Span, Option<Span>)>),
+    /// Makes array `a` at least `b` words long.
+    Grow,
+
+    /// A new empty list or set.
+    New(Slot),
+    /// Puts `a` into the slot. It cannot fail.
+    Keep(Slot),
+    /// A copy of `a`.
+    Copy(Slot),
+    /// Replaces item `b` of list `a` by a copy of it, and gives that.
+    CopyItem,
+    /// Appends the object `b` to list `a`.
+    PushObject,
+    /// Makes the object in `SCRATCH` item `b` of list `a`.
+    StoreObject,
+    /// Appends the items of list `b` to list `a`.
+    Extend,
+    /// Sorts list `a`, whose items have this form.
+    Sort(Form),
+    /// The items of list `a` without their repeats.
+    Distinct(Slot, Form),
+    /// The index of the least item of list `a`; or of the greatest, if `b` is 1.
+    Extreme(Form),
+    /// 0, 1 or 2 as `a` is less than, equal to or greater than `b`.
+    Compare(Form),
+    /// The one immortal object that is equal to `a`.
+    Intern(Form),
+    /// These five take the set `a` and the item, or the set, `b`. All but the first change `a`.
+    Contains,
+    Insert,
+    Remove,
+    Union,
+    Difference,
+    /// The items of set `a` as a list.
+    Items(Slot, Form),
+    /// Puts item `b` of set `a`, whose items are no objects, into `SCRATCH`.
+    Nth,
+
+    /// The value in `SCRATCH` in another form.
+    Convert {
+        from: Form,
+        to: Form,
+        slot: Slot,
+    },
+    /// An operation that has no lowering for these operands. The expression has no `args`. A scan of a board that
+    /// cannot change `is_remembered`.
+    Apply {
+        expr: Expr,
+        operands: Vec<Form>,
+        result: Form,
+        slot: Slot,
+        may_forget_writes: bool,
+        is_remembered: bool,
+    },
+
+    /// Makes room in `WRITES`, by forgetting what is there if no undo can need it.
+    FlushWrites {
+        may_forget: bool,
+    },
+    /// Takes back the writes beyond the used length `a`.
+    Undo,
+    /// Makes the board differ from the start's in the cells of the interned list `a`.
+    EnterBoard,
+    /// The interned list of the cells in which the board now differs from the start's.
+    InternBoard,
+    /// Fails if the values in `SCRATCH` and the board are as at an earlier call since the one with `a` 0. A `play`
+    /// has made so many `moves` since the last call.
+    CheckRepeat {
+        forms: Vec<Form>,
+        reads_board: bool,
+        slots: Vec<Slot>,
+        moves: u64,
+    },
+
+    /// The number of the key in `SCRATCH`.
+    InternKey,
+    /// Whether the words in `SCRATCH` have been claimed fewer than `times` times in this search.
+    Claim {
+        words: usize,
+        times: u8,
+    },
+    /// The number of the step with the arguments in `SCRATCH`.
+    Step(MoveId, Vec<Form>),
+
+    /// Prints the value in `SCRATCH`.
+    Print(Form),
+    /// A query, `trail` or `seek`, with `a` spent. The results are its value, and for a `seek` then `spent` and the
+    /// variables.
+    Search {
+        id: usize,
+        inputs: Vec<(Place, Form)>,
+        results: Vec<(Form, Slot)>,
+        is_seek: bool,
+    },
+    /// A `play` sets out from the variables in `SCRATCH`, with `a` spent.
+    BeginPlay(Vec<Form>),
+    /// The `play` took step number `a`.
+    Played,
+    /// The `play` has ended, `a` moves after its last `CheckRepeat`.
+    EndPlay(Span),
+    /// The kernel's results are in `SCRATCH`.
+    Return(Vec<Form>),
+}
+
+impl Site {
+    /// The name of the variant, for listings.
+    pub(crate) fn name(&self) -> String {
+        format!("{self:?}").chars().take_while(char::is_ascii_alphabetic).collect()
+    }
+}
