@@ -123,7 +123,8 @@ pub(super) fn likely_cells(cg: &mut Codegen, index: Reg) -> Flow<Vec<Value>> {
     if let Some((.., cells)) = cg.memberships.iter().find(is_member).filter(|(.., cells)| cells.count() <= MAX_DOMAIN) {
         return Ok(cells.items().filter(|cell| cg.geometry.shape.contains(cell.point())).collect());
     }
-    let tile = board::tile_at(cg, index, [0; 3]);
+    // The cell may be in the margin: one that goes into a set need not be on the grid.
+    let tile = board::tile_at(cg, index, cg.geometry.margin());
     cells_likely_in(cg, cg.code.range(tile))
 }
 
