@@ -13,7 +13,8 @@ use crate::value::Value;
 impl<'a> Evaluator<'a> {
     pub(super) fn query(&mut self, expr: &Expr, state: &State) -> Result<Value> {
         let ExprKind::Query(query) = &self.outline.in_model(expr).kind else { unreachable!("it is a query") };
-        let mut starts = self.starts_from(state, Vec::new())?;
+        let spare = mem::take(&mut self.script.spare_products);
+        let mut starts = self.starts_from(state, spare)?;
         for (var, start) in &query.from {
             match self.choice(start, state)? {
                 Choice::Any(items) if items.count() == 0 => starts.products.clear(),
@@ -30,7 +31,16 @@ impl<'a> Evaluator<'a> {
         if let Some(path) = finding.path.filter(|_| wanted != Wanted::Nothing) {
             self.script.add_leg(expr.span, &path.start, search.spent, path.steps);
         }
+        self.keep_room(search.starts.products);
         Ok(finding.value)
+    }
+
+    /// Keeps the room of a search's starts for the next. It must share nothing with the state, or the script's next
+    /// write would copy that.
+    fn keep_room(&mut self, mut products: Vec<Vec<Choice>>) {
+        products.truncate(1);
+        products.iter_mut().for_each(Vec::clear);
+        self.script.spare_products = products;
     }
 
     /// Whether a state was found; if so it becomes `state`.
@@ -48,10 +58,7 @@ impl<'a> Evaluator<'a> {
         self.check_starts(&search)?;
         let arrival =
             self.searching(expr.span, |this| this.with_engine(|engine, this| engine.seek(this, seek, &search)))?;
-        // What stays must share nothing with the state, or the script's next write would copy it.
-        self.script.spare_products = search.starts.products;
-        self.script.spare_products.truncate(1);
-        self.script.spare_products.iter_mut().for_each(Vec::clear);
+        self.keep_room(search.starts.products);
         let Some(arrival) = arrival else { return Ok(false) };
         *state = arrival.state;
         self.script.has_moved = true;

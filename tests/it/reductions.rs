@@ -55,6 +55,58 @@ fn dominance() {
 }
 
 #[test]
+fn small_sets() {
+    let rules = |update: &str, goal: &str| {
+        format!(
+            "state {{ coins = cells(coin) }}
+            fn pushed(c, d) = if open(c + d) {{ c + d }} else {{ c }}
+            move tilt(d in [left, right]) {{ {update} }}
+            answer min cost until {goal}"
+        )
+    };
+    let map = "coins = {pushed(c, d) for c in coins}";
+    check("small-sets", true, &rules(map, "count(coins) == 1"), "*.*..*", "5");
+    // Coins that have merged count once.
+    check(
+        "small-sets",
+        true,
+        &rules(&format!("{map}; for c in coins {{ cost 10 }}"), "coins == {top_left}"),
+        "**.*",
+        "50",
+    );
+    // The set shrinks, or grows.
+    let falls = "coins = {c for c in coins if c != top_left}";
+    check("small-sets", false, &rules(&format!("{map}; {falls}"), "count(coins) == 0"), "..**", "3");
+    check("small-sets", false, &rules(&format!("{map}; coins += top_right"), "count(coins) == 4"), "*.*....", "2");
+    // It is not small.
+    check("small-sets", false, &rules(map, "count(coins) == 1"), "*********", "8");
+}
+
+#[test]
+fn starts_share_a_result_only_if_each_reaches_the_other() {
+    let rules = |step: &str, sizes: &str| {
+        format!(
+            "state {{ here = top_left; bar = rock }}
+            move step(d in orthogonal) {{ {step} }}
+            fn size(c, t) = count(reachable here from here = c, bar = t)
+            answer {sizes}"
+        )
+    };
+    let each = "[size(c, rock) for c in cells() if open(c)]";
+    check_answer(&rules("go d", each), "...#..", "[3, 3, 3, 2, 2]");
+    // A rock can be left only to the right.
+    check_answer(&rules("require here is not rock or d == right; go d", each), "...x...", "[7, 7, 7, 4, 4, 4, 4]");
+    check_answer(&rules("require d == right; go d", each), ".....", "[5, 4, 3, 2, 1]");
+    // A value that the moves read changes between two searches, and then the board does.
+    let barred = "go d; require here is not bar";
+    let both = "[size(top_left, t) for t in [rock, rock, rock, coin, rock]]";
+    check_answer(&rules(barred, both), "..*.x", "[4, 4, 4, 2, 4]");
+    let writes =
+        "{ for k in 0..3 { print [size(c, rock) for c in cells() if c.col < 3]; grid[cell(0, 5 - k)] = rock } }";
+    check_answer(&rules(barred, writes), "......", "[6, 6, 6]\n[5, 5, 5]\n[4, 4, 4]");
+}
+
+#[test]
 fn hubs() {
     let rules = |jump: &str, ask: &str| {
         format!(

@@ -19,7 +19,7 @@ use puzzle::Puzzle;
 use writer::Writer;
 
 /// The words after `generic+` in an engine's name that the families must bring about.
-const REDUCTIONS: [&str; 11] = [
+const REDUCTIONS: [&str; 12] = [
     "unread",
     "dominance",
     "hubs",
@@ -28,6 +28,7 @@ const REDUCTIONS: [&str; 11] = [
     "contraction",
     "collect-all",
     "dead-pieces",
+    "small-sets",
     "bit-parallel",
     "sweep",
     "acyclic",

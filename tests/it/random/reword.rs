@@ -133,6 +133,16 @@ fn mentions(pieces: &[Piece], word: &str) -> bool {
     pieces.iter().any(|piece| is_word(piece) || mentions(&piece.inside, word))
 }
 
+/// Whether the name is mentioned outside the brackets in which a `for` or a `let` binds it.
+fn is_free(pieces: &[Piece], name: &str) -> bool {
+    let is_bound = pieces.windows(2).any(|pair| pair[0].is_in("let for") && pair[1].word == name);
+    let reads = |piece: &Piece| match piece.inside.is_empty() {
+        true => mentions(std::slice::from_ref(piece), name),
+        false => is_free(&piece.inside, name),
+    };
+    !is_bound && pieces.iter().any(reads)
+}
+
 fn is_movable(pieces: &[Piece]) -> bool {
     !IMMOVABLE.iter().any(|word| mentions(pieces, word))
 }
@@ -228,10 +238,7 @@ impl Reworder {
         if pieces.is_empty() || !is_movable(pieces) || !self.wants() {
             return text;
         }
-        let mut bound = BTreeSet::new();
-        find_locals(pieces, &mut bound);
-        let read: Vec<&str> =
-            self.locals.difference(&bound).map(String::as_str).filter(|name| mentions(pieces, name)).collect();
+        let read: Vec<&str> = self.locals.iter().map(String::as_str).filter(|name| is_free(pieces, name)).collect();
         let parameters = read.join(", ");
         let call = format!("{}({parameters})", self.fresh_name("holds"));
         self.functions.push(format!("fn {call} = {}", text.trim()));

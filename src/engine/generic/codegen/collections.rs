@@ -4,7 +4,7 @@ use super::{Codegen, Flow, Term, bits, cells, condition, constants, each, expr, 
 use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar, is_atom};
-use crate::engine::generic::runtime::{Site, Status};
+use crate::engine::generic::runtime::{HEADER, Site, Status};
 use crate::model::{Binary, Type};
 use crate::value::Value;
 
@@ -374,6 +374,8 @@ pub(super) fn field(cg: &mut Codegen, record: &Term, ty: &Type, field: usize) ->
     let (Form::Record(_, fields), object) = objects::of(cg, record, ty)? else {
         return cg.decline("this record has too many fields");
     };
-    let index = cg.code.constant(field as i64);
-    Ok(objects::item_at(cg, object, index, &fields[field]))
+    // A record never changes, so one load of a field serves all.
+    let (index, range) = (cg.code.constant((HEADER + field) as i64), term::word_range(cg, &fields[field]));
+    let word = cg.code.load_shared((object, 0), 8, index, range);
+    Ok(term::from_word(cg, word, &fields[field]))
 }

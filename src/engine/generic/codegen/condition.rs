@@ -138,6 +138,7 @@ pub(super) fn among(cg: &mut Codegen, item: &Term, items: &Expr) -> Flow<Term> {
             match (cg.code.value(first), cg.code.value(last)) {
                 _ if kind != own => cg.code.constant(0),
                 (Some(low), Some(high)) if low <= high => ints::within(cg, item, Interval::new(low, high)),
+                (Some(0), _) if cg.code.range(last).low >= 0 => cg.code.compute(Alu::BelowOrEqual, item, last),
                 _ => {
                     let (above, below) =
                         (cg.code.compute(Alu::LessOrEqual, first, item), cg.code.compute(Alu::LessOrEqual, item, last));

@@ -5,16 +5,18 @@ use std::rc::Rc;
 
 use super::flow::{self, Loop, Test};
 use super::{Codegen, Flow, Term, bits, board, cells, condition, constants, expr, host, ints, objects, term, tiles};
-use crate::engine::generic::ir::{Expr, Kind, Op, Place, Usage};
+use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar};
 use crate::engine::generic::runtime::{HEADER, LIMIT};
 use crate::model::{Binary, Measure, Scan};
 use crate::value::{Point, TileKind, Value};
 
-/// Unrolling repeats no code more often than this, and makes no more nodes than this in a search, or elsewhere.
+/// Unrolling repeats no code more often than this, and makes no more nodes than this in a search.
 const MAX_COPIES: usize = 64;
-const MAX_UNROLLED: [usize; 2] = [2400, 400];
+const MAX_UNROLLED: usize = 2400;
+/// Elsewhere it makes this many for each loop round the code, which is a guess at how often that runs.
+const MAX_UNROLLED_PER_LOOP: usize = 200;
 
 pub(super) type Body<'b, 'g, 'a> = &'b mut dyn FnMut(&mut Codegen<'g, 'a>, Term) -> Flow<()>;
 
@@ -70,7 +72,7 @@ pub(super) fn stream<'g, 'a>(cg: &mut Codegen<'g, 'a>, list: &Expr, sink: &mut S
             };
             match super::join::each_match(cg, *local, [&args[0], &args[1]], &mut turn)? {
                 true => Ok(()),
-                false => each(cg, &args[0], weight + Usage::of(&args[1]).size, &mut turn),
+                false => each(cg, &args[0], weight + unrolled_size(&args[1]), &mut turn),
             }
         }
         Kind::Let(local) => cg.scoped(|cg| expr::bind(cg, *local, &args[0]).and_then(|()| stream(cg, &args[1], sink))),
@@ -241,11 +243,20 @@ pub(super) fn bounds(cg: &mut Codegen, range: &Expr) -> Flow<(Scalar, Reg, Reg)>
     Ok((kind, first, cg.code.with(Alu::Sub, last, range.operands(Binary::Range).is_some().into())))
 }
 
+/// The nodes of an expression once its loops over a few constants are unrolled. Counting them so keeps an outer loop
+/// rolled in favour of the inner one, which runs more often.
+fn unrolled_size(own: &Expr) -> usize {
+    let turns = match own.kind {
+        Kind::For(_) => own.args[0].value().map(Value::count).filter(|count| *count <= 9).unwrap_or(1),
+        _ => 1,
+    };
+    own.args.iter().map(unrolled_size).fold(1, usize::saturating_add).saturating_mul(turns.max(1)).min(1 << 20)
+}
+
 fn unrolls(cg: &Codegen, count: u64, weight: usize) -> bool {
     let copies = count.saturating_mul(cg.flow.copies as u64);
-    count <= 1
-        || (copies <= MAX_COPIES as u64
-            && copies * weight as u64 <= MAX_UNROLLED[usize::from(!cg.context.is_search)] as u64)
+    let most = if cg.context.is_search { MAX_UNROLLED } else { MAX_UNROLLED_PER_LOOP * cg.flow.depth().clamp(2, 4) };
+    count <= 1 || (copies <= MAX_COPIES as u64 && copies * weight as u64 <= most as u64)
 }
 
 fn copied<'g, 'a>(

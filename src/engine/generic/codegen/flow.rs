@@ -13,7 +13,7 @@ use crate::engine::generic::runtime::{Site, Status};
 
 /// Beyond this much code, written or taken back, the evaluator is the quicker way.
 const MAX_EFFORT: usize = 400_000;
-/// Loops that are known to take no more turns than this, those around them included, do not count their turns.
+/// Loops that are known to take no more turns than this, those inside them included, do not count their turns.
 const MAX_UNCOUNTED_TURNS: usize = 256;
 /// The turns of loops between looks at the limits.
 const FUEL: i64 = 1 << 12;
@@ -24,7 +24,7 @@ pub(super) struct Control {
     exits: Vec<(Status, Edge)>,
     /// The turns left before the next look at the limits.
     fuel: Reg,
-    /// How often the code being written can run for one unit of fuel.
+    /// The most turns that any loop so far in the body being written can take without using fuel.
     uncounted_turns: usize,
     /// How many times unrolling has repeated the code being written.
     pub(super) copies: usize,
@@ -54,6 +54,11 @@ impl Control {
 
     pub(super) fn is_outside_loops(&self) -> bool {
         self.loops.is_empty()
+    }
+
+    /// The number of loops round the code being written.
+    pub(super) fn depth(&self) -> usize {
+        self.loops.len()
     }
 
     pub(super) fn exits_with(&self, status: Status) -> Vec<Edge> {
@@ -341,21 +346,18 @@ pub(super) fn repeat<'g, 'a>(
     turn: &mut dyn FnMut(&mut Codegen<'g, 'a>, Label) -> Flow<()>,
 ) -> Flow<()> {
     let outer = cg.flow.uncounted_turns;
-    let uncounted =
-        known.most_turns.map(|turns| outer.saturating_mul(turns.max(1))).filter(|all| *all <= MAX_UNCOUNTED_TURNS);
-    cg.flow.uncounted_turns = uncounted.unwrap_or(1);
     cg.flow.loops.push((cg.span, known.may_not_end));
     cg.flow.nesting += 1;
-    let result = write_loop(cg, uncounted.is_none(), known.carried, turn);
+    let result = write_loop(cg, known.most_turns, known.carried, turn);
     cg.flow.nesting -= 1;
     cg.flow.loops.pop();
-    cg.flow.uncounted_turns = outer;
+    cg.flow.uncounted_turns = cg.flow.uncounted_turns.max(outer);
     result
 }
 
 fn write_loop<'g, 'a>(
     cg: &mut Codegen<'g, 'a>,
-    burns_fuel: bool,
+    most_turns: Option<usize>,
     mut carried: Vec<(usize, Form)>,
     turn: &mut dyn FnMut(&mut Codegen<'g, 'a>, Label) -> Flow<()>,
 ) -> Flow<()> {
@@ -375,6 +377,7 @@ fn write_loop<'g, 'a>(
         let phis = phi_registers(cg, &carried);
         copy_into(cg, &carried, &phis)?;
         let top = cg.code.begin_loop();
+        cg.flow.uncounted_turns = 1;
         cg.board_version += u32::from(cg.layout.board == BoardForm::Mutable);
         adopt(cg, &carried, &phis);
         let (header, mut is_settled) = (cg.env.clone(), true);
@@ -383,8 +386,9 @@ fn write_loop<'g, 'a>(
             cells::refine_all(cg);
             is_settled = widen(cg, &mut carried, &header, &entry);
             if is_settled {
-                if burns_fuel {
-                    burn_fuel(cg)?;
+                match most_turns.map(|turns| cg.flow.uncounted_turns.saturating_mul(turns.max(1))) {
+                    Some(all @ ..=MAX_UNCOUNTED_TURNS) => cg.flow.uncounted_turns = all,
+                    _ => burn_fuel(cg)?,
                 }
                 copy_into(cg, &carried, &phis)?;
                 cg.code.jump(top);

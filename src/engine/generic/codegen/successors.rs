@@ -47,7 +47,17 @@ pub(crate) struct Moves<'m, 'g, 'a> {
     pub(crate) relax: Relax<'m, 'g, 'a>,
 }
 
-impl<'g, 'a> Moves<'_, 'g, 'a> {
+impl<'m, 'g, 'a> Moves<'m, 'g, 'a> {
+    /// For an algorithm that wants every edge, fully tested.
+    pub(crate) fn plain(
+        problem: &'m Problem,
+        source: &'m Source<'m>,
+        allows_negative_costs: bool,
+        relax: Relax<'m, 'g, 'a>,
+    ) -> Moves<'m, 'g, 'a> {
+        Moves { problem, source, allows_negative_costs, allows_unchecked: false, is_reached: None, relax }
+    }
+
     /// Writes the code that finds every edge, in the order that the moves are written.
     pub(crate) fn for_each(mut self, cg: &mut Codegen<'g, 'a>) -> Flow<()> {
         self.problem.moves.iter().try_for_each(|own| {

@@ -211,6 +211,13 @@ impl Builder {
         let (yes, no) = (self.folded(yes), self.folded(no));
         match self.value(flag) {
             Some(0) => no,
+            None if let (Some(bit @ 1..), Some(0)) = (self.value(yes), self.value(no))
+                && bit.count_ones() == 1
+                && self.range(flag) == Interval::FLAG
+                && !self.regs[flag.0 as usize].is_variable =>
+            {
+                self.with(Alu::Shl, flag, bit.ilog2().into())
+            }
             None if yes != no => self.pure(Op::Select(BLANK, flag, yes, no), 0, self.range(yes).hull(self.range(no))),
             _ => yes,
         }
@@ -283,6 +290,9 @@ impl Builder {
             (Alu::And, Some(mask)) if mask & mask.wrapping_add(1) == 0 => {
                 self.fields(a, mask.count_ones().into()).map(|(_, lower)| lower)
             }
+            (Alu::And, Some(mask @ ..0)) if range.low >= 0 => {
+                Some(self.with(Alu::And, a, mask & Interval::of_bits(64 - range.high.leading_zeros()).high))
+            }
             (Alu::Sub, Some(value)) => Some(self.with(Alu::Add, a, value.wrapping_neg())),
             (Alu::Add, Some(value)) => match definition {
                 Some((Alu::Add, base, offset)) if !self.regs[base.0 as usize].is_variable => {
@@ -290,16 +300,28 @@ impl Builder {
                 }
                 _ => None,
             },
-            (Alu::Sub, None) if a != b => match definition {
-                Some((Alu::Add, base, offset)) if base == b && !self.regs[b.0 as usize].is_variable => Some(offset),
-                _ => None,
-            },
+            (Alu::Sub, None) if a != b => self.offset(a, b),
             (Alu::Min, _) if range.high <= self.range(b).low => Some(a),
             (Alu::Max, _) if range.low >= self.range(b).high => Some(a),
             (Alu::Equal | Alu::LessOrEqual, _) if a == b => Some(self.constant(1)),
             (Alu::NotEqual | Alu::Less | Alu::Xor | Alu::Sub, _) if a == b => Some(self.constant(0)),
+            (Alu::Equal | Alu::NotEqual, None) => {
+                self.offset(a, b).or(self.offset(b, a)).map(|offset| self.with(alu, offset, 0))
+            }
+            // A flag that implies a range is kept, for a branch on its negation to learn from.
+            (Alu::Xor, Some(1)) if register.implies.is_empty() => {
+                let (compared, left, right) = definition?;
+                let is_settled = [left, right].iter().all(|reg| !self.regs[reg.0 as usize].is_variable);
+                compared.opposite().filter(|_| is_settled).map(|opposite| self.compute(opposite, right, left))
+            }
             _ => None,
         }
+    }
+
+    /// What was added to `base` to make `sum`, if that is how it was made.
+    fn offset(&self, sum: Reg, base: Reg) -> Option<Reg> {
+        let (Alu::Add, own, offset) = self.regs[sum.0 as usize].definition? else { return None };
+        (own == base && [base, offset].iter().all(|reg| !self.regs[reg.0 as usize].is_variable)).then_some(offset)
     }
 
     /// The two fields of a register that was made as `(upper << bits) + lower`.

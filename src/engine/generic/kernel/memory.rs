@@ -127,16 +127,26 @@ impl Memory {
     /// Brings the extents up to date, and gives them.
     #[inline]
     pub(super) fn extents(&mut self) -> &[[usize; 2]] {
-        while let Some(array) = self.stale.pop() {
-            let is_writable = match &self.arrays[array.0] {
-                Storage::Words(_) => true,
-                Storage::Value(value) => self.writable == Some(array) && matches!(value, Value::Grid(_)),
-            };
-            let address =
-                if is_writable { self.bytes_mut(array).as_mut_ptr().cast_const() } else { self.bytes(array).as_ptr() };
-            self.extents[array.0] = [address.expose_provenance(), self.bytes(array).len() / 8];
+        if !self.stale.is_empty() {
+            self.refresh();
         }
         &self.extents
+    }
+
+    #[inline(never)]
+    fn refresh(&mut self) {
+        while let Some(array) = self.stale.pop() {
+            let is_writable = self.writable == Some(array);
+            let (address, len) = match &mut self.arrays[array.0] {
+                Storage::Words(words) => (words.as_mut_ptr().expose_provenance(), words.len()),
+                Storage::Value(Value::Grid(board)) if is_writable => {
+                    let bytes = Arc::make_mut(board).bytes_mut();
+                    (bytes.as_mut_ptr().expose_provenance(), bytes.len() / 8)
+                }
+                Storage::Value(_) => (self.bytes(array).as_ptr().expose_provenance(), self.bytes(array).len() / 8),
+            };
+            self.extents[array.0] = [address, len];
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use super::{Host, Memory, Program};
 use crate::budget::Backend;
 
 /// Compiling takes about as long as interpreting this many instructions, and so many more for each of its own.
-const COMPILE_STEPS: (u64, u64) = (60_000, 600);
+const COMPILE_STEPS: (u64, u64) = (30_000, 300);
 /// Entering and leaving machine code takes about as long as interpreting this many instructions.
 const ENTRY_STEPS: u64 = 20;
 /// A script that keeps changing what its kernels depend on must not fill memory with code.

@@ -354,8 +354,17 @@ impl Form {
     }
 
     /// The word of a value in a word form that is no object, if it has this form.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn code(&self, value: &Value, shape: Shape) -> Option<i64> {
+        // The items of a long list are nearly always one of these, which then cost no call.
+        match (self, value) {
+            (Form::Cell(_), Value::Cell(cell)) if let Some(index) = shape.index(*cell) => Some(index as i64),
+            (Form::Scalar(Scalar::Int, range), Value::Int(int)) if FINITE.has(*int) => range.has(*int).then_some(*int),
+            _ => self.any_code(value, shape),
+        }
+    }
+
+    fn any_code(&self, value: &Value, shape: Shape) -> Option<i64> {
         match (self, value) {
             (Form::Scalar(kind, range), _) => {
                 Scalar::of(value).filter(|(own, code)| own == kind && range.has(*code)).map(|(_, code)| code)

@@ -1,16 +1,17 @@
 //! `min cost` and `any path`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Plan, graph_request, if_applicable, side_search, wants_path};
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::ir::Expr;
 use crate::engine::generic::reduce::dead_pieces::Pieces;
+use crate::engine::generic::reduce::small_sets::SmallSet;
 use crate::engine::generic::reduce::time_expanded::{self, Stepping};
 use crate::engine::generic::search::Graph;
 use crate::engine::generic::search::best_first::{BestFirst, Halt, Record, Request};
 use crate::engine::generic::search::bit_parallel::{BitParallel, Shift};
-use crate::engine::generic::space::{Job, Run, Task};
+use crate::engine::generic::space::{Counter, Job, Run, Task};
 use crate::eval::{Choice, Path, Search, Starts, Step};
 use crate::model::{MoveId, Type};
 use crate::value::{Point, Value};
@@ -35,6 +36,11 @@ pub(super) fn least_cost(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search
         return Ok(found);
     }
     if let Some(own) = &mut plan.dead_pieces
+        && let Some(found) = own.solve(job, search)?
+    {
+        return Ok(found);
+    }
+    if let Some(own) = &mut plan.small_set
         && let Some(found) = own.solve(job, search)?
     {
         return Ok(found);
@@ -180,5 +186,35 @@ impl DeadPieces {
         }
         let mut confined = Plan::of_task(Task::new(self.proved.confined(&Value::set(live)), None));
         cheapest(job, &mut confined, search, u64::MAX).map(Some)
+    }
+}
+
+pub(super) struct SmallSets {
+    proved: SmallSet,
+    counter: Option<Counter>,
+    /// By the length of the list.
+    plans: FxHashMap<usize, Plan>,
+}
+
+impl SmallSets {
+    pub(super) fn new(proved: SmallSet, counter: Option<Counter>) -> SmallSets {
+        SmallSets { proved, counter, plans: FxHashMap::default() }
+    }
+
+    /// `None` if the set is not small at the start.
+    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search) -> Attempt<Option<Cheapest>> {
+        let Some((starts, len)) = self.proved.listed_starts(&search.starts) else {
+            job.remark(search, "small-sets", Err("the set does not start with one small number of items"));
+            return Ok(None);
+        };
+        let plan =
+            self.plans.entry(len).or_insert_with(|| Plan::of_task(Task::new(self.proved.listed(len), self.counter)));
+        let mut found = cheapest(job, plan, &Search { starts, ..*search }, u64::MAX)?;
+        job.remark(search, "small-sets", Ok(&format!("a list of {len} stands for the set")));
+        if let Some((_, Some(path))) = &mut found {
+            let list = &mut path.start.vars[self.proved.var];
+            *list = Value::set(list.items());
+        }
+        Ok(Some(found))
     }
 }

@@ -5,6 +5,7 @@
 
 mod all_paths;
 mod collect_all;
+mod components;
 mod contraction;
 mod least_cost;
 mod reachable;
@@ -28,8 +29,10 @@ pub(super) struct Plan {
     task: Task,
     time_expanded: Option<least_cost::TimeExpanded>,
     dead_pieces: Option<least_cost::DeadPieces>,
+    small_set: Option<least_cost::SmallSets>,
     collect_all: Option<collect_all::Walker>,
     contraction: Option<contraction::Contracted>,
+    components: Option<Box<components::Components>>,
     /// Whether each has failed on an earlier input, so that later searches do not try it.
     has_sweep_failed: bool,
     has_topological_failed: bool,
@@ -54,8 +57,10 @@ impl Plan {
         Plan {
             time_expanded: reduced.time_expanded.map(least_cost::TimeExpanded::new),
             dead_pieces: reduced.dead_pieces.map(least_cost::DeadPieces::new),
+            small_set: reduced.small_set.map(|proved| least_cost::SmallSets::new(proved, reduced.counter)),
             collect_all: reduced.collect_all.map(collect_all::Walker::new),
             contraction: reduced.contraction.map(contraction::Contracted::new),
+            components: components::Components::new(&reduced.problem).map(Box::new),
             ..Plan::of_task(Task::new(reduced.problem, reduced.counter))
         }
     }
@@ -65,8 +70,10 @@ impl Plan {
             task,
             time_expanded: None,
             dead_pieces: None,
+            small_set: None,
             collect_all: None,
             contraction: None,
+            components: None,
             has_sweep_failed: false,
             has_topological_failed: false,
             fault: None,

@@ -13,7 +13,7 @@ use crate::engine::generic::search::best_first::{BestFirst, Halt, Record, Reques
 use crate::engine::generic::space::{Job, Run};
 use crate::eval::{Arrival, Search, State, Wanted};
 use crate::model::{Expr, ExprKind, Seek};
-use crate::value::{CostTable, Set, Value};
+use crate::value::{CostTable, Set, Shape, Value};
 
 pub(super) fn cost_per_cell(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search) -> Attempt<Value> {
     let (shape, here) =
@@ -21,10 +21,8 @@ pub(super) fn cost_per_cell(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Sea
     plan.best_first(job, Request::by_cost(Halt::Never), search, |run| {
         run.evaluator.budget.reserve(4 * shape.slots())?;
         let mut table = CostTable::new(shape);
-        // Where a state is just a cell, its number is the index, and it comes only once.
-        let is_just_cell = run.space.cell_part(here).is_some()
-            && run.space.packing.parts.len() == 1
-            && run.space.packing.key_words == 0;
+        // Then each cell comes only once.
+        let is_just_cell = run.space.is_just_cell(here);
         run.explore(&mut |run| {
             if is_just_cell {
                 table.fill(run.ends());
@@ -45,16 +43,23 @@ pub(super) fn cost_per_cell(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Sea
 
 pub(super) fn values(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, asked: &Expr) -> Attempt<Value> {
     let is_by_cost = search.bound().is_some() || plan.task.usage.reads(Place::Spent);
-    plan.best_first(job, Request { is_by_cost, ..Request::by_cost(Halt::Never) }, search, |run| {
+    let mut components = plan.components.take();
+    let values = plan.best_first(job, Request { is_by_cost, ..Request::by_cost(Halt::Never) }, search, |run| {
+        if let ExprKind::Var(var) = asked.kind
+            && let Some(components) = &mut components
+            && let Some(cells) = components.reachable(run, var)?
+        {
+            return Ok(cells);
+        }
         let mut values = Values::default();
-        let mut states = Vec::new();
         run.explore(&mut |run| {
-            states.clear();
-            states.extend(run.ends().iter().map(|[state, _]| *state));
+            let states: SmallVec<[i64; 32]> = run.ends().iter().map(|[state, _]| *state).collect();
             values.add(run, asked, &states)
         })?;
         Ok(values.into_set(search))
-    })
+    });
+    plan.components = components;
+    values
 }
 
 /// The nearest state that meets a `seek`'s goal.
@@ -130,10 +135,20 @@ impl Values {
 
     pub(super) fn into_set(self, search: &Search) -> Value {
         let shape = search.starts.board.shape();
-        if self.cells.len() > shape.slots() / 256 {
-            return Value::Set(Set::from_indices(shape, self.cells).into());
+        match self.others.is_empty() {
+            true => cell_set(self.cells, shape),
+            false => Value::Set(self.others.into_iter().collect::<Set>().compacted(shape).into()),
         }
-        let cells = self.cells.into_iter().map(|index| Value::Cell(shape.point(index)));
-        Value::Set(cells.chain(self.others).collect::<Set>().compacted(shape).into())
     }
+}
+
+/// The set of the cells with these indices.
+pub(super) fn cell_set(mut indices: Vec<usize>, shape: Shape) -> Value {
+    if indices.len() > shape.slots() / 256 {
+        return Value::Set(Set::from_indices(shape, indices).into());
+    }
+    indices.sort_unstable();
+    indices.dedup();
+    let cells = indices.iter().map(|index| Value::Cell(shape.point(*index))).collect();
+    Value::Set(Set::from_ascending(cells).compacted(shape).into())
 }

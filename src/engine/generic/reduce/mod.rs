@@ -11,6 +11,7 @@ mod dominance;
 mod eating;
 mod hubs;
 mod runs;
+pub(super) mod small_sets;
 pub(super) mod time_expanded;
 mod unread;
 
@@ -60,6 +61,7 @@ pub(super) struct Reduced {
     pub(super) collect_all: Option<collect_all::CollectAll>,
     pub(super) contraction: Option<contraction::Contraction>,
     pub(super) dead_pieces: Option<dead_pieces::Pieces>,
+    pub(super) small_set: Option<small_sets::SmallSet>,
 }
 
 pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
@@ -81,7 +83,8 @@ pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
     let counter = note(&mut remarks, "dominance", dominance::analyse(&problem, question));
     applied.extend(note(&mut remarks, "runs", runs::apply(&mut problem, question)).map(|()| "runs"));
     applied.extend(note(&mut remarks, "hubs", hubs::apply(&mut problem, question)).map(|()| "hubs"));
-    Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, dead_pieces }
+    let small_set = note(&mut remarks, "small-sets", small_sets::analyse(&problem, question));
+    Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, dead_pieces, small_set }
 }
 
 /// The first success among verdicts on several candidates, or else the first failure. All are made.

@@ -30,6 +30,9 @@ pub(crate) struct Log {
     /// In a search: the board at the start, and the list of the cells in which the board at hand differs from it.
     start: Option<Arc<Board>>,
     entered: i64,
+    /// Room for `intern` to work in.
+    spare_indices: Vec<i64>,
+    spare_words: Vec<i64>,
 }
 
 pub(super) fn board(memory: &Memory) -> &Arc<Board> {
@@ -136,20 +139,27 @@ impl Log {
         if log[0] == 1 {
             return Ok(self.entered);
         }
-        let earlier = items(memory, self.entered).iter().step_by(2);
-        let mut indices: smallvec::SmallVec<[i64; 32]> =
-            earlier.chain(log[1..log[0] as usize].iter().step_by(WRITE)).copied().collect();
-        indices.sort();
-        indices.dedup();
-        let mut words = smallvec::SmallVec::<[i64; 64]>::from_elem(0, HEADER);
-        for index in indices {
+        let (written, words) = (&mut self.spare_indices, &mut self.spare_words);
+        written.clear();
+        written.extend(log[1..log[0] as usize].iter().step_by(WRITE));
+        written.sort_unstable();
+        written.dedup();
+        words.clear();
+        words.resize(HEADER, 0);
+        // The earlier differences are merged with the cells written since.
+        let mut earlier = items(memory, self.entered).as_chunks::<2>().0;
+        for index in written.iter().copied() {
+            let (before, after) = earlier.split_at(earlier.partition_point(|[own, _]| *own < index));
+            words.extend_from_slice(before.as_flattened());
+            earlier = &after[usize::from(after.first().is_some_and(|[own, _]| *own == index))..];
             let code = board(memory).store().get(index as usize);
-            words.extend(
-                code.filter(|_| code != start.store().get(index as usize)).into_iter().flat_map(|code| [index, code]),
-            );
+            if let Some(code) = code.filter(|_| code != start.store().get(index as usize)) {
+                words.extend([index, code]);
+            }
         }
+        words.extend_from_slice(earlier.as_flattened());
         words[LEN] = (words.len() - HEADER) as i64;
-        heap.intern_words(memory, &words, 0, budget)
+        heap.intern_words(memory, words, 0, budget)
     }
 
     /// The list of no differences.

@@ -76,7 +76,8 @@ impl Converter<'_> {
         Ok(Some(match (form, value) {
             (Form::List(item), Value::List(values)) => {
                 let Some(words) = self.words(values.iter(), item.as_deref())? else { return Ok(None) };
-                let list = self.heap.list(self.memory, &words, self.budget)?;
+                let list = self.heap.allocate(self.memory);
+                self.memory[array(list)] = words;
                 self.heap.object(list).children =
                     if item.as_ref().is_some_and(|item| item.is_object()) { !0 } else { 0 };
                 list
@@ -103,13 +104,15 @@ impl Converter<'_> {
         }))
     }
 
+    /// The array of a list of these values: its header, and their words.
     fn words<V: std::borrow::Borrow<Value>>(
         &mut self,
         values: impl Iterator<Item = V>,
         item: Option<&Form>,
     ) -> Result<Option<Vec<i64>>> {
         self.budget.reserve(16 * values.size_hint().0)?;
-        let mut words = Vec::with_capacity(values.size_hint().0);
+        let mut words = Vec::with_capacity(HEADER + values.size_hint().0);
+        words.resize(HEADER, 0);
         for value in values {
             let word = match item {
                 Some(item) if item.is_object() => self.word(value.borrow(), item)?,
@@ -118,6 +121,7 @@ impl Converter<'_> {
             let Some(word) = word else { return Ok(None) };
             words.push(word);
         }
+        words[LEN] = (words.len() - HEADER) as i64;
         self.budget.tick(1 + words.len() as u64 / 4)?;
         Ok(Some(words))
     }
@@ -132,15 +136,16 @@ impl Converter<'_> {
             words[LEN] = set.len() as i64;
             return Ok(Some(object));
         }
-        let Some(mut keys) = self.words(set.iter(), item)? else { return Ok(None) };
+        let Some(mut words) = self.words(set.iter(), item)? else { return Ok(None) };
+        let keys = &mut words[HEADER..];
         if let Some(item) = item.filter(|item| item.is_object()) {
-            for key in &mut keys {
+            for key in &mut *keys {
                 let own = std::mem::replace(key, self.heap.intern(self.memory, *key, item, self.budget)?);
                 self.heap.release(self.memory, own);
             }
             keys.sort_unstable();
         }
-        sets::fill(self.heap, self.memory, object, &keys, self.budget)?;
+        sets::fill(self.heap, self.memory, object, keys, self.budget)?;
         Ok(Some(object))
     }
 

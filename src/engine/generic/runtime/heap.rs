@@ -68,12 +68,15 @@ pub(super) fn items(memory: &Memory, object: i64) -> &[i64] {
 /// Makes an array at least `size` words long.
 #[inline]
 pub(super) fn reserve(memory: &mut Memory, array: Array, size: usize, budget: &Budget) -> Result<()> {
+    if memory[array].len() < size { grow(memory, array, size, budget) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn grow(memory: &mut Memory, array: Array, size: usize, budget: &Budget) -> Result<()> {
     let held = memory[array].len();
-    if held < size {
-        let size = size.max(held + if held < 1 << 16 { held } else { held / 4 }).max(8);
-        budget.reserve(8 * (size - held))?;
-        memory[array].resize(size, 0);
-    }
+    let size = size.max(held + if held < 1 << 16 { held } else { held / 4 }).max(8);
+    budget.reserve(8 * (size - held))?;
+    memory[array].resize(size, 0);
     Ok(())
 }
 
@@ -102,6 +105,22 @@ impl Heap {
         array.0 as i64
     }
 
+    /// Gives the slot an empty list or set: its last one again, if nothing else refers to that.
+    #[inline]
+    pub(super) fn renew(&mut self, memory: &mut Memory, slot: Slot) -> i64 {
+        let old = self.slots[slot.0];
+        if old != 0
+            && memory[COUNTS][old as usize] == 1
+            && matches!(self.object(old), Object { children: 0, tree: None, is_boxed: false, .. })
+        {
+            memory.words_mut(array(old))[..HEADER].fill(0);
+            return old;
+        }
+        let new = self.allocate(memory);
+        self.put(memory, slot, new)
+    }
+
+    #[cold]
     fn add(&mut self, memory: &mut Memory, words: Vec<i64>) -> Array {
         let array = memory.add(words);
         self.objects.resize_with(array.0 + 1, Object::default);
@@ -204,7 +223,7 @@ impl Heap {
     pub(super) fn copy(&mut self, memory: &mut Memory, object: i64, budget: &Budget) -> Result<i64> {
         let (copy, size) = (self.allocate(memory), sets::used_words(self, memory, object));
         reserve(memory, array(copy), size, budget)?;
-        let [from, to] = memory.pair(array(object), array(copy));
+        let [from, to] = memory.fixed_pair(array(object), array(copy));
         to[..size].copy_from_slice(&from[..size]);
         let Object { children, tree, .. } = self.object(object);
         let (children, tree) = (*children, tree.clone());

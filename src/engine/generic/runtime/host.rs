@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::board::board;
+use super::convert::is_same_object;
 use super::heap::{HEADER, array, items, reserve};
 use super::{BOARD, Converter, Heap, Runtime, SCRATCH, Site, Slot, sets};
 use crate::budget::Budget;
@@ -74,6 +75,8 @@ pub(crate) struct Calls {
     checkpoints: FxHashMap<usize, Checkpoint>,
     /// The objects last given to a search, and their values. Each is retained, so it cannot have changed.
     decoded: FxHashMap<(usize, Place), (i64, Value)>,
+    /// By site: the set that a query last gave, and its object, which is retained too.
+    encoded: FxHashMap<usize, (Value, i64)>,
     playing: Option<Playing>,
     spare_vars: Vec<Value>,
     spare_words: Vec<i64>,
@@ -89,6 +92,7 @@ impl Calls {
     pub(super) fn forget_values(&mut self) {
         self.step_numbers.clear();
         self.decoded.clear();
+        self.encoded.clear();
     }
 }
 
@@ -101,19 +105,17 @@ pub(super) struct Visit<'v, 'a> {
 }
 
 impl Host for Visit<'_, '_> {
-    fn call(&mut self, site: u32, arguments: [i64; 2], memory: &mut Memory) -> i64 {
+    /// The commonest calls come first and apart, so that they need not pay for the others' stack frame.
+    fn call(&mut self, site: u32, [a, b]: [i64; 2], memory: &mut Memory) -> i64 {
         let Runtime { sites, heap, .. } = &mut *self.runtime;
-        let result = match on_heap(&sites[site as usize], arguments, heap, memory, self.evaluator.budget) {
-            Ok(Some(result)) => return result,
-            Ok(None) => self.serve(site as usize, arguments, memory),
-            Err(limit) => Err(limit.into()),
-        };
-        result.unwrap_or_else(|interrupt| {
-            // The evaluator meets its own errors again, with all their circumstances, when it takes over.
-            let is_spec_error = matches!(&interrupt, Interrupt::Error(error) if error.cause() != Cause::Limit);
-            self.interrupt = (!is_spec_error).then_some(interrupt);
-            -1
-        })
+        match sites[site as usize] {
+            Site::New(slot) => heap.renew(memory, slot),
+            Site::Keep(slot) => heap.keep(memory, slot, a),
+            Site::Items(_, ref item) if sets::is_sorted(heap, memory, a) && !item.is_object() => a,
+            Site::Insert => sets::insert(heap, memory, a, b, self.evaluator.budget)
+                .map_or_else(|limit| self.fail(limit.into()), |()| 0),
+            _ => self.call_other(site as usize, [a, b], memory),
+        }
     }
 }
 
@@ -128,11 +130,6 @@ fn on_heap(
 ) -> Result<Option<i64>, Diagnostic> {
     Ok(Some(match site {
         Site::Grow => reserve(memory, array(a), b as usize, budget).map(|()| 0)?,
-        Site::New(slot) => {
-            let object = heap.allocate(memory);
-            heap.put(memory, *slot, object)
-        }
-        Site::Keep(slot) => heap.keep(memory, *slot, a),
         Site::Copy(slot) => heap.copy(memory, a, budget).map(|copy| heap.put(memory, *slot, copy))?,
         Site::CopyItem | Site::StoreObject => {
             let old = items(memory, a)[b as usize];
@@ -153,12 +150,10 @@ fn on_heap(
         Site::Compare(form) => heap.compare(memory, a, b, form, budget)? as i64 + 1,
         Site::Intern(form) => heap.intern(memory, a, form, budget)?,
         Site::Contains => sets::contains(heap, memory, a, b).into(),
-        Site::Insert => sets::insert(heap, memory, a, b, budget).map(|()| 0)?,
         Site::Remove => sets::remove(heap, memory, a, b, budget).map(|()| 0)?,
         Site::Union | Site::Difference => {
             sets::combine(heap, memory, a, b, matches!(site, Site::Union), budget).map(|()| 0)?
         }
-        Site::Items(_, item) if !item.is_object() && sets::is_sorted(heap, memory, a) => a,
         Site::Sort(_) | Site::Distinct(..) | Site::Extreme(_) | Site::Items(..) | Site::Nth => {
             in_order(site, [a, b], heap, memory, budget)?
         }
@@ -208,8 +203,7 @@ fn in_order(
             (1..words.len()).try_fold(0, better).map(|index| index as i64)
         }
         Site::Items(slot, item) => {
-            let list = heap.allocate(memory);
-            heap.put(memory, *slot, list);
+            let list = heap.renew(memory, *slot);
             let mut words = mem::take(&mut memory[array(list)]);
             words.truncate(HEADER);
             let listed = sets::list_keys(heap, memory, a, &mut words, budget);
@@ -256,6 +250,26 @@ fn give<'r>(
 }
 
 impl Visit<'_, '_> {
+    #[inline(never)]
+    fn call_other(&mut self, site: usize, arguments: [i64; 2], memory: &mut Memory) -> i64 {
+        let Runtime { sites, heap, .. } = &mut *self.runtime;
+        let result = match on_heap(&sites[site], arguments, heap, memory, self.evaluator.budget) {
+            Ok(Some(result)) => return result,
+            Ok(None) => self.serve(site, arguments, memory),
+            Err(limit) => Err(limit.into()),
+        };
+        result.unwrap_or_else(|interrupt| self.fail(interrupt))
+    }
+
+    /// Gives the result that makes the kernel fault.
+    #[cold]
+    fn fail(&mut self, interrupt: Interrupt) -> i64 {
+        // The evaluator meets its own errors again, with all their circumstances, when it takes over.
+        let is_spec_error = matches!(&interrupt, Interrupt::Error(error) if error.cause() != Cause::Limit);
+        self.interrupt = (!is_spec_error).then_some(interrupt);
+        -1
+    }
+
     #[inline(never)]
     fn serve(&mut self, site: usize, [a, _]: [i64; 2], memory: &mut Memory) -> Result<i64, Interrupt> {
         let Runtime { sites, heap, keys, calls, board: log, shape } = &mut *self.runtime;
@@ -392,13 +406,24 @@ impl Visit<'_, '_> {
         if is_wider {
             return Err(Interrupt::Deopt(Deopt::WiderBoard));
         }
-        let spent = Value::Int(spent);
-        let values = [&value].into_iter().chain([&spent].into_iter().chain(&state.vars).filter(|_| *is_seek));
-        give(
-            &mut converter,
-            &mut calls.spare_words,
-            values.zip(results).map(|(value, (form, slot))| (value, form, *slot)),
-        )?;
+        // The planner may give one large set again and again.
+        let is_shared =
+            matches!(&value, Value::Set(set) if Arc::strong_count(set) > 1) && results[0].0.is_object() && !is_seek;
+        if is_shared && let Some((_, object)) = calls.encoded.get(&site).filter(|(own, _)| is_same_object(own, &value))
+        {
+            converter.heap.keep(converter.memory, results[0].1, *object);
+            converter.memory.words_mut(SCRATCH)[0] = *object;
+        } else {
+            let spent = Value::Int(spent);
+            let values = [&value].into_iter().chain([&spent].into_iter().chain(&state.vars).filter(|_| *is_seek));
+            let results = values.zip(results).map(|(value, (form, slot))| (value, form, *slot));
+            give(&mut converter, &mut calls.spare_words, results)?;
+            if is_shared {
+                converter.heap.retain(converter.memory, calls.spare_words[0]);
+                let old = calls.encoded.insert(site, (value, calls.spare_words[0]));
+                old.into_iter().for_each(|(_, old)| converter.heap.release(converter.memory, old));
+            }
+        }
         state.vars.clear();
         calls.spare_vars = state.vars;
         Ok(())

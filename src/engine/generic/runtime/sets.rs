@@ -14,6 +14,8 @@ use crate::value::Ones;
 
 /// A sorted set moves at most this many items to make room for one.
 const MAX_MOVED: usize = 96;
+/// Up to this many items, a pass over them all is quicker than a binary search.
+const FEW: usize = 12;
 
 /// Whether so many keys in `least..=greatest` take little more room as bits.
 #[inline]
@@ -33,6 +35,7 @@ pub(super) fn bits(memory: &Memory, set: i64) -> &[u64] {
 }
 
 /// The words of a list's or a set's array that mean anything.
+#[inline]
 pub(super) fn used_words(heap: &Heap, memory: &Memory, object: i64) -> usize {
     match header(memory, object) {
         _ if heap.tree(object).is_some() => HEADER,
@@ -42,6 +45,7 @@ pub(super) fn used_words(heap: &Heap, memory: &Memory, object: i64) -> usize {
 }
 
 /// Whether the set is laid out like a list of its keys.
+#[inline]
 pub(super) fn is_sorted(heap: &Heap, memory: &Memory, set: i64) -> bool {
     header(memory, set).1 == 0 && heap.tree(set).is_none()
 }
@@ -116,7 +120,27 @@ pub(super) fn contains(heap: &Heap, memory: &Memory, set: i64, key: i64) -> bool
     }
 }
 
+#[inline]
 pub(super) fn insert(heap: &mut Heap, memory: &mut Memory, set: i64, key: i64, budget: &Budget) -> Result<()> {
+    let words = memory.words_mut(array(set));
+    let (len, end) = (words[LEN] as usize, HEADER + words[LEN] as usize);
+    // Most calls are for a few sparse keys, with room for another.
+    if words[LIMIT] != 0 || len >= FEW || end >= words.len() || is_dense(FEW, key, key) || heap.tree(set).is_some() {
+        return insert_anyhow(heap, memory, set, key, budget);
+    }
+    if words[HEADER..end].iter().all(|own| *own != key) {
+        let mut carried = key;
+        for own in &mut words[HEADER..end] {
+            (*own, carried) = (carried.min(*own), carried.max(*own));
+        }
+        words[end] = carried;
+        words[LEN] += 1;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn insert_anyhow(heap: &mut Heap, memory: &mut Memory, set: i64, key: i64, budget: &Budget) -> Result<()> {
     let (len, limit) = header(memory, set);
     if (limit > 0 || len == 0)
         && heap.tree(set).is_none()
@@ -220,7 +244,7 @@ pub(super) fn combine(
     }
     if other_limit > 0 && (limit > 0 || (len == 0 && heap.tree(set).is_none())) {
         cover(memory, set, if adds { other_limit } else { 0 }, budget)?;
-        let [own, theirs] = memory.pair(array(set), array(other));
+        let [own, theirs] = memory.fixed_pair(array(set), array(other));
         let (end, mut changed) = (HEADER + own[LIMIT].min(theirs[LIMIT]) as usize / 64, 0);
         for (own, theirs) in own[HEADER..end].iter_mut().zip(&theirs[HEADER..end]) {
             let flipped = theirs & if adds { !*own } else { *own };

@@ -4,6 +4,7 @@ pub(super) mod best_first;
 pub(super) mod bit_parallel;
 mod buckets;
 mod components;
+mod deferred;
 mod graph;
 mod groups;
 mod paths;

@@ -76,45 +76,56 @@ impl Fold {
     }
 }
 
+/// Writes the code for the number of an edge's step, which is needed only if the edge is logged.
+pub(super) type Step<'s> = &'s dyn Fn(&mut Codegen) -> Flow<Reg>;
+
 /// The part of a kernel that does the arithmetic.
 pub(super) struct Folder {
     fold: Fold,
+    /// The variable for `TOTAL`.
+    total: Reg,
     /// The variable for the used length of the log, if a path is wanted.
     logged: Option<Reg>,
 }
 
 impl Folder {
     pub(super) fn new(fold: Fold, cg: &mut Codegen, cursors: &mut Cursors) -> Folder {
-        Folder { fold, logged: fold.wants_path.then(|| cursors.keep(cg, trace::LOGGED)) }
+        Folder {
+            fold,
+            total: cursors.keep(cg, TOTAL),
+            logged: fold.wants_path.then(|| cursors.keep(cg, trace::LOGGED)),
+        }
     }
 
     /// Adds the value of a state where a path may end to the total.
     pub(super) fn end(&self, cg: &mut Codegen, [state, value]: [Reg; 2]) -> Flow<()> {
-        let (old, outside) = (Cursors::load(cg, TOTAL, Interval::ANY), cg.code.constant(OUTSIDE));
+        let (old, outside) = (cg.code.snapshot(self.total, Interval::ANY), cg.code.constant(OUTSIDE));
         self.add(cg, [old, value], [state, outside], &|cg| Ok(cg.code.constant(0)), |cg, sum| {
-            Cursors::store(cg, TOTAL, sum)
+            cg.code.assign(self.total, sum)
         })
     }
 
-    /// Passes the source's value along an edge, to the target's entry at an index of `TABLE`.
+    /// What an edge makes of its source's value.
+    pub(super) fn product(&self, cg: &mut Codegen, value: Reg, edge: &Edge<'_>) -> Flow<Reg> {
+        if self.fold.semiring != Semiring::MaxPlus {
+            return Ok(value);
+        }
+        let product = cg.code.compute(Alu::Add, value, edge.cost);
+        let fits = codegen::within(cg, product, Interval::new(1, i64::MAX));
+        flow::exit_unless(cg, fits, Status::Fault).map(|()| product)
+    }
+
+    /// Adds an edge's product to the target's entry, at an index of `TABLE`.
     pub(super) fn relax(
         &self,
         cg: &mut Codegen,
-        [source, value]: [Reg; 2],
-        edge: &Edge<'_>,
+        [source, product]: [Reg; 2],
+        step: Step<'_>,
         [target, index]: [Reg; 2],
     ) -> Flow<()> {
-        let product =
-            if self.fold.semiring == Semiring::MaxPlus { cg.code.compute(Alu::Add, value, edge.cost) } else { value };
-        if self.fold.semiring == Semiring::MaxPlus {
-            let fits = codegen::within(cg, product, Interval::new(1, i64::MAX));
-            flow::exit_unless(cg, fits, Status::Fault)?;
-        }
         let table = cg.array(TABLE);
         let old = cg.code.load(table, 8, index, Interval::ANY);
-        self.add(cg, [old, product], [source, target], &|cg| edge.step(cg), |cg, sum| {
-            cg.code.store(table, 8, index, sum)
-        })
+        self.add(cg, [old, product], [source, target], step, |cg, sum| cg.code.store(table, 8, index, sum))
     }
 
     /// Stores the sum of two values, the second of which is not the zero. If it is the greater, the edge is logged.
@@ -123,7 +134,7 @@ impl Folder {
         cg: &mut Codegen,
         [old, new]: [Reg; 2],
         [source, target]: [Reg; 2],
-        step: &dyn Fn(&mut Codegen) -> Flow<Reg>,
+        step: Step<'_>,
         store: impl FnOnce(&mut Codegen, Reg),
     ) -> Flow<()> {
         let plain = cg.code.compute(Alu::Add, old, new);

@@ -29,7 +29,7 @@ const LEAST: usize = 5;
 const STRAY: usize = 6;
 /// The states expanded in this pass.
 const EXPANDED: usize = 7;
-/// Bit 0 is set by a move to the left within a row, and bit 1 by one to the right.
+/// A move within a row sets bit 0 if it goes to the left, bit 1 if it stays, and bit 2 if it goes to the right.
 const TURNS: usize = 8;
 /// The least number of the block, and its size.
 const BLOCK: usize = 9;
@@ -118,17 +118,10 @@ impl Algorithm for Sweep {
                     note_turn(cg, turns, [from, cg.get(Place::Var(var))], target)?;
                 }
                 let index = cg.code.with(Alu::And, target, self.ring as i64 - 1);
-                folder.relax(cg, [state, value], &edge, [target, index])
+                let product = folder.product(cg, value, &edge)?;
+                folder.relax(cg, [state, product], &|cg| edge.step(cg), [target, index])
             };
-            Moves {
-                problem,
-                source: &source,
-                allows_negative_costs: self.request.fold.allows_negative_costs,
-                allows_unchecked: false,
-                is_reached: None,
-                relax,
-            }
-            .for_each(cg)
+            Moves::plain(problem, &source, self.request.fold.allows_negative_costs, relax).for_each(cg)
         })?;
         cg.code.jump(top);
         Ok(())
@@ -153,10 +146,11 @@ fn note_turn(cg: &mut Codegen, turns: Reg, [from, to]: [Term; 2], target: Reg) -
             cg.code.compute(Alu::Below, offset, size)
         }
     };
-    let (is_left, is_right) = (cg.code.compute(Alu::Less, step, zero), cg.code.compute(Alu::Less, zero, step));
-    let right = cg.code.with(Alu::Shl, is_right, 1);
-    let bits = cg.code.compute(Alu::Or, is_left, right);
-    let own = cg.code.select(is_along, bits, zero);
+    let (at_most, one) = (cg.code.with(Alu::Min, step, 1), cg.code.constant(1));
+    let sign = cg.code.with(Alu::Max, at_most, -1);
+    let position = cg.code.with(Alu::Add, sign, 1);
+    let bit = cg.code.compute(Alu::Shl, one, position);
+    let own = cg.code.select(is_along, bit, zero);
     if cg.code.value(own) != Some(0) {
         let all = cg.code.compute(Alu::Or, turns, own);
         cg.code.assign(turns, all);
@@ -231,7 +225,7 @@ impl Run<'_, '_, Sweep> {
             idle = if expanded == before { idle + width } else { 0 };
             passed += width as u64;
             self.evaluator.budget.tick(width as u64 / 16)?;
-            if passed > FREE_NUMBERS + MAX_SPARSENESS * expanded || self.space.cursor(TURNS) == 3 {
+            if passed > FREE_NUMBERS + MAX_SPARSENESS * expanded || self.space.cursor(TURNS) & 0b101 == 0b101 {
                 return Err(Interrupt::NotApplicable);
             }
         }

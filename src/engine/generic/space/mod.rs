@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub(super) use task::{Counter, Job, Task};
+pub(super) use task::{Counter, Job, Task, outer_value};
 
 use super::codegen::{Codegen, Flow};
 use super::compiled::{Attempt, Compiled};
@@ -120,7 +120,7 @@ impl Space {
 
     #[inline]
     pub(super) fn clear_cursors(&mut self) {
-        self.memory_mut().words_mut(CURSORS).fill(0);
+        self.memory_mut().words_mut(CURSORS)[..MAX_CURSORS].fill(0);
     }
 
     /// One more than the greatest number that a state met so far can have.
@@ -142,6 +142,11 @@ impl Space {
     pub(super) fn cell_part(&self, var: VarId) -> Option<usize> {
         self.compiled.layout.part_of(var).filter(|_| matches!(self.compiled.layout.field(var), Some(Form::Cell(_))))
     }
+
+    /// Whether a state holds only this cell variable, so that its number is the cell's index.
+    pub(super) fn is_just_cell(&self, var: VarId) -> bool {
+        self.cell_part(var).is_some() && self.packing.parts.len() == 1 && self.packing.key_words == 0
+    }
 }
 
 /// One search under way.
@@ -153,6 +158,8 @@ pub(super) struct Run<'r, 'a, A: Algorithm> {
     pub(super) search: &'r Search,
     /// It gives up with `StateLimit` beyond this many states.
     pub(super) most_states: u64,
+    /// The kernel pauses after at most this many states.
+    pub(super) most_fuel: i64,
 }
 
 impl<A: Algorithm> Run<'_, '_, A> {
@@ -178,9 +185,9 @@ impl<A: Algorithm> Run<'_, '_, A> {
         if self.evaluator.budget.is_eager() {
             2
         } else if self.space.compiled.machine.kernel.is_machine_code() {
-            1024
+            self.most_fuel.min(1024)
         } else {
-            32
+            self.most_fuel.min(32)
         }
     }
 

@@ -65,7 +65,10 @@ pub(super) fn load(space: &mut Space, starts: &Starts, budget: &Budget) -> Attem
     if !machine.runtime.calls.claims.is_empty() {
         machine.runtime.calls.claims.clear();
     }
-    machine.memory.words_mut(CLAIMS).fill(0);
+    // `memset` of no bytes at a dangling address is slow on some processors.
+    if !machine.memory[CLAIMS].is_empty() {
+        machine.memory.words_mut(CLAIMS).fill(0);
+    }
     space.clear_cursors();
     space.starts.clear();
     space.codes.clear();

@@ -101,7 +101,7 @@ impl Task {
 
 /// The value of a place that the search does not change.
 #[inline]
-fn outer_value(place: Place, evaluator: &Evaluator<'_>, search: &Search) -> Value {
+pub(crate) fn outer_value(place: Place, evaluator: &Evaluator<'_>, search: &Search) -> Value {
     match place {
         Place::Global(global) => evaluator.globals[global].clone(),
         Place::Local(local) => evaluator.locals[local].clone(),
@@ -147,6 +147,7 @@ impl<'a> Job<'_, 'a> {
                     evaluator: self.evaluator,
                     search,
                     most_states: u64::MAX,
+                    most_fuel: i64::MAX,
                 });
                 space.compiled.machine.take_board();
                 match result {

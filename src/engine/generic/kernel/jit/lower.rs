@@ -339,6 +339,12 @@ impl<'f, 'b> Lowering<'f, 'b> {
             let holds = self.compare(alu, a, b);
             return self.function.ins().uextend(I64, holds);
         }
+        if let (Alu::Mul, Some(factor @ 1..)) = (alu, self.constant(b))
+            && factor.count_ones() == 1
+        {
+            let (a, count) = (self.read(a), self.function.ins().iconst(I64, i64::from(factor.ilog2())));
+            return self.function.ins().ishl(a, count);
+        }
         let (a, b) = (self.read(a), self.read(b));
         let ins = self.function.ins();
         match alu {

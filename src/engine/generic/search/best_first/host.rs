@@ -1,15 +1,12 @@
 //! The host side of a best-first search: the visited set's memory, the queue, and reading the results.
 
-use super::{
-    BestFirst, CURRENT, DEFERRED, ENDED, ENDS, FOUND, FUEL, HEAD, Halt, LAST, LIMIT, NOW, NUMBERED, Record, SPENT,
-    TAIL, WAITING,
-};
+use super::{BestFirst, CURRENT, ENDED, ENDS, FOUND, FUEL, HEAD, Halt, LAST, LIMIT, NOW, Record, SPENT, TAIL};
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::layout::FINITE;
 use crate::engine::generic::runtime::{Deopt, Interrupt};
 use crate::engine::generic::search::buckets::Buckets;
 use crate::engine::generic::search::visited::Visited;
-use crate::engine::generic::search::{QUEUE, TABLE, trace, zeroed};
+use crate::engine::generic::search::{QUEUE, TABLE, deferred, trace, zeroed};
 use crate::engine::generic::space::Run;
 use crate::eval::Path;
 
@@ -46,6 +43,13 @@ impl Run<'_, '_, BestFirst> {
     #[inline]
     pub(in crate::engine::generic) fn ends(&self) -> &[[i64; 2]] {
         self.space.memory()[ENDS][..self.space.cursor(ENDED) as usize].as_chunks().0
+    }
+
+    /// Drops the queued states of a breadth-first search, whose caller has seen enough.
+    pub(in crate::engine::generic) fn abandon(&mut self) {
+        if self.algorithm.step.is_some() {
+            [HEAD, LIMIT].into_iter().for_each(|cursor| self.space.set_cursor(cursor, self.space.cursor(TAIL)));
+        }
     }
 
     /// The state being expanded and its cost, unless none has been taken yet.
@@ -120,19 +124,8 @@ impl Run<'_, '_, BestFirst> {
             Record::Path | Record::FirstPath => self.scratch.trace.absorb(self.space, budget)?,
             Record::Tight | Record::All => self.space.set_cursor(trace::LOGGED, 0),
         }
-        if self.algorithm.defers_keys && !is_done {
-            let (used, machine) = (self.space.cursor(WAITING), &mut self.space.compiled.machine);
-            machine.runtime.keys.intern_all(
-                &mut machine.memory,
-                DEFERRED,
-                used as usize,
-                self.algorithm.deferred_words(),
-                budget,
-            )?;
-            self.space.set_cursor(NUMBERED, used);
-            self.space.set_cursor(WAITING, 0);
-        } else {
-            self.space.set_cursor(NUMBERED, 0);
+        if self.algorithm.defers_keys {
+            deferred::number_targets(self.space, self.algorithm.deferred_words(), budget)?;
         }
         Ok(is_done)
     }

@@ -1,15 +1,13 @@
 //! The loop of a best-first kernel: take a state, see whether paths end there, and relax its edges.
 
-use super::{
-    BestFirst, CURRENT, DEFERRED, ENDED, ENDS, FOUND, FUEL, HEAD, Halt, LAST, LIMIT, NOW, NUMBERED, Record, SPENT,
-    TAIL, WAITING,
-};
+use super::{BestFirst, CURRENT, ENDED, ENDS, FOUND, FUEL, HEAD, Halt, LAST, LIMIT, NOW, Record, SPENT, TAIL};
 use crate::engine::generic::codegen::flow::{self, Label};
 use crate::engine::generic::codegen::{self, Codegen, Edge, Flow, Moves, Source, Term, Unchecked};
 use crate::engine::generic::ir::{Place, Problem};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{FINITE, Packing, Scalar};
 use crate::engine::generic::runtime::Status;
+use crate::engine::generic::search::deferred::Deferred;
 use crate::engine::generic::search::visited::Visited;
 use crate::engine::generic::search::{LOG, QUEUE, numbers, trace};
 use crate::engine::generic::space::Cursors;
@@ -21,12 +19,12 @@ struct Frame<'f> {
     algorithm: BestFirst,
     problem: &'f Problem,
     packing: &'f Packing,
-    /// Variables for the cursors of these names. The last two are used only by variants that need them.
+    /// Variables for the cursors of these names. The last is used only by variants that log.
     head: Reg,
     limit: Reg,
     tail: Reg,
     logged: Reg,
-    waiting: Reg,
+    deferred: Option<Deferred>,
 }
 
 /// An edge whose target has a number.
@@ -49,10 +47,13 @@ pub(super) fn write(
 ) -> Flow<()> {
     let [head, limit, tail] = [HEAD, LIMIT, TAIL].map(|cursor| cursors.keep(cg, cursor));
     let logged = if algorithm.request.record == Record::Nothing { head } else { cursors.keep(cg, trace::LOGGED) };
-    let waiting = if algorithm.defers_keys { cursors.keep(cg, WAITING) } else { head };
-    let frame = Frame { algorithm, problem, packing, head, limit, tail, logged, waiting };
-    if algorithm.defers_keys {
-        frame.relax_deferred(cg)?;
+    let deferred = algorithm.defers_keys.then(|| Deferred::new(cg, cursors, algorithm.deferred_words()));
+    let frame = Frame { algorithm, problem, packing, head, limit, tail, logged, deferred };
+    if let Some(deferred) = deferred {
+        let now = Cursors::load(cg, NOW, COSTS);
+        deferred.relax_numbered(cg, packing, |cg, target, [total, source, step], done| {
+            frame.relax(cg, &Arrival { source, target, now, total }, None, &mut |_| Ok(step), done)
+        })?;
     }
     let fuel = Cursors::load(cg, FUEL, Interval::ANY);
     let pause = cg.code.compute(Alu::Add, head, fuel);
@@ -100,16 +101,12 @@ impl Frame<'_> {
             }
             Ok(())
         })?;
-        let (log, deferred) = (cg.array(LOG), cg.array(DEFERRED));
-        let appended = [
-            (queue, self.tail, true),
-            (log, self.logged, algorithm.request.record != Record::Nothing),
-            (deferred, self.waiting, algorithm.defers_keys),
-        ];
-        appended
-            .into_iter()
-            .filter(|(.., is_used)| *is_used)
-            .try_for_each(|(array, used, _)| codegen::make_room(cg, array, used))?;
+        codegen::make_room(cg, queue, self.tail)?;
+        if algorithm.request.record != Record::Nothing {
+            let log = cg.array(LOG);
+            codegen::make_room(cg, log, self.logged)?;
+        }
+        self.deferred.iter().try_for_each(|deferred| deferred.make_room(cg))?;
         let is_reached = |cg: &mut Codegen, other: Reg| {
             let (own, current) = (visited.load(cg, other).1, visited.of_cost(cg, now));
             cg.code.compute(Alu::LessOrEqual, current, own)
@@ -127,10 +124,7 @@ impl Frame<'_> {
 
     /// Breadth first, goes on to the states that the last level added; otherwise the kernel is done.
     fn begin_level(&self, cg: &mut Codegen) -> Flow<()> {
-        if self.algorithm.defers_keys {
-            let is_complete = cg.code.with(Alu::Equal, self.waiting, 0);
-            flow::exit_unless(cg, is_complete, Status::Paused)?;
-        }
+        self.deferred.iter().try_for_each(|deferred| deferred.complete(cg))?;
         let Some(step) = self.algorithm.step else { return flow::exit(cg, Status::Done) };
         let is_more = cg.code.compute(Alu::NotEqual, self.tail, self.limit);
         flow::exit_unless(cg, is_more, Status::Done)?;
@@ -164,21 +158,9 @@ impl Frame<'_> {
         let (algorithm, total) = (self.algorithm, cg.code.compute(Alu::Add, now, edge.cost));
         let mut step =
             |cg: &mut Codegen| if algorithm.request.names_steps { edge.step(cg) } else { Ok(cg.code.constant(0)) };
-        let target = match algorithm.defers_keys {
-            false => source.number_of(cg, &edge.target)?,
-            true => {
-                source.if_other_key(cg, &edge.target, |cg, dense, key| {
-                    let (deferred, prefix) = (cg.array(DEFERRED), [dense, total, source.number, step(cg)?]);
-                    codegen::append(
-                        cg,
-                        deferred,
-                        self.waiting,
-                        &[&prefix[..algorithm.deferred_words()], key].concat(),
-                    )?;
-                    flow::jump(cg, done)
-                })?;
-                edge.target.number
-            }
+        let target = match self.deferred {
+            None => source.number_of(cg, &edge.target)?,
+            Some(own) => own.number_or_defer(cg, source, edge, |cg| Ok([total, source.number, step(cg)?]), done)?,
         };
         let arrival = Arrival { source: source.number, target, now, total };
         if algorithm.request.record == Record::All {
@@ -238,26 +220,5 @@ impl Frame<'_> {
         };
         let step = step(cg)?;
         trace::log(cg, self.logged, [arrival.source, arrival.target, step, now, cost])
-    }
-
-    /// Relaxes the deferred edges, whose targets the host has numbered since the kernel paused.
-    fn relax_deferred(&self, cg: &mut Codegen) -> Flow<()> {
-        let (deferred, words, zero) = (cg.array(DEFERRED), self.algorithm.deferred_words(), cg.code.constant(0));
-        let (cursor, end, now) =
-            (cg.code.variable(zero), Cursors::load(cg, NUMBERED, Interval::ANY), Cursors::load(cg, NOW, COSTS));
-        flow::block(cg, |cg, finished| {
-            let top = cg.code.begin_loop();
-            flow::guard_that(cg, Alu::Less, cursor, end, finished)?;
-            let [target, total, source, step] = [0, 1, 2, 3].map(|offset| {
-                let index = cg.code.with(Alu::Add, cursor, offset.min(words as i64 - 1));
-                cg.code.load(deferred, 8, index, Interval::ANY)
-            });
-            cg.code.increase(cursor, (words + self.packing.key_words) as i64);
-            flow::block(cg, |cg, done| {
-                self.relax(cg, &Arrival { source, target, now, total }, None, &mut |_| Ok(step), done)
-            })?;
-            cg.code.jump(top);
-            Err(codegen::Stop::Unreachable)
-        })
     }
 }

@@ -17,9 +17,6 @@ use crate::engine::generic::space::{Algorithm, Cursors, Setting};
 
 /// Each state where a path may end, and its cost.
 const ENDS: Array = algorithm_array(4);
-/// Edges into states whose keys are still to be numbered: the target's dense bits, its cost, the source, the step, and
-/// the key. The host numbers them in batches, so that their cache misses overlap.
-const DEFERRED: Array = algorithm_array(5);
 
 /// The cursors. The queue holds the level being expanded up to `LIMIT`, and what that has added up to `TAIL`.
 const HEAD: usize = 1;
@@ -33,12 +30,9 @@ const CURRENT: usize = 6;
 /// Whether an end has been found, and the used length of `ENDS`.
 const FOUND: usize = 7;
 const ENDED: usize = 8;
-/// The length of `DEFERRED` that the kernel has filled, and the length that the host has numbered.
-const WAITING: usize = 9;
-const NUMBERED: usize = 10;
 /// What the script had spent before the search.
-const SPENT: usize = 11;
-const FUEL: usize = 12;
+const SPENT: usize = 9;
+const FUEL: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Request {
@@ -110,9 +104,9 @@ impl BestFirst {
         self.step.is_none() && self.uses_dominance()
     }
 
-    /// The words of a deferred edge before its key.
+    /// A deferred edge keeps its target's cost, and for a path its source and its step.
     fn deferred_words(self) -> usize {
-        if self.request.is_traced() { 4 } else { 2 }
+        if self.request.is_traced() { 3 } else { 1 }
     }
 }
 

@@ -1,34 +1,32 @@
-//! Specs as users write them, each inviting one reduction, with slips that break one of its conditions.
-
-use super::puzzle::Puzzle;
-use super::writer::{Move, Name, Writer};
+//! The families of specs, as data.
 
 /// In each field `;` separates alternatives, and `/n` ends a line.
-struct Family {
+pub struct Family {
     /// Each variable beside `here`: its name, sort, starts and the statements that a slip may change it with.
-    variables: &'static [[&'static str; 4]],
+    pub variables: &'static [[&'static str; 4]],
     /// Each move's header and bodies. A `~` marks where a slip may go.
-    moves: &'static [[&'static str; 2]],
-    after: &'static str,
+    pub moves: &'static [[&'static str; 2]],
+    pub after: &'static str,
     /// `@` is the goal.
-    queries: &'static str,
-    goals: &'static str,
+    pub queries: &'static str,
+    pub goals: &'static str,
     /// Statements that break a condition, or look as if they did.
-    slips: &'static str,
-    bad_goals: &'static str,
-    palettes: &'static str,
-    size: (usize, usize),
+    pub slips: &'static str,
+    pub bad_goals: &'static str,
+    pub palettes: &'static str,
+    pub size: (usize, usize),
     /// Higher where the reduction has many conditions, so that each is met about as often.
-    weight: usize,
+    pub weight: usize,
 }
 
 const STEP: [&str; 2] =
     ["step(d in orthogonal); step(d in orthogonal); step(d in compass)", "~go d~; ~go d~; ~go d/ncost 2~"];
-const LEAST: &str = "min cost until @; min cost until @; min cost until @; min cost until @ within 6; min cost where @;
+pub const LEAST: &str =
+    "min cost until @; min cost until @; min cost until @; min cost until @ within 6; min cost where @;
     any path until @; min cost where @ within K; min cost until @ where here.row >= K - 1";
 const REACH: &str = "here is goal; here == bottom_right";
 
-const FAMILIES: [Family; 20] = [
+pub const FAMILIES: [Family; 23] = [
     // Dominance: a counter that is spent.
     Family {
         variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
@@ -258,6 +256,28 @@ const FAMILIES: [Family; 20] = [
         size: (5, 5),
         weight: 2,
     },
+    // Small sets: pieces that all move at once, and may merge.
+    Family {
+        variables: &[["coins", "spotset", "= cells(coin); = cells(coin) + top_left", "@ -= here; @ += top_left"]],
+        moves: &[[
+            "tilt(d in orthogonal); tilt(d in [left, down, up + right])",
+            "~coins = {if open(c + d) { c + d } else { c } for c in coins}~;
+             ~coins = {if open(c + d) and c + d not in coins { c + d } else { c } for c in coins}~;
+             if open(here + d) { go d }~if here in coins { coins = {wrap(c + d) for c in coins} }~;
+             ~coins = {if c == min(coins) { wrap(c + d) } else { c } for c in coins}~cost count(coins)",
+        ]],
+        after: "",
+        queries: LEAST,
+        goals: "count(coins) == 1; all(c.row == rows - 1 for c in coins); bottom_right in coins; max(coins).row == 0;
+            coins == {bottom_left}; sum(c.col for c in coins) == K; any(c is goal for c in coins)",
+        slips: "coins = {c for c in coins if c is not goal}; coins = {c + d for c in coins}; for c in coins { cost c.row };
+            coins = {c + e for c in coins for e in [still, d] if open(c + e) and c.row == 0}; require coins[0] != top_right;
+            coins -= bottom_left; cost count(coins - top_left)",
+        bad_goals: "count(coins) == 0; count(coins) > 3; coins == cells(goal)",
+        palettes: "......#+**G; .....#+***G; ....+****",
+        size: (4, 4),
+        weight: 2,
+    },
     // Dead pieces: boxes in a set.
     Family {
         variables: &[["boxes", "spotset", "= cells(box)", "@ -= here + up; @ = {wrap(b + right) for b in @}"]],
@@ -376,6 +396,41 @@ const FAMILIES: [Family; 20] = [
         size: (6, 6),
         weight: 2,
     },
+    // Acyclic graphs that no sweep serves: walks downhill, or that keep off their own trail.
+    Family {
+        variables: &[["seen", "spotset", "= {top_left}", "@ -= here + up; @ = {here}"]],
+        moves: &[[
+            "step(d in orthogonal); step(d in [left, right, up, down + down])",
+            "~go d/nrequire here not in seen/nseen += here~; ~go d/nrequire here not in seen/nseen += here/ncost here.col~;
+             require inside(here + d) and (here + d).value % 5 < here.value % 5~go d~;
+             ~go d/nrequire count(seen) < 4 and here not in seen/nseen += here/nif here is coin { seen += here - d }~",
+        ]],
+        after: "",
+        queries: "count paths until @; count paths where @; count paths where @ mod 7; max cost until @; max cost where @",
+        goals: "here is goal; here is goal | coin; here in border",
+        slips: "if here is portal { here = top_left }; cost -1; go d; if here is coin { seen += here + up * 0 }",
+        bad_goals: "true; false",
+        palettes: "..#0123*+Gp; ..12+GG",
+        size: (3, 4),
+        weight: 3,
+    },
+    // The region of each cell in turn, where some moves cannot be taken back.
+    Family {
+        variables: &[],
+        moves: &[[
+            "step(d in orthogonal); step(d in [right, down, up + left])",
+            "~go d~; require here is not coin or d == right~go d~; ~go d/nrequire (here - d).value % 3 <= here.value % 3~",
+        ]],
+        after: "",
+        queries: "[count(reachable here from here = c) for c in cells()]; {reachable here from here = c for c in cells(floor)};
+            [min(reachable here from here = c) for c in cells() for _again in 0..2]; [reachable here from here = c until @ for c in border]",
+        goals: REACH,
+        slips: "require here.col != K; if here is coin { grid[here] = wall }; if here is portal { here = top_left }; cost 0",
+        bad_goals: "here in border",
+        palettes: "....##*+p; ..#12*+",
+        size: (5, 6),
+        weight: 1,
+    },
     // Pieces of several cells, which are tested and moved by masks.
     Family {
         variables: &[],
@@ -398,81 +453,3 @@ const FAMILIES: [Family; 20] = [
         weight: 2,
     },
 ];
-
-pub fn any_family(mut writer: Writer) -> Puzzle {
-    let weighted: Vec<&Family> = FAMILIES.iter().flat_map(|family| vec![family; family.weight]).collect();
-    let family = weighted[writer.rng.usize(..weighted.len())];
-    writer.is_risky = false;
-    // At most one thing is amiss: a statement, the goal, the question, or a further variable.
-    let amiss =
-        writer.pick("; ; ; ; slip; slip; slip; statement; goal; goal; question; question; script; loop; variable");
-    writer.line("state {");
-    let start = match family.moves[0][0] {
-        "A" => "= bottom_left; = bottom_left; = find(start)",
-        _ => "= find(start); = find(start); = find(start); = top_left; in cells(start | key); in [top_left, top_right]",
-    };
-    writer.variable("here", "spot", start, "here = $spot");
-    for [name, sort, starts, updates] in family.variables {
-        writer.variable(name, sort, starts, updates);
-    }
-    if amiss == "variable" {
-        writer.random_variable();
-    }
-    writer.line("}");
-    let slipping = writer.rng.usize(..family.moves.len());
-    for (place, [headers, bodies]) in family.moves.iter().enumerate() {
-        write_move(&mut writer, family, headers, bodies, if place == slipping { amiss } else { "" });
-    }
-    let after = writer.pick(family.after);
-    if !after.is_empty() {
-        writer.line(&format!("after {{/n{after}/n}}"));
-    }
-    let goal = writer.pick(if amiss == "goal" { family.bad_goals } else { family.goals });
-    match amiss {
-        "question" => writer.questions(&[goal, goal]),
-        "script" => writer.script(),
-        "loop" => writer.seek_loop(),
-        _ => {
-            // A deadline rules out `count paths` and `max cost`.
-            let has_deadline = writer.moves.iter().any(|declared| declared.has_deadline);
-            let query = writer.pick(if has_deadline { LEAST } else { family.queries });
-            writer.line(&format!("answer {}", query.replace('@', goal)));
-        }
-    }
-    let palette = writer.pick(family.palettes);
-    // Now and then a grid wider than a machine word, where that does not multiply the states.
-    let is_walker = family.goals.starts_with("here is goal") && matches!(amiss, "" | "slip" | "goal");
-    match is_walker && writer.chance(8) {
-        true => writer.finish(palette, (3, 80), 2),
-        false => writer.finish(palette, family.size, 6),
-    }
-}
-
-fn write_move(writer: &mut Writer, family: &Family, headers: &str, bodies: &str, amiss: &str) {
-    let (header, outer) = (writer.pick(headers), writer.scope.len());
-    if header.contains("(d in") {
-        writer.scope.push(Name { text: "d".to_owned(), sort: "dir" });
-    }
-    writer.line(&format!("move {header} {{"));
-    let parts: Vec<&str> = writer.pick(bodies).split('~').collect();
-    let gap = writer.rng.usize(1..parts.len());
-    let mut has_deadline = false;
-    for (place, part) in parts.iter().enumerate() {
-        match amiss {
-            _ if place != gap => {}
-            "slip" => {
-                let slip = writer.pick(family.slips);
-                let slip = if header.contains("(d in") { slip.to_owned() } else { slip.replace("go d", "go right") };
-                has_deadline = slip.contains("spent");
-                writer.line(&slip);
-            }
-            "statement" => has_deadline = writer.statement(1, false),
-            "variable" => (0..2).for_each(|_| writer.update(true)),
-            _ => {}
-        }
-        writer.line(part);
-    }
-    writer.line("}");
-    writer.scope.truncate(outer);
-    writer.moves.push(Move { name: header.split('(').next().unwrap().to_owned(), has_deadline });
-}
