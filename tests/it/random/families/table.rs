@@ -422,7 +422,7 @@ pub const FAMILIES: [Family; 23] = [
             "~go d~; require here is not coin or d == right~go d~; ~go d/nrequire (here - d).value % 3 <= here.value % 3~",
         ]],
         after: "",
-        queries: "[count(reachable here from here = c) for c in cells()]; {reachable here from here = c for c in cells(floor)};
+        queries: "[count(reachable here from here = c) for c in cells()]; ({reachable here from here = c for c in cells(floor)});
             [min(reachable here from here = c) for c in cells() for _again in 0..2]; [reachable here from here = c until @ for c in border]",
         goals: REACH,
         slips: "require here.col != K; if here is coin { grid[here] = wall }; if here is portal { here = top_left }; cost 0",
