@@ -121,8 +121,10 @@ impl Page<'_> {
             Type::Enum(id) => self.model.enums[*id as usize].variants.join(" or "),
             Type::List(item) => format!("list of {}", self.type_name(item)),
             Type::Set(item) => format!("set of {}", self.type_name(item)),
-            Type::Record(_) => "record".to_owned(),
-            Type::Costs | Type::Grid => "table".to_owned(),
+            Type::Record(id, _) => {
+                (if self.model.records[*id as usize].is_tuple() { "tuple" } else { "record" }).to_owned()
+            }
+            Type::Costs | Type::Grid | Type::Table(_) => "table".to_owned(),
             plain => format!("{plain:?}").to_lowercase(),
         }
     }
@@ -198,7 +200,10 @@ fn method(search: &Expr) -> &'static str {
     };
     match query.ask {
         Ask::AnyPath | Ask::MinCost => "States are taken in order of cost, up to the first where a path may end.",
-        Ask::MinCostPerCell | Ask::Reachable(_) => "Every state that can be reached is visited once.",
+        Ask::MinPeak => "States are taken in order of their peak, up to the first where a path may end.",
+        Ask::MinCostPerCell | Ask::MinPeakPerCell | Ask::Reachable(_) => {
+            "Every state that can be reached is visited once."
+        }
         Ask::MaxCost | Ask::CountPaths => {
             "This is dynamic programming over all states in topological order, watching for cycles."
         }

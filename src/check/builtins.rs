@@ -79,8 +79,10 @@ const VALUES: &[Builtin] = &[
     builtin("bottom_left", "cell", "A corner of the board."),
     builtin("bottom_right", "cell", "A corner of the board."),
     builtin("border", "set of cells", "The cells on the board's edge."),
-    builtin("grid", "grid", "The board: `grid[c]` is the tile on a cell."),
+    builtin("grid", "table of tiles", "The board as it is now: `grid[c]` is the tile on a cell."),
     builtin("spent", "int", "The cost so far, in a script or in a deadline such as `require spent < E`."),
+    builtin("changed", "bool", "In a move: whether the board or a state variable differs from when it began."),
+    builtin("case", "int", "The number of the case, from 1."),
 ];
 
 /// The functions that have several forms of call or serve several types, each with a rule in `calls.rs`.
@@ -92,12 +94,28 @@ const SPECIAL_FUNCTIONS: &[Builtin] = &[
     builtin("all", "all(C for x in XS)", "Whether the condition holds for every item."),
     builtin("count", "count(XS) or count(S)", "The number of items, or of cells that hold a symbol."),
     builtin("sort", "sort(XS)", "The items as a list in ascending order."),
-    builtin("join", "join(XS)", "The text of the items with nothing between."),
+    builtin("join", "join(XS) or join(XS, text)", "The text of the items, with nothing or a text between."),
     builtin("cell", "cell(row, col) or cell(layer, row, col)", "A cell, counted from 0 at the top left."),
     builtin("dir", "dir(rows, cols) or dir(layers, rows, cols)", "The direction that steps so far down and right."),
     builtin("find", "find(S)", "The one cell that holds a symbol."),
-    builtin("cells", "cells(S) or cells()", "The set of cells that hold a symbol, or of all cells."),
+    builtin(
+        "cells",
+        "cells(S) or cells(table) or cells()",
+        "The set of cells that hold a symbol, of a table's, or of all.",
+    ),
     builtin("tiles", "tiles(S)", "The set of a symbol's tiles that are on the board."),
+    builtin("reverse", "reverse(XS)", "The items as a list, backwards."),
+    builtin("set", "set(XS)", "The items as a set."),
+    builtin("index", "index(XS, x)", "The first place of an item, or `infinity`."),
+    builtin("subsets", "subsets(XS, k)", "The list of all sets of `k` of the items."),
+    builtin("orderings", "orderings(XS)", "The list of all orders of the items."),
+    builtin("steps", "steps(XS)", "The differences between neighbouring ints or cells."),
+    builtin("sign", "sign(x)", "-1, 0 or 1, of an int or of each part of a direction."),
+    builtin("box", "box(a, b) or box(XS)", "The set of cells in the rectangle with two corners, or round some cells."),
+    builtin("regions", "regions(S) or regions(S, LINKS)", "The list of the connected sets of cells."),
+    builtin("region", "region(c, S) or region(c, S, LINKS)", "The connected set of cells that holds `c`."),
+    builtin("table", "table(V) or table(E for c in XS)", "A table of the board's shape, or of a rectangle of cells."),
+    builtin("mirror", "mirror(table)", "The table with left and right swapped."),
 ];
 
 /// What may follow a dot, besides a record's fields.
@@ -106,11 +124,14 @@ pub(crate) static PROPERTIES: &[Builtin] = &[
     builtin("col", "int", "The column of a cell, or the columns that a direction steps right."),
     builtin("layer", "int", "The layer of a cell, or the layers that a direction steps."),
     builtin("value", "int", "The value of a tile, or of the tile on a cell."),
-    builtin("dir", "direction", "The direction of a tile `^ v < >` or `U D L R`, or of the tile on a cell."),
-    builtin("left", "direction", "A direction after a quarter turn to the left."),
-    builtin("right", "direction", "A direction after a quarter turn to the right."),
-    builtin("back", "direction", "The opposite direction."),
+    builtin("dir", "direction", "The direction of a tile `^ v < >`, `U D L R` or `N S W E`, or of the tile on a cell."),
+    builtin("left", "direction", "A direction or a table after a quarter turn to the left."),
+    builtin("right", "direction", "A direction or a table after a quarter turn to the right."),
+    builtin("back", "direction", "The opposite direction, or a table after a half turn."),
     builtin("axis", "axis", "Whether a direction is `horizontal` or `vertical`."),
+    builtin("letter", "tile", "The tile `U`, `D`, `L` or `R` of a direction."),
+    builtin("rows", "int", "A table's height."),
+    builtin("cols", "int", "A table's width."),
 ];
 
 pub(super) fn find(table: &'static [Builtin], name: &str) -> Option<&'static Builtin> {

@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
                 Typed::new(ExprKind::Measure(Measure::Cells), Ty::Cell.set(), span)
             }
             ("find", [pattern]) => self.scan_call(Scan::Find, pattern, user, span),
-            ("cells", [pattern]) => self.scan_call(Scan::Cells, pattern, user, span),
+            ("cells", [arg]) => self.cells_of(arg, span),
             ("tiles", [pattern]) => self.scan_call(Scan::Tiles, pattern, user, span),
             ("count", [arg]) => self.count(arg, span),
             ("any", [arg]) => self.aggregate(Fold::Any, arg, user, span),
@@ -80,18 +80,28 @@ impl<'a> Checker<'a> {
             ("max", [arg]) => self.aggregate(Fold::Max, arg, user, span),
             ("min", [_, _, ..]) => self.extreme(Binary::Min, Unary::Min, args, user, span),
             ("max", [_, _, ..]) => self.extreme(Binary::Max, Unary::Max, args, user, span),
-            (name @ ("sort" | "join"), [arg]) => {
-                let items = self.expr(arg);
-                let item = self.items_of(&items, user);
-                if name == "sort" {
-                    self.need_comparable(&item, items.span, user);
-                    return unary(Unary::Sort, items, item.list(), span);
-                }
-                if !item.is_printable() {
-                    self.need_printable(&items);
-                }
-                unary(Unary::Join, items, Ty::Text, span)
+            (name @ ("sort" | "join" | "reverse" | "set" | "orderings" | "steps" | "box"), [items]) => {
+                self.of_items(name, items, span)
             }
+            ("join", [items, between]) => {
+                let items = self.expr(items);
+                self.items_of(&items, user);
+                let between = Box::new(self.expect(between, &Ty::Text, user));
+                Typed::new(ExprKind::Binary(Binary::JoinWith, items.boxed(), between), Ty::Text, span)
+            }
+            ("index", [items, item]) => self.index_of(items, item, span),
+            ("subsets", [items, size]) => self.subsets(items, size, span),
+            ("sign", [arg]) => self.sign(arg, span),
+            ("box", [a, b]) => {
+                let [a, b] = [a, b].map(|corner| Box::new(self.expect(corner, &Ty::Cell, user)));
+                Typed::new(ExprKind::Binary(Binary::Box, a, b), Ty::Cell.set(), span)
+            }
+            ("regions", [cells, links @ ..]) if links.len() <= 1 => self.regions(None, cells, links.first(), span),
+            ("region", [cell, cells, links @ ..]) if links.len() <= 1 => {
+                self.regions(Some(cell), cells, links.first(), span)
+            }
+            ("table", [arg]) => self.table(arg, span),
+            ("mirror", [arg]) => self.mirror(arg, span),
             _ => {
                 let message = format!("{user} cannot take {}", arguments(args.len()));
                 self.report(
@@ -134,6 +144,27 @@ impl<'a> Checker<'a> {
             None => Typed::new(ExprKind::Const(Value::Int(0)), Ty::Int, span).lower(),
         });
         Typed::new(ExprKind::Point(Box::new(parts)), ty, span)
+    }
+
+    fn sign(&mut self, arg: &'a ast::Expr, span: Span) -> Typed {
+        let value = self.expr(arg);
+        match value.ty {
+            Ty::Int => unary(Unary::Sign, value, Ty::Int, span),
+            Ty::Dir => self.with_local(value, span, |dir| {
+                let part = |part| unary(Unary::Sign, unary(part, dir.clone(), Ty::Int, span), Ty::Int, span).lower();
+                Typed::new(ExprKind::Point(Box::new([Unary::Layer, Unary::Row, Unary::Col].map(part))), Ty::Dir, span)
+            }),
+            Ty::Hole(_) => self.undecided(&value.ty, &Ty::Int, span),
+            _ => self.refuse(&value, "`sign`", "an int or a direction", self.conversion(&value, &Ty::Int)),
+        }
+    }
+
+    /// What `body` makes of a value that it uses several times, and that is evaluated once.
+    pub(super) fn with_local(&mut self, value: Typed, span: Span, body: impl FnOnce(Typed) -> Typed) -> Typed {
+        let local = self.new_local("value", &value.ty);
+        let body = body(Typed::new(ExprKind::Local(local), value.ty.clone(), value.span));
+        let ty = body.ty.clone();
+        Typed::new(ExprKind::Call(vec![(local, value.lower())], body.boxed()), ty, span)
     }
 
     fn extreme(&mut self, of_two: Binary, of_many: Unary, args: &'a [ast::Expr], user: &str, span: Span) -> Typed {
@@ -200,7 +231,7 @@ impl<'a> Checker<'a> {
         if !self.holes.unify(&item, &ty, span) {
             let (name, text) = (user.trim_matches('`'), self.quote(items.span, "XS"));
             let advice = Advice::say(format!("say what to take of each item: `{name}(… for x in {text})`"));
-            self.refuse(&items, user, &ty.noun(&self.model.enums, true), advice);
+            self.refuse(&items, user, &ty.noun(&self.model, true), advice);
         }
         if let Some(op) = direct {
             return unary(op, items, ty, span);

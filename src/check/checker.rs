@@ -4,13 +4,16 @@ use std::mem::replace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flow::Enclosing;
 use super::growth::Growth;
-use super::holes::{Holes, Instance};
+use super::holes::{Fact, Holes, Instance};
+use super::inline::Recursion;
 use super::names::{EntryId, Names};
 use super::order::{Need, Part};
+use super::query::Searcher;
 use super::types::Ty;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{EnumType, Expr, GlobalId, Model, MoveId, Symbols, VarId};
+use crate::model::{EnumType, Expr, GlobalId, Model, Symbols, Type, VarId};
 use crate::syntax::ast;
 
 /// Later diagnostics are dropped.
@@ -31,8 +34,15 @@ pub(super) struct Checker<'a> {
     pub(super) finished_cases: Option<Span>,
     /// Some tiles are numbers, so an int may stand for its tile.
     pub(super) numbers: bool,
-    /// Each record type's fields.
-    pub(super) fields: Vec<Vec<EntryId>>,
+    /// The fields of each record that is read or written, with the number of its names in the model.
+    pub(super) fields: Vec<(u32, Vec<EntryId>)>,
+    /// The types of each move's parameters.
+    pub(super) parameters: Vec<Vec<Ty>>,
+    /// The loops, procedures and functions round the statement being checked, outermost first.
+    pub(super) enclosing: Vec<Enclosing>,
+    /// The functions that call themselves, each with the types of its arguments; and the number of their copies.
+    pub(super) instances: Vec<(EntryId, Vec<Type>)>,
+    pub(super) copies: usize,
     pub(super) context: Context,
     /// The calls being inlined, outermost first.
     pub(super) calls: Vec<Call>,
@@ -43,8 +53,8 @@ pub(super) struct Checker<'a> {
     pub(super) deadline: Option<Span>,
     /// Where the `until` or `where` being checked ends.
     pub(super) clause_end: usize,
-    /// The queries that cannot use a deadline: their names, places and moves.
-    pub(super) timeless: Vec<(&'static str, Span, Vec<MoveId>)>,
+    /// The queries and `seek`s, to be held against their moves once those are checked.
+    pub(super) searchers: Vec<Searcher>,
     /// Names whose type was blamed, and what it clashed with. A wrong declaration is not blamed again at every use.
     pub(super) blamed: FxHashSet<(EntryId, String)>,
     /// Where the lines start whose values were needed too early.
@@ -66,7 +76,8 @@ pub(super) struct Let<'a> {
 pub(super) struct Function<'a> {
     pub(super) entry: EntryId,
     pub(super) params: &'a [ast::Name],
-    pub(super) body: &'a ast::Expr,
+    pub(super) body: &'a ast::Body,
+    pub(super) is_procedure: bool,
     pub(super) span: Span,
 }
 
@@ -76,6 +87,11 @@ pub(super) struct Call {
     pub(super) instance: Instance,
     /// A type error has been reported inside it.
     pub(super) failed: bool,
+    pub(super) is_procedure: bool,
+    /// Where the call stands.
+    pub(super) context: Context,
+    /// Present if the function is known to call itself.
+    pub(super) recursion: Option<Recursion>,
 }
 
 /// Where an expression is evaluated, which decides what it may use.
@@ -120,6 +136,7 @@ impl<'a> Checker<'a> {
             enums: vec![axis],
             records: Vec::new(),
             globals: Vec::new(),
+            case: None,
             lets: Vec::new(),
             locals: Vec::new(),
             state: Vec::new(),
@@ -134,21 +151,25 @@ impl<'a> Checker<'a> {
             spec,
             model,
             diagnostics: Vec::new(),
+            numbers: holes.knows(Fact::MakesNumbers),
             holes,
             names: Names::default(),
             lets: Vec::new(),
             functions: Vec::new(),
             board: None,
             finished_cases: None,
-            numbers: false,
             fields: Vec::new(),
+            parameters: Vec::new(),
+            enclosing: Vec::new(),
+            instances: Vec::new(),
+            copies: 0,
             context: Context::Let,
             calls: Vec::new(),
             needs: Vec::new(),
             graph: FxHashMap::default(),
             deadline: None,
             clause_end: 0,
-            timeless: Vec::new(),
+            searchers: Vec::new(),
             blamed: FxHashSet::default(),
             late_lines: FxHashSet::default(),
             used_moves: Vec::new(),
@@ -201,7 +222,7 @@ impl<'a> Checker<'a> {
 
     /// Such as `a list of cells`.
     pub(super) fn describe(&self, ty: &Ty) -> String {
-        let noun = self.holes.resolve(ty).noun(&self.model.enums, false);
+        let noun = self.holes.resolve(ty).noun(&self.model, false);
         let article = if noun.starts_with(|first| "aeiouAEIO".contains(first)) { "an" } else { "a" };
         format!("{article} {noun}")
     }

@@ -1,5 +1,6 @@
 //! The clauses of a query, `seek` or `play`.
 
+use super::builtins::BUILTINS;
 use super::checker::{Checker, Context};
 use super::index::Kind;
 use super::items::start;
@@ -17,7 +18,10 @@ pub(super) struct Clauses {
     pub(super) ending: Option<Expr>,
     pub(super) within: Option<Expr>,
     pub(super) from: Vec<(VarId, Start)>,
+    pub(super) board: Option<Expr>,
     pub(super) moves: Vec<MoveId>,
+    pub(super) distinct: Option<Expr>,
+    pub(super) estimate: Option<Expr>,
     pub(super) modulus: Option<Expr>,
     pub(super) ties: Vec<Expr>,
 }
@@ -38,7 +42,12 @@ impl<'a> Checker<'a> {
                 ClauseKind::Where(test) => clauses.ending = Some(self.per_state(test, "`where`")),
                 ClauseKind::Within(limit) => clauses.within = Some(self.expect(limit, &Ty::Int, "`within`")),
                 ClauseKind::Mod(modulus) => clauses.modulus = Some(self.expect(modulus, &Ty::Int, "`mod`")),
-                ClauseKind::From(inits) => clauses.from = self.overrides(inits),
+                ClauseKind::From(inits) => self.overrides(inits, &mut clauses),
+                ClauseKind::Distinct(value) => clauses.distinct = Some(self.observed(value, "`distinct`").lower()),
+                ClauseKind::Estimate(rest) => {
+                    let check = |checker: &mut Self| checker.expect(rest, &Ty::Int, "`estimate`");
+                    clauses.estimate = Some(self.within(Context::PerState("`estimate`"), check));
+                }
                 ClauseKind::Using(names) => using = Some(self.named_moves(names)),
                 ClauseKind::TiesBy(keys) => {
                     clauses.ties = keys.iter().map(|key| self.observed(key, "`ties by`").lower()).collect();
@@ -63,9 +72,14 @@ impl<'a> Checker<'a> {
         let name = word(&clause.kind);
         if !allowed.contains(&name) {
             let help = match (name, owner) {
-                ("mod", "seek" | "play") | ("ties by", "play") | ("from" | "where", "play") | ("from", "seek") => {
+                ("mod", "seek" | "play")
+                | ("ties by", "play")
+                | ("from" | "where", "play")
+                | ("from", "seek")
+                | ("distinct" | "estimate", "seek" | "play") => {
                     format!("`{owner}` takes {}", listed(allowed))
                 }
+                ("estimate", _) => "`estimate` guides the search of `min cost`, and of no other query".to_owned(),
                 ("mod", _) => "`mod` is for `count paths` and `count best paths`; elsewhere write `(…) % M`".to_owned(),
                 ("ties by", _) => "a query's value never depends on a tie; `ties by` is for `seek`".to_owned(),
                 _ => "the condition comes right after the word: `seek here is goal`".to_owned(),
@@ -116,11 +130,16 @@ impl<'a> Checker<'a> {
         moves
     }
 
-    fn overrides(&mut self, inits: &'a [ast::Init]) -> Vec<(VarId, Start)> {
+    fn overrides(&mut self, inits: &'a [ast::Init], clauses: &mut Clauses) {
         self.refuse_repeats(inits.iter().map(|init| &init.name));
-        let mut from = Vec::new();
         for init in inits {
-            let (value, ty) = self.first_values(init);
+            if init.name.text == "grid" && !init.several && self.lookup_outer("grid").is_none() {
+                self.use_builtin(&BUILTINS, &init.name);
+                let table = self.expr(&init.value);
+                clauses.board = Some(self.new_board(table, "`from grid =`"));
+                continue;
+            }
+            let (mut value, mut ty) = self.first_values(init);
             let entry = self.lookup_outer(&init.name.text);
             let Some(entry) = entry.filter(|&entry| self.names.entries[entry].kind == Kind::Variable) else {
                 self.unknown_name(&init.name, Role::Variable);
@@ -128,6 +147,10 @@ impl<'a> Checker<'a> {
             };
             self.mention(entry, init.name.span);
             let target = self.target(entry, init.name.span);
+            if !init.several {
+                value = self.tiles_for_ints(value, &target.ty);
+                ty = value.ty.clone();
+            }
             if !self.holes.unify(&target.ty, &ty, init.span) {
                 let advice = match value.ty.item() {
                     Some(item) if !init.several && *item == target.ty => {
@@ -144,9 +167,8 @@ impl<'a> Checker<'a> {
                 );
                 self.mismatch(message, &[&value, &target], advice);
             }
-            from.push((self.names.entries[entry].id, start(init, value)));
+            clauses.from.push((self.names.entries[entry].id, start(init, value)));
         }
-        from
     }
 }
 
@@ -159,5 +181,7 @@ fn word(kind: &ClauseKind) -> &'static str {
         ClauseKind::Using(_) => "using",
         ClauseKind::Mod(_) => "mod",
         ClauseKind::TiesBy(_) => "ties by",
+        ClauseKind::Distinct(_) => "distinct",
+        ClauseKind::Estimate(_) => "estimate",
     }
 }

@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::holes::Guess;
 use super::mismatch::Advice;
-use super::operators::operation;
+use super::operators::{operation, unary};
 use super::types::{Ty, Typed};
 use crate::diagnostic::Span;
 use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Type, Unary};
@@ -27,12 +27,16 @@ impl<'a> Checker<'a> {
         }
         let mut b = self.expr(right);
         if equality {
+            a = self.for_comparing(a, &b.ty);
+            b = self.for_comparing(b, &a.ty);
+            self.warn_if_never_equal(&a, &b);
+        } else if a.ty.entry().is_some() {
             a = self.tiles_for_ints(a, &b.ty);
             b = self.tiles_for_ints(b, &a.ty);
-            self.warn_if_never_equal(&a, &b);
         }
         if self.agree(&a.ty, &b.ty, span) {
-            self.need_comparable(&a.ty, a.span, "a comparison");
+            let need = if equality { Self::need_equatable } else { Self::need_comparable };
+            need(self, &a.ty, a.span, "a comparison");
         } else {
             let advice = match (&a.ty, &b.ty) {
                 (Ty::Cell, Ty::Tile) if equality => {
@@ -62,16 +66,60 @@ impl<'a> Checker<'a> {
             let advice = Advice::edit(format!("test for a tile with `{is}`"), at, self.spaced(at, is));
             return self.refuse(&items, "`in`", "a list or a set", advice);
         }
-        let items = self.tiles_for_ints(items, &value.ty.clone().list());
-        let item = self.items_of(&items, "`in`");
-        let value = self.tiles_for_ints(value, &item);
+        if items.ty.entry().is_some() {
+            let cell = Box::new(self.conform(value, &Ty::Cell, "`in` a table"));
+            return Typed::new(ExprKind::Binary(Binary::OnTable, cell, items.boxed()), Ty::Bool, span);
+        }
+        let (value, items) = self.sought(value, items, "`in`", span);
+        operation(Binary::In, value, items, Ty::Bool, span)
+    }
+
+    /// A value and the list or set in which `user` looks for it, brought to one type.
+    pub(super) fn sought(&mut self, value: Typed, items: Typed, user: &str, span: Span) -> (Typed, Typed) {
+        let items = match (&value.ty, items.ty.item()) {
+            (Ty::List(_), Some(Ty::Text)) | (Ty::Table(_), Some(Ty::Table(_))) => {
+                self.mapped(items, Fold::List, |checker, item| checker.for_comparing(item, &value.ty))
+            }
+            _ => self.tiles_for_ints(items, &value.ty.clone().list()),
+        };
+        let item = self.items_of(&items, user);
+        let value = self.for_comparing(value, &item);
         if self.agree(&value.ty, &item, span) {
-            self.need_comparable(&value.ty, value.span, "`in`");
+            self.need_equatable(&value.ty, value.span, user);
         } else {
             let message = format!("cannot look for {} in {}", self.describe(&value.ty), self.describe(&items.ty));
-            self.mismatch(message, &[&value, &items], self.conversion(&value, &item));
+            let advice = match (&value.ty, &item) {
+                (Ty::Text, Ty::Tile) if self.conversion(&value, &item).is_none() => {
+                    Advice::say("`in` looks for one item, and never for a part of a word")
+                }
+                _ => self.conversion(&value, &item),
+            };
+            self.mismatch(message, &[&value, &items], advice);
         }
-        operation(Binary::In, value, items, Ty::Bool, span)
+        (value, items)
+    }
+
+    /// The value as `==` compares it with one of type `other`: a text stands for its characters, as an int for its tile.
+    fn for_comparing(&mut self, value: Typed, other: &Ty) -> Typed {
+        let (characters, span) = (Ty::Tile.list(), value.span);
+        if value.ty == Ty::Text && matches!(other, Ty::List(_)) && self.holes.fits(other, &characters) {
+            return unary(Unary::Characters, value, characters, span);
+        }
+        self.tiles_for_ints(value, other)
+    }
+
+    /// The list or the set of what `convert` makes of each item.
+    pub(super) fn mapped(
+        &mut self,
+        items: Typed,
+        shape: Fold,
+        convert: impl FnOnce(&mut Self, Typed) -> Typed,
+    ) -> Typed {
+        let (item, span) = (items.ty.item().cloned().unwrap_or(Ty::Unknown), items.span);
+        let local = self.new_local("item", &item);
+        let converted = convert(self, Typed::new(ExprKind::Local(local), item, span));
+        let ty = self.collection(shape, converted.ty.clone(), span);
+        Typed::new(ExprKind::Fold(shape, vec![Clause::For(local, items.lower())], converted.boxed()), ty, span)
     }
 
     /// A word to put in place of the operator at `at`, with the spaces that it needs.
@@ -92,13 +140,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// On a grid of numbers, turns an int or the ints of a collection into tiles, where `other` has tiles.
+    /// On a grid of numbers, turns an int, or the ints of a list, a set or a table, into tiles, where `other` has tiles.
     pub(super) fn tiles_for_ints(&mut self, value: Typed, other: &Ty) -> Typed {
         let span = value.span;
         let (shape, ty) = match (&value.ty, other.item()) {
             _ if !self.numbers => return value,
             (Ty::Int, None) if *other == Ty::Tile => {
                 return Typed::new(number_tile(value.lower()).kind, Ty::Tile, span);
+            }
+            (Ty::Table(entry), _) if **entry == Ty::Int && other.entry() == Some(&Ty::Tile) => {
+                return unary(Unary::NumberTable, value, other.clone(), span);
             }
             (Ty::List(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::List, Ty::Tile.list()),
             (Ty::Set(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::Set, Ty::Tile.set()),
@@ -109,11 +160,7 @@ impl<'a> Checker<'a> {
             ExprKind::Binary(op @ (Binary::Range | Binary::RangeInclusive), a, b) => {
                 ExprKind::Binary(op, Box::new(number_tile(*a)), Box::new(number_tile(*b)))
             }
-            _ => {
-                let local = self.new_local("number", &Ty::Int);
-                let tile = number_tile(Typed::new(ExprKind::Local(local), Ty::Int, span).lower());
-                ExprKind::Fold(shape, vec![Clause::For(local, value.lower())], Box::new(tile))
-            }
+            _ => return self.mapped(value, shape, |checker, int| checker.tiles_for_ints(int, &Ty::Tile)),
         };
         Typed::new(kind, ty, span)
     }

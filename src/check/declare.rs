@@ -7,8 +7,8 @@ use super::index::Kind;
 use super::names::EntryId;
 use super::types::Ty;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Binding, EnumType, GlobalId, Move, RecordType};
-use crate::syntax::ast::{self, ItemKind, Name, ReadKind, StmtKind};
+use crate::model::{Binding, EnumType, Fold, GlobalId, Move};
+use crate::syntax::ast::{self, Body, Form, ItemKind, Name, ReadKind, StmtKind};
 
 impl<'a> Checker<'a> {
     /// Declares every top-level name, and gives the state's variables.
@@ -26,8 +26,13 @@ impl<'a> Checker<'a> {
                 }
                 ItemKind::Fn { name, params, body } => {
                     self.refuse_repeats(params.iter());
-                    let entry = self.declare(name, Kind::Function, self.functions.len(), Ty::Unknown, body.span);
-                    self.functions.push(Function { entry, params, body, span: item.span });
+                    let gives = |stmt: &ast::Stmt| matches!(stmt.kind, StmtKind::Return(Some(_)));
+                    let (source, is_procedure) = match body {
+                        Body::Expr(value) => (value.span, false),
+                        Body::Block(block) => (name.span, !block.any(&gives)),
+                    };
+                    let entry = self.declare(name, Kind::Function, self.functions.len(), Ty::Unknown, source);
+                    self.functions.push(Function { entry, params, body, is_procedure, span: item.span });
                 }
                 ItemKind::State(inits) => {
                     inits.iter().filter_map(|init| init.as_ref().err()).for_each(|broken| self.doubt(broken));
@@ -43,6 +48,7 @@ impl<'a> Checker<'a> {
                 ItemKind::Move { name, .. } => {
                     self.declare(name, Kind::Move, self.model.moves.len(), Ty::Unknown, name.span);
                     self.used_moves.push(false);
+                    self.parameters.push(Vec::new());
                     let (name, span) = (name.text.clone(), name.span);
                     self.model.moves.push(Move { name, span, parameters: Vec::new(), body: Vec::new() });
                 }
@@ -93,7 +99,7 @@ impl<'a> Checker<'a> {
         self.names.doubtful.extend(broken.names.iter().map(|name| &*name.text));
     }
 
-    fn new_global(&mut self, name: &Name, ty: &Ty) -> GlobalId {
+    pub(super) fn new_global(&mut self, name: &Name, ty: &Ty) -> GlobalId {
         self.model.globals.push(Binding { name: name.text.clone(), ty: ty.lower() });
         self.model.globals.len() - 1
     }
@@ -116,17 +122,15 @@ impl<'a> Checker<'a> {
                     self.note_numbers(grid);
                     self.board.get_or_insert(stmt.span);
                 }
-                StmtKind::Cases { body, .. } => self.declare_input(body),
                 StmtKind::Error(broken) => self.doubt(broken),
                 // These are refused later, but what they would declare is not then unknown.
-                StmtKind::Let { name, .. } | StmtKind::Assign { name, .. } => {
-                    _ = self.names.doubtful.insert(&name.text)
+                StmtKind::Let { binder, .. } => {
+                    self.names.doubtful.extend(binder.names().iter().map(|name| &*name.text))
                 }
-                StmtKind::If { then: body, .. } | StmtKind::While { body, .. } | StmtKind::For { body, .. } => {
-                    self.declare_input(body);
+                StmtKind::Assign { target, .. } => {
+                    self.names.doubtful.extend(target.assigned_names().iter().map(|name| &*name.text))
                 }
-                StmtKind::Expect { .. } | StmtKind::Ignore(_) | StmtKind::StopIf(_) | StmtKind::Print(_) => {}
-                StmtKind::Require(_) | StmtKind::Go(_) | StmtKind::Cost(_) | StmtKind::Seek(_) | StmtKind::Play(_) => {}
+                _ => stmt.blocks().for_each(|body| self.declare_input(body)),
             }
         }
     }
@@ -151,18 +155,8 @@ impl<'a> Checker<'a> {
     fn declare_reads(&mut self, items: &'a [ast::Read], kind: Kind) -> Vec<EntryId> {
         let mut entries = Vec::new();
         for item in items {
-            let (name, ty) = match &item.kind {
-                ReadKind::Text(_) => continue,
-                ReadKind::Int { name, .. } => (name, Ty::Int),
-                ReadKind::Cell { name, .. } => (name, Ty::Cell),
-                ReadKind::Tile(name) => (name, Ty::Tile),
-                ReadKind::Word(name) => (name, Ty::Tile.list()),
-                ReadKind::Records { name, fields, .. } => (name, self.declare_record(fields).list()),
-                ReadKind::Grid { name, grid } => {
-                    self.note_numbers(grid);
-                    (name, Ty::Grid)
-                }
-            };
+            let ReadKind::Value(name, form) = &item.kind else { continue };
+            let ty = self.declare_form(form);
             let global = self.new_global(name, &ty);
             let entry = match kind {
                 Kind::Field => self.add_entry(name, kind, global, ty, item.span),
@@ -174,15 +168,27 @@ impl<'a> Checker<'a> {
         entries
     }
 
-    fn declare_record(&mut self, items: &'a [ast::Read]) -> Ty {
-        let fields = self.declare_reads(items, Kind::Field);
-        let entries = fields.iter().map(|&field| &self.names.entries[field]);
-        let (names, types): (Vec<_>, _) =
-            entries.map(|field| (field.name, (field.name.text.clone(), field.ty.lower()))).unzip();
-        self.refuse_repeats(names.into_iter());
-        self.model.records.push(RecordType { fields: types });
-        self.fields.push(fields);
-        Ty::Record(self.fields.len() as u32 - 1)
+    /// Declares the fields of the records in a form, and gives the type of what it reads.
+    fn declare_form(&mut self, form: &'a Form) -> Ty {
+        match form {
+            Form::Int(_) => Ty::Int,
+            Form::Cell(_) => Ty::Cell,
+            Form::Tile(_) => Ty::Tile,
+            Form::Word(_) => Ty::Tile.list(),
+            Form::Choice(_) => Ty::Text,
+            Form::Grid(grid) => {
+                self.note_numbers(grid);
+                Ty::Tile.table()
+            }
+            Form::Record(items) => {
+                let fields = self.declare_reads(items, Kind::Field);
+                self.record_type(fields)
+            }
+            Form::List(list) => {
+                let item = self.declare_form(&list.item);
+                self.collection(Fold::List, item, list.span)
+            }
+        }
     }
 }
 

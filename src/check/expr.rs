@@ -45,10 +45,15 @@ impl<'a> Checker<'a> {
             Name(name) => self.name(name, span),
             List(items) => self.literal(items, Fold::List, span),
             Set(items) => self.literal(items, Fold::Set, span),
+            Tuple(items) => self.tuple(items, span),
+            Record(fields) => self.record(fields, span),
             ListOf(generator) | Generator(generator) => self.comprehension(generator, Fold::List, span),
             SetOf(generator) => self.comprehension(generator, Fold::Set, span),
             Call { name, args } => self.call(name, args, purpose, span),
             Index { base, index } => self.indexed(base, index, span),
+            Slice { base, first, end, inclusive } => {
+                self.slice(base, [first.as_deref(), end.as_deref()], *inclusive, span)
+            }
             Field { base, field } => self.property(base, field, span),
             Negate(operand) => self.negate(operand, span),
             Not(operand) => {
@@ -65,9 +70,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn printed(&mut self, expr: &'a ast::Expr) -> Expr {
-        let value = self.expr_for(expr, Purpose::Printed);
-        self.need_printable(&value);
-        value.lower()
+        self.expr_for(expr, Purpose::Printed).lower()
     }
 
     fn text_literal(&mut self, parts: &'a [TextPart], span: Span) -> Typed {
@@ -94,7 +97,7 @@ impl<'a> Checker<'a> {
     /// Checks expressions that must have one type, and gives that type.
     pub(super) fn alike(&mut self, exprs: &'a [ast::Expr], what: &str) -> (Vec<Expr>, Ty) {
         let values: Vec<_> = exprs.iter().map(|expr| self.expr(expr)).collect();
-        let mut known = values.iter().filter(|value| *value.ty.core() != Ty::Unknown);
+        let mut known = values.iter().filter(|value| !value.ty.has_unknown());
         let mut ty = Ty::Unknown;
         if let Some(first) = known.next() {
             match known.find(|value| !self.holes.unify(&first.ty, &value.ty, value.span)) {
@@ -109,9 +112,7 @@ impl<'a> Checker<'a> {
 
     /// The type of a list or, for `Fold::Set`, a set of `item`.
     pub(super) fn collection(&mut self, shape: Fold, item: Ty, span: Span) -> Ty {
-        if item.depth() >= MAX_TYPE_DEPTH {
-            let message = format!("lists and sets are nested over {MAX_TYPE_DEPTH} deep");
-            self.report_too_large(span, message, "use a flatter value");
+        if self.is_too_deep(&item, span) {
             Ty::Unknown
         } else if shape == Fold::Set {
             self.need_comparable(&item, span, "a set");
@@ -119,6 +120,15 @@ impl<'a> Checker<'a> {
         } else {
             item.list()
         }
+    }
+
+    /// Reports a type that cannot go inside yet another.
+    pub(super) fn is_too_deep(&mut self, part: &Ty, span: Span) -> bool {
+        if part.depth() >= MAX_TYPE_DEPTH {
+            let message = format!("lists and sets are nested over {MAX_TYPE_DEPTH} deep");
+            self.report_too_large(span, message, "use a flatter value");
+        }
+        part.depth() >= MAX_TYPE_DEPTH
     }
 
     pub(super) fn comprehension(&mut self, generator: &'a ast::Generator, shape: Fold, span: Span) -> Typed {
@@ -138,14 +148,20 @@ impl<'a> Checker<'a> {
     /// Each step counts as a level, because whatever runs the generator nests a loop for it.
     fn steps(&mut self, steps: &'a [Step], element: &'a ast::Expr, clauses: &mut Vec<Clause>) -> Typed {
         let Some((step, rest)) = steps.split_first() else { return self.expr(element) };
-        clauses.push(match step {
-            Step::If(condition) => Clause::If(self.condition(condition, "`if`")),
-            Step::For { name, values } => {
+        match step {
+            Step::If(condition) => clauses.push(Clause::If(self.condition(condition, "`if`"))),
+            Step::For { binder, values } => {
                 let values = self.expr(values);
                 let item = self.items_of(&values, "`for`");
-                Clause::For(self.bind(name, Kind::Item, item, values.span), values.lower())
+                let (local, parts) = self.bind_all(binder, Kind::Item, item, values.span);
+                clauses.push(Clause::For(local, values.lower()));
+                // A `for` over one item only gives it a name.
+                clauses.extend(parts.into_iter().map(|(local, part)| {
+                    let (ty, span) = (Type::List(part.ty.clone().into()), part.span);
+                    Clause::For(local, Expr { kind: ExprKind::List(vec![part]), ty, span })
+                }));
             }
-        });
+        }
         self.nested(element.span, |checker| checker.steps(rest, element, clauses))
             .unwrap_or_else(|| Typed::unknown(element.span))
     }
@@ -171,12 +187,12 @@ impl<'a> Checker<'a> {
 
     /// The type of a choice between two values.
     fn either(&mut self, a: &Typed, b: &Typed, purpose: Purpose, word: &str) -> Ty {
-        if *a.ty.core() == Ty::Unknown || *b.ty.core() == Ty::Unknown {
-            Ty::Unknown
+        if a.ty.has_unknown() || b.ty.has_unknown() {
+            // The side that does not call itself tells the type of a function that does.
+            let tells = self.holes.is_provisional() && self.calls.iter().any(|call| call.recursion.is_some());
+            [&a.ty, &b.ty].into_iter().find(|ty| tells && !ty.has_unknown()).cloned().unwrap_or(Ty::Unknown)
         } else if purpose == Purpose::Printed && a.ty != b.ty {
             self.holes.guess(Guess::Operand, &a.ty, &b.ty, b.span);
-            self.need_printable(a);
-            self.need_printable(b);
             Ty::Text
         } else if self.holes.unify(&a.ty, &b.ty, b.span) {
             self.holes.resolve(&a.ty)

@@ -1,11 +1,12 @@
-//! The item types of `{}` and `[]`, learnt from their uses over several passes.
+//! What is learnt over several passes: the item types of `{}` and `[]` from their uses, the result types of functions
+//! that call themselves, and a few facts that may be met after they are needed.
 //!
 //! An operator cannot be resolved while an operand's type is a hole, so it leaves a guess instead. Guesses are taken
 //! only when a whole pass has learnt nothing for certain, which makes the outcome independent of the items' order.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::types::{MAX_TYPE_DEPTH, Ty};
+use super::types::{MAX_TYPE_DEPTH, MAX_TYPE_SIZE, Ty};
 use crate::diagnostic::Span;
 
 /// After this many passes, whatever is still open is an int.
@@ -23,8 +24,19 @@ pub(super) enum Guess {
     Operand,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Fact {
+    /// The spec reads no board, but makes one with `grid = T`.
+    MakesBoard,
+    /// It makes that from a table of ints.
+    MakesNumbers,
+    /// This function, by its entry, calls itself.
+    Recursive(usize),
+}
+
 #[derive(Default)]
 pub(super) struct Holes {
+    facts: FxHashSet<Fact>,
     sites: FxHashMap<(Instance, Span), usize>,
     instances: FxHashMap<(Instance, Span), Instance>,
     /// Each hole's type, and the use that told it.
@@ -37,6 +49,22 @@ pub(super) struct Holes {
 }
 
 impl Holes {
+    /// A new fact calls for another pass.
+    pub(super) fn learn(&mut self, fact: Fact) {
+        if self.facts.insert(fact) {
+            (self.learnt, self.met_open) = (true, true);
+        }
+    }
+
+    pub(super) fn knows(&self, fact: Fact) -> bool {
+        self.facts.contains(&fact)
+    }
+
+    /// Whether this pass will be thrown away.
+    pub(super) fn is_provisional(&self) -> bool {
+        self.met_open
+    }
+
     /// The copy of a function that the call at `span` makes; the same in every pass.
     pub(super) fn instance(&mut self, caller: Instance, span: Span) -> Instance {
         let next = self.instances.len() + 1;
@@ -50,7 +78,7 @@ impl Holes {
             self.filled.len() - 1
         });
         let ty = self.resolve(&Ty::Hole(hole));
-        self.met_open |= matches!(ty.core(), Ty::Hole(_));
+        self.met_open |= ty.has_hole();
         ty
     }
 
@@ -61,10 +89,11 @@ impl Holes {
     }
 
     pub(super) fn resolve(&self, ty: &Ty) -> Ty {
-        self.resolve_within(ty, MAX_TYPE_DEPTH + 1)
+        self.resolve_within(ty, MAX_TYPE_DEPTH + 1, &mut (2 * MAX_TYPE_SIZE + ty.size()))
     }
 
-    fn resolve_within<'a>(&'a self, mut ty: &'a Ty, depth: usize) -> Ty {
+    fn resolve_within<'a>(&'a self, mut ty: &'a Ty, depth: usize, room: &mut usize) -> Ty {
+        *room = room.saturating_sub(1);
         while let Ty::Hole(hole) = ty
             && let Some((filled, _)) = &self.filled[*hole]
         {
@@ -72,32 +101,63 @@ impl Holes {
         }
         match ty {
             Ty::Hole(_) if self.defaulting => Ty::Int,
-            // One level too deep is kept, so that the literal reports it.
-            Ty::List(_) | Ty::Set(_) if depth == 0 => Ty::Int,
-            Ty::List(item) => self.resolve_within(item, depth - 1).list(),
-            Ty::Set(item) => self.resolve_within(item, depth - 1).set(),
+            // A little too much is kept, so that the literal reports it.
+            _ if (depth == 0 || *room == 0) && !ty.parts().is_empty() => Ty::Int,
+            Ty::List(item) => self.resolve_within(item, depth - 1, room).list(),
+            Ty::Set(item) => self.resolve_within(item, depth - 1, room).set(),
+            Ty::Table(entry) => self.resolve_within(entry, depth - 1, room).table(),
+            Ty::Record(id, fields) => {
+                Ty::Record(*id, fields.iter().map(|field| self.resolve_within(field, depth - 1, room)).collect())
+            }
             other => other.clone(),
         }
     }
 
     /// Whether the types could be made equal.
-    pub(super) fn fits(&self, a: &Ty, b: &Ty) -> bool {
-        matched(&self.resolve(a), &self.resolve(b)).is_some()
+    pub(super) fn fits(&mut self, a: &Ty, b: &Ty) -> bool {
+        let mut filled = Vec::new();
+        let fits = self.fill(a, b, Span::default(), &mut filled);
+        filled.into_iter().for_each(|hole| self.filled[hole] = None);
+        fits
     }
 
     /// Makes the types equal if it can, because of the use at `span`.
     pub(super) fn unify(&mut self, a: &Ty, b: &Ty, span: Span) -> bool {
+        let mut filled = Vec::new();
+        let fits = self.fill(a, b, span, &mut filled);
+        self.learnt |= fits && !filled.is_empty();
+        filled.into_iter().filter(|_| !fits).for_each(|hole| self.filled[hole] = None);
+        fits
+    }
+
+    /// Fills the holes that must be filled for the types to be equal, and lists them. False if they still differ.
+    fn fill(&mut self, a: &Ty, b: &Ty, span: Span, filled: &mut Vec<usize>) -> bool {
         let (a, b) = (self.resolve(a), self.resolve(b));
-        let Some(filling) = matched(&a, &b) else { return false };
-        if let Some((hole, ty)) = filling {
-            self.filled[hole] = Some((ty.clone(), span));
-            self.learnt = true;
+        match (&a, &b) {
+            _ if a == b => true,
+            (Ty::Unknown, _) | (_, Ty::Unknown) => true,
+            (Ty::Hole(_), ty) | (ty, Ty::Hole(_)) if ty.has_unknown() => true,
+            (Ty::Hole(hole), ty) | (ty, Ty::Hole(hole)) => {
+                let is_finite = !ty.has(&|part| *part == Ty::Hole(*hole));
+                if is_finite {
+                    self.filled[*hole] = Some((ty.clone(), span));
+                    filled.push(*hole);
+                }
+                is_finite
+            }
+            (Ty::Record(one, _), Ty::Record(other, _)) if one != other => false,
+            (Ty::List(_), Ty::List(_))
+            | (Ty::Set(_), Ty::Set(_))
+            | (Ty::Table(_), Ty::Table(_))
+            | (Ty::Record(..), Ty::Record(..)) => {
+                a.parts().iter().zip(b.parts()).all(|(a, b)| self.fill(a, b, span, filled))
+            }
+            _ => false,
         }
-        true
     }
 
     pub(super) fn guess(&mut self, kind: Guess, a: &Ty, b: &Ty, span: Span) {
-        if matches!(a.core(), Ty::Hole(_)) || matches!(b.core(), Ty::Hole(_)) {
+        if a.has_hole() || b.has_hole() {
             self.guesses.push((kind, a.clone(), b.clone(), span));
         }
     }
@@ -114,20 +174,5 @@ impl Holes {
         self.passes += 1;
         self.defaulting = !std::mem::take(&mut self.learnt) || self.passes >= MAX_PASSES;
         std::mem::take(&mut self.met_open)
-    }
-}
-
-/// `None` if two resolved types differ, else the hole that must be filled to make them equal, if any.
-fn matched<'a>(a: &'a Ty, b: &'a Ty) -> Option<Option<(usize, &'a Ty)>> {
-    match (a, b) {
-        _ if a == b => Some(None),
-        (Ty::Unknown, _) | (_, Ty::Unknown) => Some(None),
-        (Ty::List(a), Ty::List(b)) | (Ty::Set(a), Ty::Set(b)) => matched(a, b),
-        (Ty::Hole(hole), ty) | (ty, Ty::Hole(hole)) => match ty.core() {
-            Ty::Unknown => Some(None),
-            Ty::Hole(inner) if inner == hole => None,
-            _ => Some(Some((*hole, ty))),
-        },
-        _ => None,
     }
 }

@@ -103,7 +103,7 @@ impl Checker<'_> {
             kind: entry.kind,
             span: entry.name.span,
             scope: entry.scope,
-            ty: (entry.ty != Ty::Unknown).then(|| entry.ty.noun(&self.model.enums, false)),
+            ty: (entry.ty != Ty::Unknown).then(|| entry.ty.noun(&self.model, false)),
         });
         Index { definitions: definitions.collect(), uses }
     }

@@ -8,7 +8,7 @@ use super::order::Part;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expect, Expr, GridForm, GridSize, InputKind, InputStep, ReadForm, ReadItem};
-use crate::syntax::ast::{self, ItemKind, ReadKind, StmtKind};
+use crate::syntax::ast::{self, Form, ItemKind, ReadKind, StmtKind};
 use crate::value::TileKind;
 
 impl<'a> Checker<'a> {
@@ -57,18 +57,7 @@ impl<'a> Checker<'a> {
                     InputKind::StopIf(condition)
                 }
                 // These have been refused, as out of place or broken.
-                StmtKind::Require(_)
-                | StmtKind::Go(_)
-                | StmtKind::Cost(_)
-                | StmtKind::Let { .. }
-                | StmtKind::Assign { .. }
-                | StmtKind::If { .. }
-                | StmtKind::While { .. }
-                | StmtKind::For { .. }
-                | StmtKind::Print(_)
-                | StmtKind::Seek(_)
-                | StmtKind::Play(_)
-                | StmtKind::Error(_) => continue,
+                _ => continue,
             };
             steps.push(InputStep { kind, span: stmt.span });
         }
@@ -163,10 +152,10 @@ impl<'a> Checker<'a> {
 
     /// A further grid is a step of its own, so one `read` may give several steps.
     fn read(&mut self, items: &'a [ast::Read], span: Span, steps: &mut Vec<InputStep>) {
-        let is_grid = |item: &ast::Read| matches!(item.kind, ReadKind::Grid { .. });
+        let is_grid = |item: &ast::Read| matches!(item.kind, ReadKind::Value(_, Form::Grid(_)));
         for run in items.chunk_by(|a, b| !is_grid(a) && !is_grid(b)) {
             let kind = match &run[0].kind {
-                ReadKind::Grid { grid, .. } => InputKind::Grid(Some(self.global_of(&run[0])), self.grid(grid)),
+                ReadKind::Value(_, Form::Grid(grid)) => InputKind::Grid(Some(self.global_of(&run[0])), self.grid(grid)),
                 _ => InputKind::Read(run.iter().map(|item| self.read_item(item)).collect()),
             };
             steps.push(InputStep { kind, span });
@@ -181,11 +170,11 @@ impl<'a> Checker<'a> {
         let (global, entry) = (self.global_of(item), self.names.reads.get(&item.span).copied());
         let form = match &item.kind {
             ReadKind::Text(text) => ReadForm::Text(self.nonblank(text, "`read`")),
-            ReadKind::Int { range, .. } => {
+            ReadKind::Value(_, Form::Int(range)) => {
                 let range = range.as_ref().map(|range| self.layout(range));
                 ReadForm::Int(global, range.map(|range| self.allowed_ints(range, "`read … in`")))
             }
-            ReadKind::Cell { from, .. } => {
+            ReadKind::Value(_, Form::Cell(from)) => {
                 if let Some((_, span)) = from.filter(|(first, _)| !matches!(first, 0 | 1)) {
                     let diagnostic = Diagnostic::spec("cell-origin", "rows and columns are counted from 0 or from 1");
                     self.report(
@@ -196,20 +185,22 @@ impl<'a> Checker<'a> {
                 }
                 ReadForm::Cell(global, from.map_or(0, |(first, _)| first))
             }
-            ReadKind::Tile(_) => ReadForm::Tile(global),
-            ReadKind::Word(_) => ReadForm::Word(global),
-            ReadKind::Records { count, fields, .. } => {
+            ReadKind::Value(_, Form::Tile(None)) => ReadForm::Tile(global),
+            ReadKind::Value(_, Form::Word(None)) => ReadForm::Word(global),
+            ReadKind::Value(_, Form::List(list))
+                if let ast::List { count, item: Form::Record(fields), apart: None, .. } = &**list =>
+            {
                 let count = self.layout_int(count, "the number of records");
                 let fields =
                     self.scoped(item.span, |checker| fields.iter().map(|field| checker.read_item(field)).collect());
                 let record = match entry.and_then(|entry| self.names.entries[entry].ty.item()) {
-                    Some(&Ty::Record(record)) => record,
+                    Some(&Ty::Record(record, _)) => record,
                     _ => 0,
                 };
                 ReadForm::Records { global, record, count, fields }
             }
-            ReadKind::Grid { grid, .. } => {
-                self.bad_grid(grid.span, "a record cannot hold a grid", "read each grid by itself, or a row `as word`");
+            ReadKind::Value(..) => {
+                self.bad_grid(item.span, "this form is not read yet", "");
                 ReadForm::Word(global)
             }
         };

@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
         let places = self.order_lets();
         self.within(Context::Input, |checker| checker.input(&places));
         self.uncalled_functions();
-        self.refuse_deadlines();
+        self.check_searchers();
     }
 
     /// Reports an item that must be there and is not, or that may be there once and is there again.
@@ -96,8 +96,9 @@ impl<'a> Checker<'a> {
     /// Runs `check`, and records what it needs as the needs of `part`.
     fn part<T>(&mut self, part: Part, check: impl FnOnce(&mut Self) -> T) -> T {
         let (outer_needs, outer_calls) = (take(&mut self.needs), take(&mut self.calls));
+        let enclosing = take(&mut self.enclosing);
         let checked = check(self);
-        self.calls = outer_calls;
+        (self.calls, self.enclosing) = (outer_calls, enclosing);
         let needs = replace(&mut self.needs, outer_needs);
         self.graph.insert(part, needs);
         checked
@@ -157,7 +158,8 @@ impl<'a> Checker<'a> {
         let Some((param, rest)) = params.split_first() else { return };
         let values = self.expr(&param.values);
         let item = self.items_of(&values, "a parameter");
-        self.need_comparable(&item, values.span, "a parameter");
+        self.need_equatable(&item, values.span, "a parameter");
+        self.parameters[id].push(item.clone());
         let local = self.bind(&param.name, Kind::Parameter, item, values.span);
         let filter = param.filter.as_ref().map(|filter| Clause::If(self.condition(filter, "`if`")));
         self.model.moves[id].parameters.extend([Clause::For(local, values.lower())].into_iter().chain(filter));

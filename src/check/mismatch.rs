@@ -59,29 +59,34 @@ impl<'a> Checker<'a> {
         let advice = match value.ty {
             Ty::Int => Advice::say(format!("a range is a list, as in `1..={text}`")),
             Ty::Tile => Advice::say(format!("the cells that hold it are `cells({text})`")),
-            Ty::Costs | Ty::Grid => Advice::say(format!("list its entries: `[{text}[c] for c in cells()]`")),
+            Ty::Costs => Advice::say(format!("list its entries: `[{text}[c] for c in cells()]`")),
+            Ty::Table(_) => Advice::say(format!("list its values: `[{text}[c] for c in cells({text})]`")),
+            Ty::Record(..) => Advice::say("a list has square brackets, as in `[a, b]`"),
             _ => Advice::say(format!("a list of one is `[{text}]`")),
         };
         self.refuse(value, user, "a list or a set", advice).ty
     }
 
-    /// Reports a value that cannot be compared, where `user` would have to.
+    /// Reports a value that has no order, where `user` would need one.
     pub(super) fn need_comparable(&mut self, ty: &Ty, span: Span, user: &str) {
-        if !ty.is_comparable() {
-            let (what, help) = match ty.core() {
-                Ty::Text => ("a text", "a text is only for printing; use an enum, or a tile such as `'a'`"),
-                _ => ("a table", "keep the table in a `let`, and use its entries, as in `table[c]`"),
-            };
-            let diagnostic = Diagnostic::spec("not-comparable", format!("{user} cannot take {what}"));
-            self.report_with_call(diagnostic.at(span, format!("this is {}", self.describe(ty))).with_help(help));
+        if ty.has(&|part| *part == Ty::Text) {
+            let help = "a text has no order; use an enum, a tile such as `'a'`, or its `index` in a list of texts";
+            self.not_comparable(ty, span, format!("{user} cannot take a text"), help);
+        }
+        self.need_equatable(ty, span, user);
+    }
+
+    /// Reports a value that cannot even be told from another.
+    pub(super) fn need_equatable(&mut self, ty: &Ty, span: Span, user: &str) {
+        if ty.has(&|part| *part == Ty::Costs) {
+            let help = "it can only be indexed and printed; `table(t[c] for c in cells())` is a copy that can do more";
+            self.not_comparable(ty, span, format!("{user} cannot take the result of a `per cell` query"), help);
         }
     }
 
-    pub(super) fn need_printable(&mut self, value: &Typed) {
-        if !value.ty.is_printable() {
-            let advice = Advice::say("print its entries, as in `for c in cells() { print table[c] }`");
-            self.mismatch(format!("{} cannot be printed", self.describe(&value.ty)), &[value], advice);
-        }
+    fn not_comparable(&mut self, ty: &Ty, span: Span, message: String, help: &str) {
+        let diagnostic = Diagnostic::spec("not-comparable", message);
+        self.report_with_call(diagnostic.at(span, format!("this is {}", self.describe(ty))).with_help(help));
     }
 
     /// Reports a type error that involves `values`; the first is the one to blame.
@@ -96,7 +101,7 @@ impl<'a> Checker<'a> {
         let complaints: Vec<_> = values.iter().filter_map(|value| complaint(value)).collect();
         let repeated = complaints.iter().any(|complaint| self.blamed.contains(complaint));
         let follows = self.calls.first().is_some_and(|call| call.failed);
-        if repeated || follows || values.iter().any(|value| *value.ty.core() == Ty::Unknown) {
+        if repeated || follows || values.iter().any(|value| value.ty.has_unknown()) {
             return result;
         }
         self.blamed.extend(complaints);
@@ -132,6 +137,7 @@ impl<'a> Checker<'a> {
             (Some(reason), _) => (reason, format!("this use makes `{name}` {ty}")),
             (_, Kind::Symbol) => (entry.name.span, format!("`{name}` is a symbol, so it stands for its tile")),
             (_, Kind::Variant) => return diagnostic,
+            (_, Kind::Field) if !self.names.reads.contains_key(&entry.source) => return diagnostic,
             (_, Kind::Read | Kind::Field) => (entry.source, format!("`{name}` is read as {ty}")),
             (_, Kind::Function) => (entry.source, format!("`{name}` gives its result here")),
             _ => (entry.source, format!("this makes `{name}` {ty}")),
@@ -169,9 +175,17 @@ impl<'a> Checker<'a> {
             (_, Ty::Int, Ty::Bool) => Advice::say(format!("compare it, as in `{text} > 0`")),
             (_, Ty::Tile, Ty::Bool) => Advice::say(format!("test a cell for it, as in `here is {text}`")),
             (_, Ty::Bool, Ty::Int) => Advice::say(format!("choose the numbers: `if {text} {{ 1 }} else {{ 0 }}`")),
-            (_, Ty::Costs, Ty::Int) | (_, Ty::Grid, Ty::Tile) => Advice::say(format!("look up a cell: `{operand}[c]`")),
+            (_, Ty::Costs, Ty::Int) => Advice::say(format!("look up a cell: `{operand}[c]`")),
+            (_, Ty::Table(entry), _) if **entry == *wanted => Advice::say(format!("look up a cell: `{operand}[c]`")),
+            (ExprKind::Record(_), Ty::Record(_, fields), Ty::Cell | Ty::Dir) if fields[..] == [Ty::Int, Ty::Int] => {
+                let name = if *wanted == Ty::Cell { "cell" } else { "dir" };
+                edit("a row and a column are written", format!("{name}{text}"))
+            }
+            (ExprKind::Record(fields), _, Ty::Bool) if fields.len() == 1 => {
+                Advice::say("compare with `==`; one `=` makes a record")
+            }
             (_, Ty::Set(a), Ty::List(b)) if a == b => edit("its items as a list are", format!("sort({text})")),
-            (_, Ty::List(a), Ty::Set(b)) if a == b => edit("its items as a set are", format!("{{x for x in {text}}}")),
+            (_, Ty::List(a), Ty::Set(b)) if a == b => edit("its items as a set are", format!("set({text})")),
             (_, Ty::List(_) | Ty::Set(_), Ty::Int) => {
                 Advice::say(format!("the number of its items is `count({text})`"))
             }

@@ -186,11 +186,15 @@ impl<'a> Checker<'a> {
         match builtins::find(&BUILTINS, &name.text) {
             Some(builtin) if builtin.is_function() => return self.uncalled(name, builtin.signature),
             Some(builtin) if builtin.name == "spent" => return self.spent(span),
-            Some(_) => self.report(
-                Diagnostic::spec("not-a-value", "the board as a whole is not a value")
-                    .at(span, "this needs a cell in square brackets")
-                    .with_help("`grid[c]` is the tile on a cell, and `cells()` is the set of all cells"),
-            ),
+            Some(builtin) if builtin.name == "changed" => return self.changed(span),
+            Some(builtin) if builtin.name == "case" => {
+                let case = self.model.case.unwrap_or_else(|| self.new_global(name, &Ty::Int));
+                return Typed::new(ExprKind::Global(*self.model.case.insert(case)), Ty::Int, span);
+            }
+            Some(_) => {
+                self.need_board(span);
+                return Typed::new(ExprKind::Board, Ty::Tile.table(), span);
+            }
             None => self.unknown_name(name, Role::Value),
         }
         Typed::unknown(span)

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             RangeInclusive => self.range(Binary::RangeInclusive, left, right, span),
             Else => unreachable!("`else` has a rule of its own"),
             Union => self.stray_union(at, span),
-            Add | Subtract | Multiply | Divide | Remainder => {
+            Add | Subtract | Multiply | Divide | Remainder | Intersection => {
                 let (a, b) = (self.expr(left), self.expr(right));
                 self.arithmetic(op, a, b, span)
             }
@@ -87,6 +87,10 @@ impl<'a> Checker<'a> {
     pub(super) fn arithmetic(&mut self, op: BinaryOp, a: Typed, b: Typed, span: Span) -> Typed {
         use BinaryOp::{Add, Divide, Multiply, Remainder, Subtract};
         let (operation, ty) = match (op, &a.ty, &b.ty) {
+            (BinaryOp::Intersection, ..) => return self.intersection(a, b, span),
+            (Multiply, Ty::List(_), Ty::Int) => (Binary::Repeat, a.ty.clone()),
+            (Multiply, Ty::Int, Ty::List(_)) => return self.arithmetic(op, b, a, span),
+            (Multiply, Ty::List(_), hole @ Ty::Hole(_)) => return self.undecided(hole, &Ty::Int, span),
             (_, Ty::Int, Ty::Int) => match op {
                 Add => (Binary::Add, Ty::Int),
                 Subtract => (Binary::Subtract, Ty::Int),
@@ -124,6 +128,26 @@ impl<'a> Checker<'a> {
     pub(super) fn undecided(&mut self, hole: &Ty, likely: &Ty, span: Span) -> Typed {
         self.holes.guess(Guess::Operand, hole, likely, span);
         Typed::unknown(span)
+    }
+
+    fn intersection(&mut self, a: Typed, b: Typed, span: Span) -> Typed {
+        let is_set = |ty: &Ty| matches!(ty, Ty::Set(_) | Ty::Hole(_));
+        if is_set(&a.ty) && is_set(&b.ty) && self.holes.unify(&a.ty, &b.ty, span) {
+            let ty = self.holes.resolve(&a.ty);
+            if let Ty::Hole(_) = ty {
+                let item = self.holes.at(self.instance(), span);
+                return self.undecided(&ty, &item.set(), span);
+            }
+            return operation(Binary::Intersection, a, b, ty, span);
+        }
+        let advice = match (&a.ty, &b.ty) {
+            (Ty::Bool, _) | (_, Ty::Bool) => Advice::say("join conditions with `and`"),
+            (Ty::Int, Ty::Int) => Advice::say("`bit(n, k)` tests one bit of an int"),
+            _ => self.reconciliation(&a, &b),
+        };
+        let message =
+            format!("`&` needs two sets of one type, not {} and {}", self.describe(&a.ty), self.describe(&b.ty));
+        self.mismatch(message, &[&b, &a], advice)
     }
 
     fn set_operation(&mut self, op: BinaryOp, a: Typed, b: Typed, span: Span) -> Typed {

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::Checker;
+use super::holes::Fact;
 use super::names::EntryId;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{self, MoveId};
@@ -20,6 +21,8 @@ pub(super) enum Part {
     Search,
     /// Whatever needs this has a deadline.
     Deadline,
+    /// Whatever needs this has a `wait until`.
+    Wait,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +51,10 @@ impl Checker<'_> {
     pub(super) fn need_board(&mut self, span: Span) {
         if self.board.is_some() {
             self.need(Part::Board, span);
-        } else if !self.spec.damaged && self.diagnostics.iter().all(|diagnostic| diagnostic.code() != "no-board") {
+        } else if !self.spec.damaged
+            && !self.holes.knows(Fact::MakesBoard)
+            && self.diagnostics.iter().all(|diagnostic| diagnostic.code() != "no-board")
+        {
             self.report(
                 Diagnostic::spec("no-board", "the spec has no board")
                     .at(span, "this needs one")
@@ -129,7 +135,7 @@ impl Checker<'_> {
             Part::Read(entry) => format!("`{}`", self.name_of(entry)),
             Part::State => "`state`".to_owned(),
             Part::After => "`after`".to_owned(),
-            Part::Board | Part::Search | Part::Deadline => "the board".to_owned(),
+            Part::Board | Part::Search | Part::Deadline | Part::Wait => "the board".to_owned(),
         }
     }
 

@@ -106,6 +106,11 @@ impl<'a> Checker<'a> {
     /// Checks the tile that is written to the board or fills a grid.
     pub(super) fn tile(&mut self, expr: &'a ast::Expr, user: &str) -> Expr {
         let value = self.expr_for(expr, Purpose::Tile);
+        self.written_tile(value, user)
+    }
+
+    pub(super) fn written_tile(&mut self, value: Typed, user: &str) -> Expr {
+        let value = self.tiles_for_ints(value, &Ty::Tile);
         if let Ty::Hole(_) = value.ty {
             return self.undecided(&value.ty, &Ty::Tile, value.span).lower();
         }

@@ -37,9 +37,22 @@ impl<'a> Checker<'a> {
     pub(super) fn entry_at(&mut self, base: Typed, index: &'a ast::Expr, span: Span) -> Typed {
         let (op, key, user, ty) = match &base.ty {
             Ty::Costs => (Binary::Lookup, Ty::Cell, "a table's index", Ty::Int),
-            Ty::Grid => (Binary::Lookup, Ty::Cell, "a grid's index", Ty::Tile),
+            Ty::Table(entry) => (Binary::Lookup, Ty::Cell, "a table's index", (**entry).clone()),
+            Ty::Record(id, _) if self.model.records[*id as usize].is_tuple() => {
+                let advice = Advice::say(format!("take it apart: `let (a, b) = {}`", self.quote(base.span, "t")));
+                (Binary::Index, Ty::Unknown, "", self.refuse(&base, "`[…]`", "a list, a set or a table", advice).ty)
+            }
             Ty::List(item) | Ty::Set(item) => (Binary::Index, Ty::Int, "an index", (**item).clone()),
-            Ty::Hole(_) => (Binary::Index, Ty::Unknown, "", self.items_of(&base, "")),
+            Ty::Hole(_) => {
+                // A cell selects from a table, and anything else from a list.
+                if self.expr(index).ty == Ty::Cell {
+                    let entry = self.holes.at(self.instance(), base.span);
+                    self.undecided(&base.ty, &entry.table(), span);
+                } else {
+                    self.items_of(&base, "");
+                }
+                return Typed::unknown(span);
+            }
             // `grid[r][c]` has been reported at its `r`.
             _ if matches!(&base.kind, ExprKind::Unary(Unary::TileAt, cell) if cell.ty != Type::Cell) => {
                 (Binary::Index, Ty::Unknown, "", Ty::Unknown)
@@ -64,18 +77,16 @@ impl<'a> Checker<'a> {
             return Typed::unknown(span);
         }
         let base = self.expr(base);
-        if let Ty::Record(record) = base.ty {
-            let fields = &self.fields[record as usize];
-            let Some(place) = fields.iter().position(|&field| self.name_of(field) == name.text) else {
-                return self.unknown_property(&base, name);
-            };
-            let field = fields[place];
-            self.use_entry(field, name.span);
-            let ty = self.names.entries[field].ty.clone();
-            return Typed { kind: ExprKind::Field(base.boxed(), place), ty, span, origin: Some(field) };
+        if let Ty::Record(..) = base.ty {
+            let Some((place, ty, origin)) = self.field(&base, name) else { return Typed::unknown(span) };
+            return Typed { kind: ExprKind::Field(base.boxed(), place), ty, span, origin };
         }
         self.use_builtin(PROPERTIES, name);
         if let Ty::Hole(_) = base.ty {
+            // A field's name tells too little of its record, whose type a later pass may know.
+            if PROPERTIES.iter().all(|known| known.name != name.text) {
+                return Typed::unknown(span);
+            }
             let likely = if property_of(&Ty::Cell, &name.text).is_some() { Ty::Cell } else { Ty::Dir };
             return self.undecided(&base.ty, &likely, span);
         }
@@ -87,9 +98,13 @@ impl<'a> Checker<'a> {
         unary(op, base, ty, span)
     }
 
-    fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
+    pub(super) fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
         let known: Vec<_> = match base.ty {
-            Ty::Record(record) => self.fields[record as usize].iter().map(|&field| self.name_of(field)).collect(),
+            Ty::Record(record, _) => {
+                let fields =
+                    self.fields.iter().find(|(id, _)| *id == record).into_iter().flat_map(|(_, fields)| fields);
+                fields.map(|&field| self.name_of(field)).collect()
+            }
             _ => PROPERTIES
                 .iter()
                 .map(|known| known.name)
@@ -100,7 +115,7 @@ impl<'a> Checker<'a> {
         let message = format!("{owner} has no `.{}`", name.text);
         let has =
             || format!("{owner} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
-        if !matches!(base.ty, Ty::Record(_)) && PROPERTIES.iter().any(|known| known.name == name.text) {
+        if !matches!(base.ty, Ty::Record(..)) && PROPERTIES.iter().any(|known| known.name == name.text) {
             let advice = match (&base.ty, &*name.text) {
                 (Ty::Cell, side @ ("left" | "right")) => {
                     Advice::say(format!("the cell beside it is `{text} + {side}`"))
@@ -119,6 +134,9 @@ impl<'a> Checker<'a> {
                 (_, Some(_)) if base.ty.item().is_some() => diagnostic
                     .with_help(format!("the number of its items is `count({text})`"))
                     .with_fix(base.span.to(name.span), format!("count({})", self.source(base.span))),
+                _ if known.is_empty() && matches!(base.ty, Ty::Record(..)) => {
+                    diagnostic.with_help(format!("take a tuple apart: `let (a, b) = {text}`"))
+                }
                 _ if known.is_empty() => diagnostic,
                 _ => diagnostic.with_help(has()),
             });
@@ -138,6 +156,12 @@ fn property_of(ty: &Ty, name: &str) -> Option<(Unary, Ty)> {
         (Ty::Dir, "right") => (Unary::Right, Ty::Dir),
         (Ty::Dir, "back") => (Unary::Back, Ty::Dir),
         (Ty::Dir, "axis") => (Unary::Axis, Ty::AXIS),
+        (Ty::Dir, "letter") => (Unary::Letter, Ty::Tile),
+        (Ty::Table(_), "rows") => (Unary::TableRows, Ty::Int),
+        (Ty::Table(_), "cols") => (Unary::TableCols, Ty::Int),
+        (Ty::Table(_), "left") => (Unary::TurnLeft, ty.clone()),
+        (Ty::Table(_), "right") => (Unary::TurnRight, ty.clone()),
+        (Ty::Table(_), "back") => (Unary::TurnBack, ty.clone()),
         _ => return None,
     })
 }

@@ -93,9 +93,9 @@ impl<'a> Checker<'a> {
         let elsewhere = self.names.entries.iter().rev().find(|entry| entry.name.text == text && is_near(entry));
         if let Some(Entry { name: declared, kind, .. }) = elsewhere {
             let help = match (role, kind) {
-                (Role::Move, _) => "`using` takes the names of moves".to_owned(),
+                (Role::Move, _) => "`using` and `take` need the name of a move".to_owned(),
                 (Role::Variable, _) => "`from` gives other first values to variables of `state`".to_owned(),
-                (_, Kind::Move) => "only `using` can name a move".to_owned(),
+                (_, Kind::Move) => "only `using` and `take` can name a move".to_owned(),
                 (_, Kind::Enum) => "an enum's variants are written alone, and `[a, b]` lists them".to_owned(),
                 (_, Kind::Field) => format!("take it from a record, as in `records[0].{text}`"),
                 _ if !self.calls.is_empty() => format!("a function sees no outer locals: pass `{text}` as an argument"),

@@ -114,8 +114,11 @@ fn is_constant(expr: &Expr) -> bool {
     !expr.any(&|part| match part.kind {
         Unary(op, _) => op.row().effects.reads_shape,
         Binary(op, ..) => op.row().effects.reads_shape,
-        Const(_) | And(..) | Or(..) | Else(..) | If(..) | Point(_) | List(_) | Set(_) => false,
+        Ternary(..) | Record(_) | Const(_) | And(..) | Or(..) | Else(..) | If(..) | Point(_) | List(_) | Set(_) => {
+            false
+        }
         Global(_) | Local(_) | Var(_) | Spent | Measure(_) | Is(..) | Scan(..) | Text(_) | Field(..) => true,
+        Changed | Board | Block(_) | Recursive(..) | Recurse(..) | Take(..) => true,
         Fold(..) | Call(..) | Query(_) | Seek(_) | Trail(_) => true,
     })
 }

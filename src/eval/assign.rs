@@ -8,10 +8,13 @@ use smallvec::SmallVec;
 use super::collections::{own_list, place};
 use super::journal::Write;
 use super::operators::tile;
-use super::{Evaluator, Site, State, VACANT, binary, shown};
+use super::{Evaluator, Site, State, VACANT, binary, shown, tables};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Binary, Expr, ExprKind, Place};
-use crate::value::{Tile, TileKind, Value};
+use crate::value::{Board, Tile, TileKind, Value};
+
+/// The way to a part of a value, from the outside in: places in lists and records, and indices on boards.
+pub(super) type Places = SmallVec<[usize; 2]>;
 
 impl Evaluator<'_> {
     pub(super) fn assign(&mut self, target: Place, expr: &Expr, span: Span, state: &mut State) -> Result<()> {
@@ -39,58 +42,137 @@ impl Evaluator<'_> {
             return Ok(());
         }
         let value = self.value(expr, state)?;
-        match target {
-            Place::Local(local) => self.locals[local] = value,
-            Place::Var(var) => {
-                self.watch_cells(var, &value, span, state)?;
-                self.journal.replaced(var, mem::replace(&mut state.vars[var], value));
-            }
-        }
-        Ok(())
+        self.store(Some(target), &[], value, span, state)
     }
 
-    pub(super) fn assign_item(
+    /// Evaluates the way to a part of a place, or with `None` of the board, and the value that is to go there.
+    pub(super) fn located(
         &mut self,
-        target: Place,
-        indices: &[Expr],
-        item: &Expr,
+        target: Option<Place>,
+        path: &[Expr],
+        value: &Expr,
+        span: Span,
+        state: &State,
+    ) -> Result<(Places, Value)> {
+        match target {
+            Some(target) => self.check_settled(target, span, state)?,
+            None if self.is_settled(state) => {}
+            None => _ = self.sole_start(span, "there is no single board to write")?,
+        }
+        let selectors: Result<SmallVec<[Value; 2]>> = path.iter().map(|selector| self.value(selector, state)).collect();
+        let (selectors, value, mut places) = (selectors?, self.value(value, state)?, Places::new());
+        let Some(target) = target else {
+            for (cell, written) in selectors.iter().map(Value::point).zip(path) {
+                let shape = state.board.shape();
+                places.push(shape.index(cell).ok_or_else(|| self.site(written, &state.board).off_grid(cell, shape))?);
+            }
+            return Ok((places, value));
+        };
+        let mut whole = self.held(target, state);
+        for (selector, written) in selectors.iter().zip(path) {
+            let site = self.site(written, &state.board);
+            let Some(parts) = whole.listed() else {
+                places.push(tables::place(whole, selector.point(), &site)?);
+                break;
+            };
+            let (place, parts) = match selector {
+                Value::Cell(cell) => {
+                    places.push(Value::TABLE_VALUES);
+                    (tables::place(whole, *cell, &site)?, whole.table_values())
+                }
+                index => (place(index, parts.len(), &site)?, parts),
+            };
+            places.push(place);
+            whole = &parts[place];
+        }
+        Ok((places, value))
+    }
+
+    fn held<'v>(&'v self, place: Place, state: &'v State) -> &'v Value {
+        match place {
+            Place::Local(local) => &self.locals[local],
+            Place::Var(var) => &state.vars[var],
+        }
+    }
+
+    /// The part that `located` has found.
+    pub(super) fn part(&self, target: Option<Place>, places: &[usize], state: &State) -> Value {
+        let whole =
+            target.map_or_else(|| Value::Grid(Arc::clone(&state.board)), |place| self.held(place, state).clone());
+        places.iter().fold(whole, |whole, place| match &whole {
+            Value::Grid(grid) => Value::Tile(grid.at(*place).expect("the index is that of a cell")),
+            _ => whole.listed().expect("it has parts")[*place].clone(),
+        })
+    }
+
+    /// Gives a value to the part that `located` has found.
+    pub(super) fn store(
+        &mut self,
+        target: Option<Place>,
+        places: &[usize],
+        value: Value,
         span: Span,
         state: &mut State,
     ) -> Result<()> {
-        self.check_settled(target, span, state)?;
-        let numbers: Result<SmallVec<[Value; 2]>> = indices.iter().map(|index| self.value(index, state)).collect();
-        let (numbers, item) = (numbers?, self.value(item, state)?);
+        let Some(target) = target else {
+            return match places {
+                [index] => self.write(*index, tile(&value), span, state),
+                _ => self.replace_board(value, span, state),
+            };
+        };
         if let Place::Var(var) = target {
-            self.watch_cells(var, &item, span, state)?;
+            self.watch_cells(var, &value, span, state)?;
         }
-        let whole = self.untyped_site(span, &state.board);
-        let mut places = SmallVec::new();
-        let mut slot = slot(target, &mut self.locals, &mut state.vars);
-        for (number, index) in numbers.iter().zip(indices) {
-            let place = place(number, slot.count(), &Site { span: index.span, ..whole })?;
-            slot = &mut own_list(slot, &whole)?[place];
-            places.push(place);
+        let (site, mut slot) = (self.untyped_site(span, &state.board), slot(target, &mut self.locals, &mut state.vars));
+        for (depth, place) in places.iter().enumerate() {
+            if let Value::Grid(grid) = slot {
+                if let Place::Var(var) = target {
+                    self.journal.tile_replaced(var, places[..=depth].into(), grid);
+                }
+                return set_tile(grid, *place, tile(&value), &site);
+            }
+            slot = &mut own_list(slot, &site)?[*place];
         }
-        let old = mem::replace(slot, item);
-        if let Place::Var(var) = target {
-            self.journal.item_replaced(var, places, old);
+        match (target, mem::replace(slot, value)) {
+            (Place::Var(var), old) if places.is_empty() => self.journal.replaced(var, old),
+            (Place::Var(var), old) => self.journal.item_replaced(var, places.into(), old),
+            (Place::Local(_), _) => {}
         }
         Ok(())
     }
 
-    /// `grid[c] = T`
-    pub(super) fn write(&mut self, cell: &Expr, new: &Expr, span: Span, state: &mut State) -> Result<()> {
-        if !self.is_settled(state) {
-            self.sole_start(span, "there is no single board to write")?;
+    /// A table that is to become the board. It must have only tiles that the board can.
+    pub(super) fn as_board(&self, table: Value, span: Span) -> Result<Arc<Board>> {
+        let Value::Grid(board) = table else { unreachable!("checked to be a table of tiles: {table:?}") };
+        let kind = if self.board.shape().cells() == 0 { board.kind() } else { self.board.kind() };
+        self.untyped_site(span, &board).work(board.shape().cells() / 8)?;
+        let is_foreign = |(tile, _): &(Tile, usize)| tile.kind() != kind || !self.model.symbols.covers(*tile);
+        let foreign = board.census().find(is_foreign);
+        foreign.map_or(Ok(board), |(tile, _)| Err(self.unwritable(tile, kind, span)))
+    }
+
+    /// `grid = T`
+    fn replace_board(&mut self, table: Value, span: Span, state: &mut State) -> Result<()> {
+        let (new, old) = (self.as_board(table, span)?, &state.board);
+        if self.motion.is_none() {
+            self.script.replaced_board(old, &new);
+            state.board = new;
+            return Ok(());
         }
-        let point = self.read(cell, state, Value::point)?;
-        let (new, new_span) = (self.read(new, state, tile)?, new.span);
-        let shape = state.board.shape();
-        let Some((index, old)) = shape.index(point).and_then(|index| Some((index, state.board.at(index)?))) else {
-            return Err(self.site(cell, &state.board).off_grid(point, shape));
-        };
+        if new.shape() != old.shape() {
+            let [new, old] = [&new, old].map(|board| format!("{} by {}", board.shape().rows, board.shape().cols));
+            return Err(Diagnostic::spec("board-size", "a move cannot change the size of the board")
+                .at(span, format!("this table is {new}, and the board is {old}"))
+                .with_help("only a script, or a query's `from grid = T`, can give the board another size"));
+        }
+        new.shape().indices().try_for_each(|index| self.write(index, new.at(index).expect("it is a cell"), span, state))
+    }
+
+    /// `grid[c] = T`
+    fn write(&mut self, index: usize, new: Tile, span: Span, state: &mut State) -> Result<()> {
+        let old = state.board.at(index).expect("the index is that of a cell");
         if new.kind() != old.kind() || !self.model.symbols.covers(new) {
-            return Err(self.unwritable(new, old.kind(), new_span));
+            return Err(self.unwritable(new, old.kind(), span));
         }
         if new == old {
             return Ok(());
@@ -130,6 +212,19 @@ impl Evaluator<'_> {
         Diagnostic::spec("tile-kind", format!("a grid of {holds} cannot hold {written}"))
             .at(span, format!("this is {given}"))
     }
+}
+
+/// `t[c] = tile`, on a table that is not the board.
+fn set_tile(table: &mut Arc<Board>, index: usize, tile: Tile, site: &Site) -> Result<()> {
+    if tile.kind() != table.kind() {
+        return Err(Diagnostic::spec("tile-kind", "a table cannot hold both characters and numbers")
+            .at(site.span, format!("{} is unlike its other tiles", site.shown(&Value::Tile(tile)))));
+    }
+    if Arc::strong_count(table) > 1 {
+        site.reserve(table.store().bytes().len())?;
+    }
+    Arc::make_mut(table).set(index, tile);
+    Ok(())
 }
 
 #[inline]

@@ -122,9 +122,9 @@ pub(super) fn push(items: &mut Vec<Value>, item: Value, site: &Site) -> Result<(
     Ok(())
 }
 
-/// The items of a list, to be changed; they are copied if they are shared.
+/// The items of a list or the fields of a record, to be changed; they are copied if they are shared.
 pub(super) fn own_list<'v>(list: &'v mut Value, site: &Site) -> Result<&'v mut Vec<Value>> {
-    let Value::List(items) = list else { unreachable!("checked to be a list: {list:?}") };
+    let (Value::List(items) | Value::Record(_, items)) = list else { unreachable!("checked to be a list: {list:?}") };
     if Arc::strong_count(items) > 1 {
         site.reserve_values(items.len())?;
     }
@@ -299,6 +299,20 @@ pub(super) fn difference(set: Value, unwanted: &Value, site: &Site) -> Result<Va
         return unwanted.items().try_fold(set, |set, item| remove(set, &item, site));
     }
     merge(&set, unwanted, without, site)
+}
+
+pub(super) fn intersection(a: &Value, b: &Value, site: &Site) -> Result<Value> {
+    let (small, large) = if a.count() < b.count() { (a, b) } else { (b, a) };
+    site.work(as_set(small).words())?;
+    if let Some(common) = as_set(a).intersection_of_bits(as_set(b)) {
+        return Ok(Value::Set(Arc::new(common)));
+    }
+    site.reserve_values(small.count())?;
+    let mut common = Vec::new();
+    for item in small.items() {
+        common.extend(contains(large, &item, site)?.then_some(item));
+    }
+    Ok(Value::Set(Arc::new(Set::from_ascending(common).compacted(site.board.shape()))))
 }
 
 fn merge(a: &Value, b: &Value, op: fn(&Set, &Set, &Budget) -> Result<Set>, site: &Site) -> Result<Value> {

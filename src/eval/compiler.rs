@@ -11,7 +11,7 @@ use crate::value::{Board, Value};
 /// Runs parts of a script faster than the evaluator. It may decline one, and then leaves everything as it was. It
 /// raises no error but a limit: it declines instead, so that the evaluator meets the error itself.
 pub(crate) trait Compiler<'a> {
-    /// Runs a `for`, a `while` or a `play`.
+    /// Runs a `for`, a `while`, an `each`, a `settle` or a `play`.
     fn run(&self, evaluator: &mut Evaluator<'a>, stmt: &'a Stmt, state: &mut State) -> Result<Option<Ran>>;
 
     fn value(&self, evaluator: &mut Evaluator<'a>, generator: &'a Expr, state: &State) -> Result<Option<Value>>;

@@ -1,10 +1,12 @@
-//! Notices that a `while` in a move has come back to a state, and so would never end.
+//! Loops that compare states: `settle`, and a `while` in a move, which would never end if it came back to one.
 
 use std::sync::Arc;
 
 use super::order::equal_items;
-use super::{Evaluator, State};
+use super::statement::Exit;
+use super::{Evaluator, State, counted};
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::model::{LocalId, Stmt};
 use crate::value::Value;
 
 /// A loop is not watched until it has made this many turns.
@@ -53,16 +55,54 @@ impl Evaluator<'_> {
     /// Looks at lists, sets and the board last, since they may be long.
     fn is_back_at(&self, earlier: &Earlier, state: &State) -> Result<bool> {
         let mut pairs = earlier.state.vars.iter().zip(&state.vars).chain(earlier.locals.iter().zip(&self.locals));
-        if pairs.any(|(then, now)| then.is_scalar() && then != now)
-            || !equal_items(&earlier.state.vars, &state.vars, self.budget)?
-            || !equal_items(&earlier.locals, &self.locals, self.budget)?
-        {
-            return Ok(false);
+        Ok(pairs.all(|(then, now)| !then.is_scalar() || then == now)
+            && equal_items(&earlier.locals, &self.locals, self.budget)?
+            && self.is_same_state(&earlier.state, state)?)
+    }
+
+    pub(super) fn is_same_state(&self, a: &State, b: &State) -> Result<bool> {
+        if !Arc::ptr_eq(&a.board, &b.board) {
+            self.budget.tick(a.board.store().bytes().len() as u64 / 64)?;
         }
-        if !Arc::ptr_eq(&earlier.state.board, &state.board) {
-            self.budget.tick(state.board.store().bytes().len() as u64 / 64)?;
+        Ok(equal_items(&a.vars, &b.vars, self.budget)? && a.board == b.board)
+    }
+
+    /// `outer` has the locals from outside that the block assigns. Brent's method finds a cycle of passes.
+    pub(super) fn settle(
+        &mut self,
+        outer: &[LocalId],
+        body: &[Stmt],
+        span: Span,
+        state: &mut State,
+    ) -> Result<Option<Exit>> {
+        let ending = |this: &Self, state: &State, turn: u64| Earlier {
+            turn,
+            state: state.clone(),
+            locals: outer.iter().map(|local| this.locals[*local].clone()).collect(),
+        };
+        let is_same = |this: &Self, a: &Earlier, b: &Earlier| -> Result<bool> {
+            Ok(equal_items(&a.locals, &b.locals, this.budget)? && this.is_same_state(&a.state, &b.state)?)
+        };
+        let (mut last, mut kept) = (ending(self, state, 0), ending(self, state, 0));
+        loop {
+            self.tick(span)?;
+            if let Some(exit) = Exit::of_loop(self.run(body, state)?) {
+                return Ok(exit);
+            }
+            let now = ending(self, state, last.turn + 1);
+            if is_same(self, &last, &now)? {
+                return Ok(None);
+            }
+            if is_same(self, &kept, &now)? {
+                return Err(Diagnostic::spec("repeated-state", "`settle` goes round in a circle")
+                    .at(span, format!("everything is the same again after {}", counted(now.turn - kept.turn, "round")))
+                    .with_help("end it with `break`, or run a fixed number of rounds with `for`"));
+            }
+            if now.turn.is_power_of_two() {
+                kept = ending(self, state, now.turn);
+            }
+            last = now;
         }
-        Ok(earlier.state.board == state.board)
     }
 
     /// The error for a `while` in a move, with its condition at `span`, that has come back to a state.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::collections::Range;
 use super::operators::accepts;
 use super::scan::tile_of;
-use super::{Evaluator, State, VACANT, binary, print, set_of, unary};
+use super::statement::Exit;
+use super::{Evaluator, Site, State, VACANT, binary, boxes, print, regions, set_of, ternary, unary};
 use crate::diagnostic::Result;
-use crate::model::{Binary, Expr, ExprKind, Scan, Type, Unary};
+use crate::model::{Binary, Expr, ExprKind, Pattern, Scan, Ternary, Type, Unary};
 use crate::value::{Point, Value};
 
 impl Evaluator<'_> {
@@ -90,7 +91,7 @@ impl Evaluator<'_> {
                 }
                 let value = self.value(body, state)?;
                 // A set left behind here would be shared, and so copied by the next `+=`.
-                for (local, _) in arguments.iter().filter(|(_, argument)| argument.ty.item().is_some()) {
+                for (local, _) in arguments.iter().filter(|(_, argument)| !argument.ty.is_scalar()) {
                     self.locals[*local] = VACANT;
                 }
                 Ok(value)
@@ -106,6 +107,34 @@ impl Evaluator<'_> {
         Ok(match &expr.kind {
             ExprKind::Var(var) => self.sole_start(expr.span, "this variable has no single value")?.swap_remove(*var),
             ExprKind::Spent => Value::Int(self.spent),
+            ExprKind::Changed => Value::Bool(self.has_changed(state)?),
+            ExprKind::Board => Value::Grid(Arc::clone(&state.board)),
+            ExprKind::Ternary(Ternary::Region, operands)
+                if let ExprKind::Scan(Scan::Cells, pattern) = &operands[1].kind =>
+            {
+                self.region(&operands[0], pattern, &operands[2], &site, state)?
+            }
+            ExprKind::Ternary(op, operands) => {
+                let [a, b, c] = &**operands;
+                ternary(*op, [self.value(a, state)?, self.value(b, state)?, self.value(c, state)?], &site)?
+            }
+            ExprKind::Record(fields) => {
+                let Type::Record(id, _) = expr.ty else { unreachable!("checked to be a record: {:?}", expr.ty) };
+                Value::Record(id, Arc::new(self.values(fields, state)?))
+            }
+            // A function changes no state, so a copy serves.
+            ExprKind::Block(block) => match self.run(block, &mut state.clone())? {
+                Some(Exit::Return(Some(value))) => value,
+                _ => unreachable!("checked to return a value"),
+            },
+            ExprKind::Recursive(function, arguments) => {
+                let arguments = self.values(arguments, state)?;
+                self.call_recursive(function, arguments, expr.span, state)?
+            }
+            ExprKind::Recurse(copy, arguments) => {
+                let arguments = self.values(arguments, state)?;
+                self.recurse(*copy, arguments, expr.span, state)?
+            }
             ExprKind::Measure(measure) => self.measure(*measure, &site)?,
             ExprKind::Else(first, fallback) => match self.value(first, state)? {
                 value if value.is_infinite() => self.value(fallback, state)?,
@@ -140,7 +169,7 @@ impl Evaluator<'_> {
             ExprKind::Fold(fold, clauses, item) => self.fold(expr, *fold, clauses, item, state)?,
             ExprKind::Query(_) => self.query(expr, state)?,
             ExprKind::Trail(asked) => self.trail(asked, &site, state)?,
-            ExprKind::Seek(_) => unreachable!("a `seek` is run by its statement"),
+            ExprKind::Seek(_) | ExprKind::Take(..) => unreachable!("it is run by its statement"),
             ExprKind::Const(_) | ExprKind::Global(_) | ExprKind::Local(_) => unreachable!("its value is stored"),
             ExprKind::Unary(..)
             | ExprKind::Binary(..)
@@ -152,7 +181,22 @@ impl Evaluator<'_> {
         })
     }
 
-    fn values(&mut self, items: &[Expr], state: &State) -> Result<Vec<Value>> {
+    /// `region(cell, pattern, links)`, without looking at the rest of the board.
+    fn region(&mut self, cell: &Expr, pattern: &Pattern, links: &Expr, site: &Site, state: &State) -> Result<Value> {
+        let (cell, tiles, links) =
+            (self.read(cell, state, Value::point)?, self.tiles(pattern, state)?, self.value(links, state)?);
+        if regions::has_no_pairs(&links) {
+            return regions::flood(
+                cell,
+                |cell| state.board.get(cell).is_some_and(|tile| tiles.contains(tile)),
+                &links,
+                site,
+            );
+        }
+        regions::region(cell, &Value::Set(Arc::new(state.board.cells(&tiles))), &links, site)
+    }
+
+    pub(super) fn values(&mut self, items: &[Expr], state: &State) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(items.len());
         for item in items {
             values.push(self.value(item, state)?);
@@ -171,9 +215,15 @@ impl Evaluator<'_> {
     }
 
     /// `item in items`, where that can be told without making `items`.
-    fn among_unlisted(&mut self, item: &Value, items: &Expr, state: &State) -> Result<Option<bool>> {
+    pub(super) fn among_unlisted(&mut self, item: &Value, items: &Expr, state: &State) -> Result<Option<bool>> {
         match &items.kind {
             ExprKind::Scan(Scan::Cells, pattern) => self.is(tile_of(item, &state.board), pattern, state).map(Some),
+            ExprKind::Binary(Binary::Box, a, b) => {
+                let [least, greatest] =
+                    boxes::between(self.read(a, state, Value::point)?, self.read(b, state, Value::point)?);
+                let cell = item.point();
+                Ok(Some(boxes::between(least, cell)[0] == least && boxes::between(greatest, cell)[1] == greatest))
+            }
             _ => Ok(self.range(items, state)?.map(|range| range.contains(item))),
         }
     }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use super::blame::Loop;
 use super::collections::{self, Range, SetBuilder};
+use super::lists::Arrangements;
 use super::operators::add;
-use super::{Evaluator, Numbering, Site, State};
+use super::order::leaf_work;
+use super::{Evaluator, Numbering, Site, State, boxes};
 use crate::diagnostic::Result;
-use crate::model::{Clause, Expr, Fold, LocalId};
-use crate::value::Value;
+use crate::model::{Binary, Clause, Expr, ExprKind, Fold, LocalId, Unary};
+use crate::value::{Point, Value};
 
 /// From this many items on, compiling a generator may repay itself.
 const MANY_ITEMS: usize = 2000;
@@ -19,9 +21,12 @@ const MUCH_WORK: u64 = 4000;
 /// So may it after this much work in all its earlier runs.
 const HOT_WORK: u64 = 2000;
 
-/// What a `for` runs over. A range is never listed.
+/// What a `for` runs over. Ranges, boxes, subsets and orderings are never listed.
 pub(super) enum Sequence {
     Range(Range),
+    /// With the least and the greatest corner.
+    Box([Point; 2]),
+    Arrangements(Arrangements),
     Items(Value),
 }
 
@@ -29,6 +34,8 @@ impl Sequence {
     fn most(&self) -> usize {
         match self {
             Sequence::Range(range) => range.most(),
+            Sequence::Box(corners) => boxes::count(*corners),
+            Sequence::Arrangements(all) => all.total(),
             Sequence::Items(items) => items.count(),
         }
     }
@@ -39,6 +46,8 @@ impl Sequence {
         let mut step = |item| visit(item).transpose();
         match self {
             Sequence::Range(mut range) => range.find_map(&mut step),
+            Sequence::Box(corners) => boxes::cells(corners).map(Value::Cell).find_map(&mut step),
+            Sequence::Arrangements(mut all) => all.find_map(&mut step),
             Sequence::Items(items) => items.items().find_map(&mut step),
         }
         .transpose()
@@ -46,6 +55,9 @@ impl Sequence {
 
     /// Only the first of equal items.
     fn distinct(self, site: &Site) -> Result<Sequence> {
+        if let Sequence::Arrangements(all) = self {
+            return Sequence::Items(all.list(site)?).distinct(site);
+        }
         let Sequence::Items(Value::List(items)) = &self else { return Ok(self) };
         let is_short_and_flat = items.len() <= 16 && items.first().is_none_or(Value::is_scalar);
         if is_short_and_flat && (1..items.len()).all(|place| !items[..place].contains(&items[place])) {
@@ -74,10 +86,24 @@ pub(super) enum Duplicates {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn sequence(&mut self, items: &Expr, state: &State) -> Result<Sequence> {
-        match self.range(items, state)? {
-            Some(range) => Ok(Sequence::Range(range)),
-            None => self.value(items, state).map(Sequence::Items),
+        if let Some(range) = self.range(items, state)? {
+            return Ok(Sequence::Range(range));
         }
+        let site = self.site(items, &state.board);
+        Ok(match &items.kind {
+            ExprKind::Binary(Binary::Box, a, b) => {
+                Sequence::Box(boxes::between(self.read(a, state, Value::point)?, self.read(b, state, Value::point)?))
+            }
+            ExprKind::Binary(Binary::Subsets, all, size) => Sequence::Arrangements(Arrangements::subsets(
+                &self.value(all, state)?,
+                &self.value(size, state)?,
+                &site,
+            )?),
+            ExprKind::Unary(Unary::Orderings, all) => {
+                Sequence::Arrangements(Arrangements::orderings(&self.value(all, state)?, &site)?)
+            }
+            _ => Sequence::Items(self.value(items, state)?),
+        })
     }
 
     /// Binds each choice that `clauses` allow, in order, and visits it, until `visit` gives something. A visit that
@@ -114,8 +140,9 @@ impl Evaluator<'_> {
     /// Begins a turn of a `for` over `items`.
     #[inline]
     pub(super) fn bind(&mut self, local: LocalId, item: Value, items: &Expr) -> Result<()> {
+        let work = if item.is_scalar() { 1 } else { 1 + leaf_work(&item).min(1 << 10) };
         self.locals[local] = item;
-        self.tick(items.span)
+        self.budget.tick(work).map_err(|limit| limit.at(items.span, "this was still running"))
     }
 
     pub(super) fn fold(

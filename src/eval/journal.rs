@@ -5,10 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::collections::{as_set, place_in_set};
+use super::operators::tile;
 use super::{Site, State};
 use crate::diagnostic::Result;
 use crate::model::{Binary, VarId};
-use crate::value::{Tile, Value};
+use crate::value::{Board, Tile, Value};
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -62,6 +63,12 @@ impl Journal {
         if self.follows(var) {
             self.edits.push((var, Edit::Item(places, old)));
         }
+    }
+
+    /// Records that the last of `places`, an index on a table of tiles, is about to be written.
+    pub(super) fn tile_replaced(&mut self, var: VarId, places: SmallVec<[usize; 2]>, table: &Board) {
+        let old = table.at(places[places.len() - 1]).expect("the index is that of a cell");
+        self.item_replaced(var, places, Value::Tile(old));
     }
 
     /// Records what `op` is about to do to the list or set `old`.
@@ -157,11 +164,15 @@ impl Edit {
             (Edit::AddedAt(place), Value::Set(set)) => _ = Arc::make_mut(set).listed_mut().remove(place),
             (Edit::RemovedAt(place, item), Value::Set(set)) => Arc::make_mut(set).listed_mut().insert(place, item),
             (Edit::Lengthened(length), Value::List(items)) => Arc::make_mut(items).truncate(length),
-            (Edit::Item(places, old), list) => {
-                *places.iter().fold(list, |list, &place| match list {
-                    Value::List(items) => &mut Arc::make_mut(items)[place],
-                    other => unreachable!("it was a list when it was changed: {other:?}"),
-                }) = old;
+            (Edit::Item(places, old), mut part) => {
+                for place in places {
+                    part = match part {
+                        Value::List(items) | Value::Record(_, items) => &mut Arc::make_mut(items)[place],
+                        Value::Grid(table) => return Arc::make_mut(table).set(place, tile(&old)),
+                        other => unreachable!("it had parts when it was changed: {other:?}"),
+                    };
+                }
+                *part = old;
             }
             (_, other) => unreachable!("a variable keeps its type: {other:?}"),
         }

@@ -2,13 +2,16 @@
 
 mod assign;
 mod blame;
+mod boxes;
 mod collections;
 mod compiler;
 mod cycle;
+mod each;
 mod engine;
 mod expr;
 mod generator;
 mod journal;
+mod lists;
 mod locate;
 mod moves;
 mod numbering;
@@ -17,6 +20,8 @@ mod order;
 mod outline;
 mod play;
 mod print;
+mod recursion;
+mod regions;
 mod repeats;
 mod route;
 mod scan;
@@ -26,6 +31,8 @@ mod starts;
 mod state;
 mod statement;
 mod steps;
+mod tables;
+mod take;
 mod trail;
 
 use std::rc::Rc;
@@ -43,7 +50,7 @@ pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
 pub(crate) use journal::Write;
 pub(crate) use moves::Successor;
 pub(crate) use numbering::Numbering;
-pub(crate) use operators::{Site, binary, unary};
+pub(crate) use operators::{Site, binary, ternary, unary};
 pub(crate) use order::set_of;
 pub(crate) use play::Playing;
 pub(crate) use print::{counted, shown};
@@ -70,7 +77,10 @@ pub(crate) struct Evaluator<'a> {
     computed: Vec<bool>,
     /// The start states, once they have been needed. They are dropped whenever more input may have been read.
     declared: Option<Starts>,
-    regions: scan::Regions,
+    measures: scan::Measures,
+    recursions: recursion::Recursions,
+    /// The `each`es under way, innermost last.
+    gatherings: Vec<each::Gathering>,
     /// What `spent` reads.
     pub(crate) spent: i64,
     /// The move under way, if any.
@@ -89,7 +99,9 @@ impl<'a> Evaluator<'a> {
         Evaluator {
             model,
             budget,
-            globals: vec![VACANT; model.globals.len()],
+            globals: (0..model.globals.len())
+                .map(|own| if model.case == Some(own) { Value::Int(1) } else { VACANT })
+                .collect(),
             locals: vec![VACANT; model.locals.len()],
             board: Arc::default(),
             compiler: engine.compiler(),
@@ -97,7 +109,9 @@ impl<'a> Evaluator<'a> {
             outline: outline::Outline::new(model),
             computed: vec![false; model.lets.len()],
             declared: None,
-            regions: scan::Regions::default(),
+            measures: scan::Measures::default(),
+            recursions: recursion::Recursions::default(),
+            gatherings: Vec::new(),
             spent: 0,
             motion: None,
             journal: journal::Journal::default(),
@@ -114,6 +128,7 @@ impl<'a> Evaluator<'a> {
     /// states.
     pub(crate) fn outer_value(&mut self, expr: &'a Expr) -> Result<Value> {
         self.declared = None;
+        self.recursions.forget();
         let value = self.top_level_value(expr);
         // The start states share the board, which the caller may be about to write.
         self.declared = None;

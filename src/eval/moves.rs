@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::generator::Duplicates;
 use super::operators::add;
+use super::statement::Exit;
 use super::{Evaluator, State, Step, shown, stray_cell_within};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Clause, Expr, LocalId, Move, MoveId, Node, StmtKind, VarId};
@@ -26,6 +27,10 @@ pub(super) struct Motion {
     cost: Option<(Value, Span)>,
     /// The assignments that last put a cell off the grid into each variable.
     strayed: Vec<(VarId, Span)>,
+    /// The latest time that it waits until, and the statement that said so.
+    wait: Option<(Value, Span)>,
+    /// The state in which it began, if the spec has a `changed`.
+    start: Option<State>,
 }
 
 impl Evaluator<'_> {
@@ -35,7 +40,7 @@ impl Evaluator<'_> {
     pub(crate) fn advance(&mut self, step: &Step, state: &mut State, spent: i64) -> Result<Result<i64, Span>> {
         self.bind_arguments(step);
         let outer_spent = mem::replace(&mut self.spent, spent);
-        self.motion = Some(Motion::default());
+        self.motion = Some(Motion { start: self.outline.has_changed.then(|| state.clone()), ..Motion::default() });
         let outcome = self.perform(&self.model.moves[step.mv], state);
         (self.spent, self.motion) = (outer_spent, None);
         outcome.map_err(|error| match error.cause() {
@@ -93,11 +98,11 @@ impl Evaluator<'_> {
 
     fn perform(&mut self, declared: &Move, state: &mut State) -> Result<Result<i64, Span>> {
         for block in [&declared.body, &self.model.after] {
-            if let Some(refusal) = self.run(block, state)? {
+            if let Some(Exit::Refused(refusal)) = self.run(block, state)? {
                 return Ok(Err(refusal));
             }
         }
-        let Motion { cost, strayed } = self.motion.as_ref().expect("a move is under way");
+        let Motion { cost, strayed, wait, .. } = self.motion.as_ref().expect("a move is under way");
         for &(var, span) in strayed {
             if let Some(cell) = stray_cell_within(&state.vars[var], state.board.shape(), self.budget)? {
                 let (name, cell) = (&self.model.state[var].name, shown(self.model, &Value::Cell(cell)));
@@ -106,15 +111,42 @@ impl Evaluator<'_> {
                     .with_help("to make such a move illegal, use `go`, or add `require inside(…)`"));
             }
         }
-        match cost {
-            None => Ok(Ok(1)),
-            Some((Value::Int(cost), _)) => Ok(Ok(*cost)),
+        let own = match cost {
+            None => 1,
+            Some((Value::Int(cost), _)) => *cost,
             Some((cost, span)) => {
-                Err(Diagnostic::spec("infinite-cost", format!("a move cannot cost {}", shown(self.model, cost)))
-                    .at(*span, "this cost is infinite")
-                    .with_help("to make such a move illegal, `require` that the cost is below `infinity`"))
+                return Err(Diagnostic::spec(
+                    "infinite-cost",
+                    format!("a move cannot cost {}", shown(self.model, cost)),
+                )
+                .at(*span, "this cost is infinite")
+                .with_help("to make such a move illegal, `require` that the cost is below `infinity`"));
             }
+        };
+        // Waiting does not make up for a negative cost, which is an error.
+        match wait.as_ref().filter(|(time, _)| *time > Value::Int(self.spent) && own >= 0) {
+            None => Ok(Ok(own)),
+            Some((Value::Int(time), span)) => (time - self.spent)
+                .checked_add(own)
+                .map(Ok)
+                .ok_or_else(|| self.overflow(*span, "the cost of this move")),
+            Some((_, span)) => Err(Diagnostic::spec("infinite-cost", "a move cannot wait for ever")
+                .at(*span, "this time is infinite")
+                .with_help("to make such a move illegal, `require` that the time is below `infinity`")),
         }
+    }
+
+    pub(super) fn wait_until(&mut self, time: &Expr, span: Span, state: &State) -> Result<()> {
+        let time = Some((self.value(time, state)?, span));
+        let wait = &mut self.motion.as_mut().expect("`wait until` is checked to be in a move").wait;
+        *wait = wait.take().max(time);
+        Ok(())
+    }
+
+    /// `changed`. It is false in a move's parameters, which come before the move.
+    pub(super) fn has_changed(&self, state: &State) -> Result<bool> {
+        let Some(start) = self.motion.as_ref().and_then(|motion| motion.start.as_ref()) else { return Ok(false) };
+        self.is_same_state(start, state).map(|is_same| !is_same)
     }
 
     /// Whether the move could go.

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{collections, order, print, shown};
+use super::lists::{self, Arrangements};
+use super::{boxes, collections, order, print, regions, shown, tables};
 use crate::budget::Budget;
 use crate::diagnostic::{Blame, Diagnostic, Result, Span};
-use crate::model::{Binary, Model, Type, Unary};
+use crate::model::{Binary, Model, Ternary, Type, Unary};
 use crate::value::{Board, Point, Shape, Tile, Value};
 
 /// Where an operator is applied.
@@ -57,11 +58,26 @@ pub(crate) fn unary(op: Unary, value: Value, site: &Site) -> Result<Value> {
         Unary::Sort => collections::sort(value, site)?,
         Unary::Sum => collections::sum(&value, site)?,
         Unary::Min | Unary::Max => collections::extreme(op == Unary::Min, &value, site)?,
-        Unary::Join => {
-            let mut text = String::new();
-            value.items().try_for_each(|item| print::append(&mut text, &item, site))?;
-            Value::Text(Arc::from(text))
+        Unary::Join => join(&value, "", site)?,
+        Unary::Number => Value::Int(number(tile(&value), site)?),
+        Unary::Letter => Value::Tile(letter(value.point(), site)?),
+        Unary::Sign => Value::Int(value.cmp(&Value::Int(0)) as i64),
+        Unary::Characters => {
+            site.reserve_values(text(&value).len())?;
+            Value::list(text(&value).chars().map(|char| Value::Tile(Tile::Char(char))))
         }
+        Unary::CellsInRow | Unary::CellsInCol => boxes::line(op == Unary::CellsInRow, &value, site)?,
+        Unary::BoxRound => site.work(value.count()).and_then(|()| boxes::set(boxes::corners(&value), site))?,
+        Unary::Picture => tables::picture(text(&value), site)?,
+        Unary::Fill => tables::filled(value, site)?,
+        Unary::TableRows => Value::Int(value.table_shape().rows as i64),
+        Unary::TableCols => Value::Int(value.table_shape().cols as i64),
+        Unary::TableCells => tables::cells(&value, site)?,
+        Unary::TurnRight | Unary::TurnLeft | Unary::TurnBack | Unary::Mirror => tables::rearranged(op, &value, site)?,
+        Unary::NumberTable => tables::number_tiles(&value, site)?,
+        Unary::Reverse => lists::reverse(&value, site)?,
+        Unary::Orderings => Arrangements::orderings(&value, site)?.list(site)?,
+        Unary::Steps => lists::steps(&value, site)?,
     })
 }
 
@@ -109,9 +125,28 @@ pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Valu
         Binary::Index => collections::item(&a, &b, site)?,
         Binary::Lookup => match &a {
             Value::Costs(table) => table.get(b.point()),
-            Value::Grid(grid) => Value::Tile(site.tile_at(grid, b.point())?),
-            other => unreachable!("checked to be a table: {other:?}"),
+            table => {
+                tables::place(table, b.point(), site).map(|_| tables::entry(table, table.table_shape(), b.point()))?
+            }
         },
+        Binary::OnTable => Value::Bool(b.table_shape().contains(a.point())),
+        Binary::Tabulate => tables::tabulate(&a, &b, site)?,
+        Binary::Repeat => lists::repeat(&a, &b, site)?,
+        Binary::IndexOf => lists::index_of(&a, &b, site)?,
+        Binary::Subsets => Arrangements::subsets(&a, &b, site)?.list(site)?,
+        Binary::JoinWith => join(&a, text(&b), site)?,
+        Binary::Box => boxes::set(Some(boxes::between(a.point(), b.point())), site)?,
+        Binary::Regions => regions::regions(&a, &b, site)?,
+        Binary::Pow => Value::Int(power(&a, &b, site)?),
+        Binary::Bit => {
+            Value::Bool(site.finite(&a, "have bits")? >> site.natural(&b, "the number of a bit")?.min(63) & 1 == 1)
+        }
+        Binary::Distance => {
+            let parts = a.point().parts().into_iter().zip(b.point().parts());
+            let distance = i64::try_from(parts.map(|(a, b)| u128::from(a.abs_diff(b))).sum::<u128>());
+            Value::Int(distance.map_err(|_| site.overflow_of(&a, "to", &b))?)
+        }
+        Binary::Intersection => collections::intersection(&a, &b, site)?,
         Binary::Concat => collections::concat(a, &b, site)?,
         Binary::Insert => collections::insert(a, b, site)?,
         Binary::Remove => collections::remove(a, &b, site)?,
@@ -119,6 +154,13 @@ pub(crate) fn binary(op: Binary, a: Value, b: Value, site: &Site) -> Result<Valu
         Binary::Difference => collections::difference(a, &b, site)?,
         Binary::Ray => collections::ray(a.point(), b.point(), site)?,
     })
+}
+
+pub(crate) fn ternary(op: Ternary, [a, b, c]: [Value; 3], site: &Site) -> Result<Value> {
+    match op {
+        Ternary::Slice => lists::slice(&a, [&b, &c], site),
+        Ternary::Region => regions::region(a.point(), &b, &c, site),
+    }
 }
 
 /// Whether a comparison holds of operands in this order.
@@ -143,6 +185,48 @@ pub(super) fn tile(value: &Value) -> Tile {
     }
 }
 
+fn text(value: &Value) -> &str {
+    match value {
+        Value::Text(text) => text,
+        other => unreachable!("checked to be a text: {other:?}"),
+    }
+}
+
+fn join(items: &Value, between: &str, site: &Site) -> Result<Value> {
+    let mut text = String::new();
+    for (place, item) in items.items().enumerate() {
+        if place > 0 && !between.is_empty() {
+            site.reserve(between.len())?;
+            text.push_str(between);
+        }
+        print::append(&mut text, &item, site)?;
+    }
+    Ok(Value::Text(Arc::from(text)))
+}
+
+fn power(base: &Value, exponent: &Value, site: &Site) -> Result<i64> {
+    let (int, count) = (site.finite(base, "be raised to a power")?, site.natural(exponent, "the exponent of `pow`")?);
+    // Beyond 64 only -1, 0 and 1 have powers that fit, and those depend on the exponent's parity alone.
+    let power = int.checked_pow(if count > 64 { 64 + count % 2 } else { count } as u32);
+    power.ok_or_else(|| site.overflow(format!("pow({int}, {count})")))
+}
+
+fn number(tile: Tile, site: &Site) -> Result<i64> {
+    let Tile::Number(number) = tile else {
+        return Err(Diagnostic::spec("tile-kind", "only a number tile can be counted up or down")
+            .at(site.span, format!("this is the character {}", site.shown(&Value::Tile(tile)))));
+    };
+    Ok(number)
+}
+
+fn letter(dir: Point, site: &Site) -> Result<Tile> {
+    let letters = [(Point::UP, 'U'), (Point::DOWN, 'D'), (Point::LEFT, 'L'), (Point::RIGHT, 'R')];
+    letters.into_iter().find(|(own, _)| *own == dir).map(|(_, letter)| Tile::Char(letter)).ok_or_else(|| {
+        Diagnostic::spec("no-letter", format!("{} has no letter", site.shown(&Value::Dir(dir))))
+            .at(site.span, "only `up`, `down`, `left` and `right` have one")
+    })
+}
+
 fn negate(value: &Value, site: &Site) -> Result<Value> {
     Ok(match value {
         Value::Int(int) => Value::Int(int.checked_neg().ok_or_else(|| site.overflow(format!("-({int})")))?),
@@ -162,7 +246,7 @@ pub(super) fn add(a: &Value, b: &Value, site: &Site) -> Result<Value> {
 }
 
 #[inline]
-fn subtract(a: &Value, b: &Value, site: &Site) -> Result<Value> {
+pub(super) fn subtract(a: &Value, b: &Value, site: &Site) -> Result<Value> {
     match (a, b) {
         (Value::Int(x), Value::Int(y)) => x.checked_sub(*y).map(Value::Int).ok_or_else(|| site.overflow_of(a, "-", b)),
         (infinite, Value::Int(_)) => Ok(infinite.clone()),
@@ -199,16 +283,16 @@ fn axis(dir: Point, site: &Site) -> Result<Value> {
 
 fn arrow(tile: Tile, site: &Site) -> Result<Point> {
     match tile {
-        Tile::Char('^' | 'U') => Ok(Point::UP),
-        Tile::Char('v' | 'D') => Ok(Point::DOWN),
-        Tile::Char('<' | 'L') => Ok(Point::LEFT),
-        Tile::Char('>' | 'R') => Ok(Point::RIGHT),
+        Tile::Char('^' | 'U' | 'N') => Ok(Point::UP),
+        Tile::Char('v' | 'D' | 'S') => Ok(Point::DOWN),
+        Tile::Char('<' | 'L' | 'W') => Ok(Point::LEFT),
+        Tile::Char('>' | 'R' | 'E') => Ok(Point::RIGHT),
         _ => Err(Diagnostic::spec(
             "no-direction",
             format!("the tile {} is not an arrow", site.shown(&Value::Tile(tile))),
         )
         .at(site.span, "it has no direction")
-        .with_help("only ^ v < > and U D L R have a `.dir`; test the tile with `is` first")),
+        .with_help("only ^ v < >, U D L R and N S W E have a `.dir`; test the tile with `is` first")),
     }
 }
 
@@ -247,7 +331,7 @@ impl Site<'_> {
     }
 
     #[inline]
-    fn equal(&self, a: &Value, b: &Value) -> Result<bool> {
+    pub(super) fn equal(&self, a: &Value, b: &Value) -> Result<bool> {
         if a.is_scalar() { Ok(a == b) } else { self.charged(|budget| order::equal(a, b, budget)) }
     }
 
@@ -268,6 +352,16 @@ impl Site<'_> {
         match value {
             Value::Int(int) => Ok(*int),
             infinite => Err(self.not_finite(infinite, action)),
+        }
+    }
+
+    /// The number in an int that, as `what`, must be finite and at least 0.
+    fn natural(&self, value: &Value, what: &str) -> Result<i64> {
+        match value {
+            Value::Int(int @ 0..) => Ok(*int),
+            Value::Infinity | Value::NegativeInfinity => Err(self.not_finite(value, &format!("be {what}"))),
+            int => Err(Diagnostic::spec("negative-operand", format!("{what} cannot be negative"))
+                .at(self.span, format!("it is {}", self.shown(int)))),
         }
     }
 
@@ -315,7 +409,7 @@ impl Site<'_> {
     }
 
     #[cold]
-    fn overflow(&self, operation: String) -> Diagnostic {
+    pub(super) fn overflow(&self, operation: String) -> Diagnostic {
         Diagnostic::spec("overflow", "the result does not fit in 64 bits").at(self.span, operation).with_help(format!(
             "an int lies between {} and {}",
             i64::MIN,

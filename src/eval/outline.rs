@@ -22,7 +22,9 @@ pub(super) struct Outline<'a> {
     pub(super) lets: Vec<Role>,
     /// The script has a `trail`.
     pub(super) trails: bool,
-    /// The script has a `seek` or a `play`.
+    /// A move or `after` has a `changed`.
+    pub(super) has_changed: bool,
+    /// The script has a `seek`, a `play` or a `take`.
     pub(super) travels: bool,
     /// The script may change the state.
     pub(super) changes_state: bool,
@@ -41,37 +43,25 @@ pub(super) enum Role {
 
 impl<'a> Outline<'a> {
     pub(super) fn new(model: &'a Model) -> Outline<'a> {
-        let holds_cells = model.state.iter().map(|variable| can_hold_cell(&variable.ty, model)).collect();
+        let holds_cells = model.state.iter().map(|variable| can_hold_cell(&variable.ty)).collect();
         let mut outline = Outline { holds_cells, lets: roles(model), ..Outline::default() };
         walk_block(&model.answer, &mut |node| match node {
             Node::Expr(expr) => {
                 outline.delegate(expr);
                 outline.trails |= matches!(expr.kind, ExprKind::Trail(_));
-                outline.travels |= matches!(expr.kind, ExprKind::Seek(_));
+                outline.travels |= matches!(expr.kind, ExprKind::Seek(_) | ExprKind::Take(..));
                 outline.has_best_paths |= matches!(&expr.kind, ExprKind::Query(query) if has_best_paths(&query.ask));
             }
-            Node::Stmt(stmt) => match stmt.kind {
-                StmtKind::Play(_) => outline.travels = true,
-                StmtKind::Write(..) | StmtKind::Assign(Place::Var(_), _) | StmtKind::AssignItem(Place::Var(_), ..) => {
-                    outline.changes_state = true;
-                }
-                StmtKind::Assign(Place::Local(_), _) | StmtKind::AssignItem(Place::Local(_), ..) => {}
-                StmtKind::If(..)
-                | StmtKind::While(..)
-                | StmtKind::For(..)
-                | StmtKind::Print(_)
-                | StmtKind::StopIf(_) => {}
-                // A `seek` is met as an expression, and the others stand only in moves.
-                StmtKind::Seek(_) | StmtKind::Require(_) | StmtKind::Go(_) | StmtKind::Cost(_) => {}
-            },
-        });
-        walk_block(&model.answer, &mut |node| {
-            if let Node::Stmt(stmt @ Stmt { kind: StmtKind::While(..) | StmtKind::For(..) | StmtKind::Play(_), .. }) =
-                node
-            {
-                outline.loops.insert(stmt, stmt);
+            Node::Stmt(stmt) => {
+                outline.travels |= matches!(stmt.kind, StmtKind::Play(_));
+                outline.changes_state |= matches!(stmt.target(), Some(None | Some(Place::Var(_))));
+                outline.loops.extend(is_loop(stmt).then_some((ptr::from_ref(stmt), stmt)));
             }
         });
+        let mut visit =
+            |node: Node| outline.has_changed |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Changed);
+        model.moves.iter().for_each(|declared| declared.walk(&mut visit));
+        walk_block(&model.after, &mut visit);
         model.state.iter().for_each(|variable| outline.admit(variable.start.expr()));
         outline.changes_state |= outline.travels;
         outline
@@ -119,8 +109,13 @@ impl<'a> Outline<'a> {
 
 pub(super) fn has_best_paths(ask: &Ask) -> bool {
     match ask {
-        Ask::AnyPath | Ask::MinCost | Ask::MaxCost | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_) => true,
-        Ask::CountPaths | Ask::MinCostPerCell | Ask::Reachable(_) => false,
+        Ask::AnyPath
+        | Ask::MinCost
+        | Ask::MinPeak
+        | Ask::MaxCost
+        | Ask::CountBestPaths
+        | Ask::ReachableOnBestPaths(_) => true,
+        Ask::CountPaths | Ask::MinCostPerCell | Ask::MinPeakPerCell | Ask::Reachable(_) => false,
     }
 }
 
@@ -128,11 +123,17 @@ pub(super) fn walk_block<'a>(block: &'a [Stmt], visit: &mut impl FnMut(Node<'a>)
     block.iter().for_each(|stmt| stmt.walk(visit));
 }
 
-fn can_hold_cell(ty: &Type, model: &Model) -> bool {
+/// Whether a compiler may be offered the statement.
+pub(super) fn is_loop(stmt: &Stmt) -> bool {
+    use StmtKind::{Each, For, Play, Settle, While};
+    matches!(stmt.kind, While(..) | For(..) | Each(..) | Settle(..) | Play(_))
+}
+
+fn can_hold_cell(ty: &Type) -> bool {
     match ty {
         Type::Cell => true,
-        Type::List(item) | Type::Set(item) => can_hold_cell(item, model),
-        Type::Record(record) => model.records[*record as usize].fields.iter().any(|(_, ty)| can_hold_cell(ty, model)),
+        Type::List(item) | Type::Set(item) | Type::Table(item) => can_hold_cell(item),
+        Type::Record(_, fields) => fields.iter().any(can_hold_cell),
         Type::Int | Type::Bool | Type::Dir | Type::Tile | Type::Enum(_) | Type::Text | Type::Costs | Type::Grid => {
             false
         }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::outline::walk_block;
 use super::print::counted;
-use super::repeats::Repeats;
+use super::repeats::{Period, Repeats};
 use super::search::Bound;
 use super::{Evaluator, Path, State, Step, Steps};
 use crate::budget::Budget;
-use crate::diagnostic::{Cause, Diagnostic, Result, Span};
-use crate::model::{Expr, ExprKind, Node, Play};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::model::{Expr, ExprKind, Node, Play, StmtKind};
 use crate::value::Board;
 
 /// A `play` under way.
@@ -34,12 +34,7 @@ impl Playing {
 
 impl Evaluator<'_> {
     pub(super) fn play(&mut self, play: &Play, span: Span, state: &mut State) -> Result<()> {
-        if !self.is_settled(state) {
-            self.sole_start(span, "`play` needs a single state to set out from")?;
-        }
-        for (var, value) in state.vars.iter().enumerate() {
-            self.check_start(var, value, state.board.shape(), span)?;
-        }
+        self.check_current(state, span, "`play` needs a single state to set out from")?;
         let limit = match self.bound(play.within.as_ref(), state)? {
             Some(Bound::Finite(limit)) => Some(limit),
             Some(Bound::Infinite) | None => None,
@@ -55,16 +50,13 @@ impl Evaluator<'_> {
         self.outline.trails || self.script.keeps_route
     }
 
-    pub(crate) fn begin_play(&mut self, mut start: State, spent: i64) -> Playing {
+    pub(crate) fn begin_play(&mut self, start: State, spent: i64) -> Playing {
         // The last trail may be asked for while the moves write the board.
         if let Some(trail) = &mut self.script.trail {
             trail.keep_board(&start.board);
         }
         self.script.has_moved = true;
-        // A route needs only its first board, and holding any other would make the first write copy it.
-        if !self.outline.trails && self.script.route.is_some() {
-            start.board = Arc::clone(&self.board);
-        }
+        let start = if self.outline.trails { start } else { self.leg_start(start) };
         Playing { path: self.records_play().then(|| Path { start, steps: Steps::default() }), spent }
     }
 
@@ -82,7 +74,8 @@ impl Evaluator<'_> {
         state: &mut State,
         playing: &mut Playing,
     ) -> Result<()> {
-        let mut repeats = match limit.is_none() && self.is_timed(play) {
+        let is_timed = self.is_timed(play);
+        let mut repeats = match limit.is_none() && is_timed {
             true => Repeats::exhaustive(state, self.budget)?,
             false => Repeats::periodic(state),
         };
@@ -99,12 +92,21 @@ impl Evaluator<'_> {
                 self.journal.undo(state);
                 return if cost < 0 { Err(self.negative_cost(&step, cost)) } else { Ok(()) };
             }
-            let period = repeats.period(state, self.journal.writes(), limit.is_some() && cost > 0, self.budget);
+            let period = repeats.period(state, self.journal.writes(), cost, self.budget);
             self.journal.keep();
             self.spend(cost, span)?;
             playing.push(&step, self.budget).map_err(|limit| limit.at(span, "this was still playing"))?;
-            if let Some(period) = period? {
-                return Err(endless(span, period, limit.is_some()));
+            match (period?, limit) {
+                (None, _) => {}
+                (Some(Period { moves, cost: 0 }), _) | (Some(Period { moves, .. }), None) => {
+                    return Err(endless(span, moves, limit.is_some()));
+                }
+                // The same moves would follow again and again, so as many whole cycles as fit are only paid for.
+                (Some(Period { cost, .. }), Some(limit)) if !is_timed && playing.path.is_none() => {
+                    self.spend((limit - (self.spent - spent_before)) / cost * cost, span)?;
+                    self.script.has_skipped = true;
+                }
+                (Some(_), Some(_)) => {}
             }
             self.budget.visit(1).map_err(|limit| limit.at(span, "this was still playing"))?;
         }
@@ -113,15 +115,7 @@ impl Evaluator<'_> {
     /// Makes the first legal move, and leaves the journal open on it.
     fn take_first_move(&mut self, play: &Play, state: &mut State) -> Result<Option<(Step, i64)>> {
         self.each_step(&play.moves, state, &mut |this, step, state| {
-            this.journal.open();
-            let outcome = this.advance(step, state, this.spent);
-            match &outcome {
-                Ok(Ok(_)) => {}
-                // A limit may strike half way through an assignment, and shows no state.
-                Err(error) if error.cause() == Cause::Limit => this.journal.keep(),
-                Ok(Err(_)) | Err(_) => this.journal.undo(state),
-            }
-            Ok(outcome?.ok().map(|cost| (step.clone(), cost)))
+            Ok(this.try_step(step, state)?.map(|cost| (step.clone(), cost)))
         })
     }
 
@@ -129,7 +123,10 @@ impl Evaluator<'_> {
     fn is_timed(&self, play: &Play) -> bool {
         let timed = |part: &Expr| matches!(part.kind, ExprKind::Spent | ExprKind::Query(_));
         let mut found = play.until.as_ref().is_some_and(|until| until.any(&timed));
-        let mut visit = |node: Node| found |= matches!(node, Node::Expr(part) if timed(part));
+        let mut visit = |node: Node| match node {
+            Node::Expr(part) => found |= timed(part),
+            Node::Stmt(stmt) => found |= matches!(stmt.kind, StmtKind::WaitUntil(_)),
+        };
         play.moves.iter().for_each(|&mv| self.model.moves[mv].walk(&mut visit));
         walk_block(&self.model.after, &mut visit);
         found

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Evaluator, Route, Site, Step};
+use super::{Evaluator, Route, Site, Step, tables};
 use crate::diagnostic::Result;
 use crate::model::Model;
 use crate::value::{Point, Shape, Tile, Value};
@@ -20,12 +20,13 @@ const NAMED_DIRECTIONS: [(Point, &str); 7] = [
     (Point::STILL, "still"),
 ];
 
-/// Appends a value as `print` shows it: a lone tile or text is bare.
+/// Appends a value as `print` shows it: a lone tile, text or table is bare.
 pub(super) fn append(out: &mut String, value: &Value, site: &Site) -> Result<()> {
     let mut printer = Printer { model: site.model, site: Some(site), out };
     match value {
         Value::Tile(Tile::Char(char)) => printer.push(char.encode_utf8(&mut [0; 4])),
         Value::Text(text) => printer.push(text),
+        Value::Grid(_) | Value::Costs(_) | Value::Record(Value::TABLE, _) => printer.table(value),
         _ => printer.value(value),
     }
 }
@@ -82,6 +83,10 @@ fn write_step(model: &Model, step: &Step, site: Option<&Site>) -> Result<String>
     Ok(out)
 }
 
+fn entry(table: &Value, cell: Point) -> Value {
+    if let Value::Costs(costs) = table { costs.get(cell) } else { tables::entry(table, table.table_shape(), cell) }
+}
+
 struct Printer<'p> {
     model: &'p Model,
     /// With a site everything is printed, within its budget. Without one, long values are cut short.
@@ -105,17 +110,42 @@ impl Printer<'_> {
             Value::Enum(of, place) => self.push(&self.model.enums[*of as usize].variants[*place as usize]),
             Value::List(_) => self.items(["[", "]"], value.items(), value.count()),
             Value::Set(_) => self.items(["{", "}"], value.items(), value.count()),
+            Value::Grid(_) | Value::Costs(_) | Value::Record(Value::TABLE, _) => {
+                let shape = value.table_shape();
+                let row =
+                    |first: Point| Value::list((0..shape.cols as i64).map(|col| entry(value, Point { col, ..first })));
+                let rows = tables::cells_of(Shape { cols: 1, ..shape }).map(row);
+                self.items(["table(", ")"], rows, shape.layers * shape.rows)
+            }
             Value::Record(of, values) => {
-                for (place, (name, _)) in self.model.records[*of as usize].fields.iter().enumerate() {
-                    self.format(format_args!("{}{name} = ", if place == 0 { "(" } else { ", " }))?;
+                for (place, name) in self.model.records[*of as usize].0.iter().enumerate() {
+                    self.push(if place == 0 { "(" } else { ", " })?;
+                    self.push(name)?;
+                    self.push(if name.is_empty() { "" } else { " = " })?;
                     self.value(&values[place])?;
                 }
                 self.push(if values.is_empty() { "()" } else { ")" })
             }
             Value::Text(text) => self.quoted('"', text),
-            Value::Costs(_) => self.push("(a table of costs)"),
-            Value::Grid(_) => self.push("(a grid)"),
         }
+    }
+
+    /// One line for each row, and a blank line between layers.
+    fn table(&mut self, table: &Value) -> Result<()> {
+        for cell in tables::cells_of(table.table_shape()) {
+            let value = entry(table, cell);
+            self.push(match (cell.parts(), &value) {
+                ([0, 0, 0], _) | ([_, _, (1..)], Value::Tile(Tile::Char(_))) => "",
+                ([_, 0, 0], _) => "\n\n",
+                ([_, _, 0], _) => "\n",
+                _ => " ",
+            })?;
+            match value {
+                Value::Tile(Tile::Char(char)) => self.push(char.encode_utf8(&mut [0; 4]))?,
+                other => self.value(&other)?,
+            }
+        }
+        Ok(())
     }
 
     fn point(&mut self, name: &str, Point { layer, row, col }: Point) -> Result<()> {

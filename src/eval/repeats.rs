@@ -23,11 +23,17 @@ pub(super) enum Repeats {
 pub(super) struct Periodic {
     vars: Vec<Value>,
     changes: Changes,
-    /// The moves since that state.
-    since: u64,
+    /// What has been done since that state.
+    since: Period,
     interval: u64,
-    /// Cost has been paid since, under a bound, so coming back to it is allowed.
-    excused: bool,
+}
+
+/// What lies between two visits to a state.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Period {
+    pub(super) moves: u64,
+    /// `Exhaustive` leaves it 0: it serves only a play without a bound, which no cost excuses.
+    pub(super) cost: i64,
 }
 
 /// Every state met, for a play that a deadline may lead out of a loop.
@@ -51,7 +57,7 @@ struct Changes(FxHashMap<usize, Tile>);
 impl Repeats {
     pub(super) fn periodic(start: &State) -> Repeats {
         let vars = start.vars.clone();
-        Repeats::Periodic(Periodic { vars, changes: Changes::default(), since: 0, interval: 1, excused: false })
+        Repeats::Periodic(Periodic { vars, changes: Changes::default(), since: Period::default(), interval: 1 })
     }
 
     pub(super) fn exhaustive(start: &State, budget: &Budget) -> Result<Repeats> {
@@ -60,39 +66,36 @@ impl Repeats {
         Ok(Repeats::Exhaustive(repeats))
     }
 
-    /// Takes note of a move that made `writes` and led to `state`. If that is a repeat, gives the moves in between.
-    /// An `excused` move allows a return to any state before it.
+    /// Takes note of a move that made `writes` and led to `state`. If that is a repeat, gives what lies in between.
     #[inline]
     pub(super) fn period(
         &mut self,
         state: &State,
         writes: &[Write],
-        excused: bool,
+        cost: i64,
         budget: &Budget,
-    ) -> Result<Option<u64>> {
+    ) -> Result<Option<Period>> {
         match self {
-            Repeats::Periodic(repeats) => repeats.period(state, writes, excused, budget),
-            Repeats::Exhaustive(repeats) => repeats.period(state, writes, budget),
+            Repeats::Periodic(repeats) => repeats.period(state, writes, cost, budget),
+            Repeats::Exhaustive(repeats) => {
+                Ok(repeats.period(state, writes, budget)?.map(|moves| Period { moves, cost: 0 }))
+            }
         }
     }
 }
 
 impl Periodic {
-    fn period(&mut self, state: &State, writes: &[Write], excused: bool, budget: &Budget) -> Result<Option<u64>> {
-        self.since += 1;
-        self.excused |= excused;
-        if !self.excused {
-            self.changes.note(writes);
-            if self.changes.0.is_empty() && same_values(&self.vars, &state.vars, budget)? {
-                return Ok(Some(self.since));
-            }
-        }
-        if self.since == self.interval {
+    fn period(&mut self, state: &State, writes: &[Write], cost: i64, budget: &Budget) -> Result<Option<Period>> {
+        self.since = Period { moves: self.since.moves + 1, cost: self.since.cost.saturating_add(cost) };
+        self.changes.note(writes);
+        let is_back = self.changes.0.is_empty() && same_values(&self.vars, &state.vars, budget)?;
+        let period = is_back.then_some(self.since);
+        if self.since.moves == self.interval {
             self.vars.clone_from(&state.vars);
             self.changes.0.clear();
-            (self.since, self.interval, self.excused) = (0, 2 * self.interval, false);
+            (self.since, self.interval) = (Period::default(), 2 * self.interval);
         }
-        Ok(None)
+        Ok(period)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{State, Step, Steps};
 use crate::diagnostic::Span;
 use crate::value::{Board, Tile, Value};
 
-/// The paths that a script's `seek`s and `play`s took, or the one path of the featured query.
+/// The paths that a script's `seek`s, `play`s and `take`s took, or the one path of the featured query.
 ///
 /// To retrace it, begin at `start` and, for each leg, `enter` it and then take its steps with `Evaluator::advance`.
 /// Legs hold changes rather than boards, because a script may take a million paths over a million cells.
@@ -26,11 +26,12 @@ pub(crate) struct Route {
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 pub(crate) struct Leg {
-    /// The query, `seek` or `play` that took it.
+    /// The query, `seek`, `play` or `take` that took it.
     pub(crate) span: Span,
     /// The variables at its start.
     pub(crate) vars: Vec<Value>,
-    /// What the script wrote to the board since the leg before, by index.
+    /// The board that the script put in place since the leg before, if any; and what it then wrote, by index.
+    pub(crate) board: Option<Arc<Board>>,
     pub(crate) writes: Vec<(usize, Tile)>,
     /// What the script had spent before it.
     pub(crate) spent: i64,
@@ -56,6 +57,7 @@ impl Leg {
     /// Turns the state in which the leg before ended into this leg's start state.
     pub(crate) fn enter(&self, state: &mut State) {
         state.vars.clone_from(&self.vars);
+        self.board.iter().for_each(|board| state.board = Arc::clone(board));
         for &(index, tile) in &self.writes {
             Arc::<Board>::make_mut(&mut state.board).set(index, tile);
         }

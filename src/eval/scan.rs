@@ -11,7 +11,7 @@ use crate::value::{Board, Code, Point, Set, Shape, Store, Tile, TileKind, TileSe
 
 /// `border` and `cells()`, kept because a condition may ask for them in every state.
 #[derive(Default)]
-pub(super) struct Regions {
+pub(super) struct Measures {
     shape: Shape,
     border: Option<Value>,
     cells: Option<Value>,
@@ -21,8 +21,8 @@ impl Evaluator<'_> {
     pub(super) fn measure(&mut self, measure: Measure, site: &Site) -> Result<Value> {
         let shape = site.board.shape();
         let (rows, cols) = (shape.rows as i64, shape.cols as i64);
-        if self.regions.shape != shape {
-            self.regions = Regions { shape, ..Regions::default() };
+        if self.measures.shape != shape {
+            self.measures = Measures { shape, ..Measures::default() };
         }
         let region = |kept: &mut Option<Value>, indices: &mut dyn Iterator<Item = usize>| match kept {
             Some(region) => Ok(region.clone()),
@@ -39,8 +39,8 @@ impl Evaluator<'_> {
             Measure::TopRight => Value::Cell(Point::flat(0, cols - 1)),
             Measure::BottomLeft => Value::Cell(Point::flat(rows - 1, 0)),
             Measure::BottomRight => Value::Cell(Point::flat(rows - 1, cols - 1)),
-            Measure::Border => region(&mut self.regions.border, &mut border(shape))?,
-            Measure::Cells => region(&mut self.regions.cells, &mut shape.indices())?,
+            Measure::Border => region(&mut self.measures.border, &mut border(shape))?,
+            Measure::Cells => region(&mut self.measures.cells, &mut shape.indices())?,
         })
     }
 
@@ -55,12 +55,18 @@ impl Evaluator<'_> {
         Ok(matches)
     }
 
-    pub(super) fn scan(&mut self, scan: Scan, pattern: &Pattern, site: &Site, state: &State) -> Result<Value> {
+    /// The tiles that fit a pattern.
+    pub(super) fn tiles<'p>(&mut self, pattern: &'p Pattern, state: &State) -> Result<Cow<'p, TileSet>> {
         let mut tiles = Cow::Borrowed(&pattern.fixed);
         for part in &pattern.computed {
             let (kind, first, last) = self.pattern_part(part, state)?;
             tiles = Cow::Owned(tiles.union(&TileSet::range(kind, first, last)));
         }
+        Ok(tiles)
+    }
+
+    pub(super) fn scan(&mut self, scan: Scan, pattern: &Pattern, site: &Site, state: &State) -> Result<Value> {
+        let tiles = self.tiles(pattern, state)?;
         let board = site.board;
         if matches!(scan, Scan::Find | Scan::Cells) {
             site.reserve(board.shape().slots() / 8)?;

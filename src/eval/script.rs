@@ -24,14 +24,17 @@ pub(crate) struct Answer {
 #[derive(Clone, Default)]
 pub(super) struct Script {
     pub(super) output: String,
-    /// A `seek` has succeeded, or a `play` has begun.
+    /// A `seek` or a `take` has succeeded, or a `play` has begun.
     pub(super) has_moved: bool,
-    /// The paths of `seek` and `play` go into the route.
+    /// The paths of `seek`, `play` and `take` go into the route.
     pub(super) keeps_route: bool,
     /// The path of the next query with best paths is the route.
     awaits_query: bool,
     pub(super) route: Option<Route>,
-    /// The script's writes since the route's last leg.
+    /// A `play` has skipped whole cycles, so its moves are too many to list.
+    pub(super) has_skipped: bool,
+    /// The board that the script last put in place since the route's last leg, and its writes after that.
+    board: Option<Arc<Board>>,
     writes: Vec<(usize, Tile)>,
     pub(super) trail: Option<Trail>,
     /// Room for the start of the next `seek`.
@@ -46,6 +49,7 @@ impl Evaluator<'_> {
         route_wanted: bool,
         shortcut: impl FnOnce(&mut Self) -> Result<Option<(Value, Option<Route>)>>,
     ) -> Result<Answer> {
+        self.recursions.forget();
         let answered = self.compute_lets(route_wanted).and_then(|()| match shortcut(self)? {
             None => self.run_script(route_wanted),
             Some((value, route)) => {
@@ -81,7 +85,7 @@ impl Evaluator<'_> {
         self.script.awaits_query = route_wanted && !self.outline.travels && self.outline.has_best_paths;
         let states_before = self.budget.states();
         let Err(error) = self.run_from_start() else { return Ok(()) };
-        let moves_unknown = self.script.has_moved && !self.script.keeps_route;
+        let moves_unknown = self.script.has_moved && !self.script.keeps_route && !self.script.has_skipped;
         if error.cause() == Cause::Limit
             || !moves_unknown
             || self.budget.states() - states_before > MOST_STATES_RETRACED
@@ -130,7 +134,24 @@ impl Script {
         let first = route.steps.len();
         route.steps.append(steps);
         let steps = first..route.steps.len();
-        route.legs.push(Leg { span, vars: start.vars.clone(), writes: mem::take(&mut self.writes), spent, steps });
+        route.legs.push(Leg {
+            span,
+            vars: start.vars.clone(),
+            board: self.board.take(),
+            writes: mem::take(&mut self.writes),
+            spent,
+            steps,
+        });
+    }
+
+    /// Notes a `grid = T` of the script itself.
+    pub(super) fn replaced_board(&mut self, old: &Arc<Board>, new: &Arc<Board>) {
+        if self.keeps_route && self.route.is_some() {
+            (self.board, self.writes) = (Some(Arc::clone(new)), Vec::new());
+        }
+        if let Some(trail) = &mut self.trail {
+            trail.keep_board(old);
+        }
     }
 
     /// Notes writes by the script itself, after which the board is `board`.

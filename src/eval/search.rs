@@ -21,6 +21,9 @@ impl<'a> Evaluator<'a> {
                 choice => starts.products.iter_mut().for_each(|product| product[*var] = choice.clone()),
             }
         }
+        if let Some(table) = &query.board {
+            starts.board = self.value(table, state).and_then(|board| self.as_board(board, table.span))?;
+        }
         let within = self.bound(query.within.as_ref(), state)?.map(Bound::limit);
         let modulus = query.modulus.as_ref().map(|modulus| self.modulus(modulus, state)).transpose()?;
         let wanted = self.script.feature(&query.ask);

@@ -2,13 +2,34 @@
 
 use super::blame::Loop;
 use super::cycle::CycleWatch;
+use super::outline::is_loop;
 use super::{Evaluator, Ran, State, print};
 use crate::diagnostic::{Result, Span};
-use crate::model::{Expr, ExprKind, Stmt, StmtKind};
+use crate::model::{Expr, ExprKind, Stmt, StmtKind, Unary};
+use crate::value::Value;
+
+/// What cuts a block short.
+pub(super) enum Exit {
+    /// The span of a `require`, a `go` or a `stop`.
+    Refused(Span),
+    Break,
+    Continue,
+    Return(Option<Value>),
+}
+
+impl Exit {
+    /// How a loop ends after a turn that ended so. `None` if it goes on.
+    pub(super) fn of_loop(turn: Option<Exit>) -> Option<Option<Exit>> {
+        match turn? {
+            Exit::Continue => None,
+            Exit::Break => Some(None),
+            outer => Some(Some(outer)),
+        }
+    }
+}
 
 impl Evaluator<'_> {
-    /// Gives the span of the `require`, `go` or `stop` that cut the block short, if one did.
-    pub(super) fn run(&mut self, block: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+    pub(super) fn run(&mut self, block: &[Stmt], state: &mut State) -> Result<Option<Exit>> {
         for stmt in block {
             if let Some(cut) = self.statement(stmt, state)? {
                 return Ok(Some(cut));
@@ -18,21 +39,51 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn statement(&mut self, stmt: &Stmt, state: &mut State) -> Result<Option<Span>> {
-        if matches!(stmt.kind, StmtKind::While(..) | StmtKind::For(..) | StmtKind::Play(_))
+    fn statement(&mut self, stmt: &Stmt, state: &mut State) -> Result<Option<Exit>> {
+        if is_loop(stmt)
             && self.motion.is_none()
             && let Some(ran) = self.offer_loop(stmt, state)?
         {
-            return Ok((ran == Ran::Stopped).then_some(stmt.span));
+            return Ok((ran == Ran::Stopped).then_some(Exit::Refused(stmt.span)));
         }
         match &stmt.kind {
-            StmtKind::Require(condition) => return Ok((!self.holds(condition, state)?).then_some(stmt.span)),
-            StmtKind::StopIf(condition) => return Ok(self.holds(condition, state)?.then_some(stmt.span)),
-            StmtKind::Go(dir) => return Ok((!self.go(dir, stmt.span, state)?).then_some(stmt.span)),
+            StmtKind::Require(condition) => {
+                return Ok((!self.holds(condition, state)?).then_some(Exit::Refused(stmt.span)));
+            }
+            StmtKind::StopIf(condition) => {
+                return Ok(self.holds(condition, state)?.then_some(Exit::Refused(stmt.span)));
+            }
+            StmtKind::Go(dir) => return Ok((!self.go(dir, stmt.span, state)?).then_some(Exit::Refused(stmt.span))),
             StmtKind::Cost(cost) => self.pay(cost, stmt.span, state)?,
             StmtKind::Assign(place, value) => self.assign(*place, value, stmt.span, state)?,
-            StmtKind::AssignItem(place, indices, item) => self.assign_item(*place, indices, item, stmt.span, state)?,
-            StmtKind::Write(cell, tile) => self.write(cell, tile, stmt.span, state)?,
+            StmtKind::AssignItem(place, path, value) => {
+                let (places, value) = self.located(Some(*place), path, value, stmt.span, state)?;
+                self.store(Some(*place), &places, value, stmt.span, state)?
+            }
+            StmtKind::Write(cell, tile) => {
+                let (places, value) = self.located(None, std::slice::from_ref(cell), tile, stmt.span, state)?;
+                self.store(None, &places, value, tile.span, state)?
+            }
+            StmtKind::ReplaceBoard(table) => {
+                let (places, value) = self.located(None, &[], table, stmt.span, state)?;
+                self.store(None, &places, value, table.span, state)?
+            }
+            StmtKind::Defer(deferred) => self.defer(deferred, stmt.span, state)?,
+            StmtKind::WaitUntil(time) => self.wait_until(time, stmt.span, state)?,
+            StmtKind::Each(local, items, body) => return self.each(*local, items, body, state),
+            StmtKind::Settle(outer, body) => {
+                let keyword = Span::new(stmt.span.start, stmt.span.start + "settle".len());
+                return self.looping(Loop::While, keyword, |this| this.settle(outer, body, keyword, state));
+            }
+            StmtKind::Suppose(body) => return self.suppose(body, state),
+            StmtKind::Break => return Ok(Some(Exit::Break)),
+            StmtKind::Continue => return Ok(Some(Exit::Continue)),
+            StmtKind::Return(value) => {
+                return Ok(Some(Exit::Return(value.as_ref().map(|value| self.value(value, state)).transpose()?)));
+            }
+            StmtKind::Procedure(body) => {
+                return Ok(self.run(body, state)?.filter(|exit| !matches!(exit, Exit::Return(_))));
+            }
             StmtKind::If(condition, then, otherwise) => {
                 let chosen = if self.condition(condition, state)? { then } else { otherwise };
                 return self.run(chosen, state);
@@ -45,59 +96,71 @@ impl Evaluator<'_> {
             }
             StmtKind::For(local, items, body) => {
                 let sequence = self.sequence(items, state)?;
-                return self.looping(Loop::For, items.span, |this| {
+                let exit = self.looping(Loop::For, items.span, |this| {
                     sequence.until(|item| {
                         this.bind(*local, item, items)?;
-                        this.run(body, state)
+                        this.run(body, state).map(Exit::of_loop)
                     })
                 });
+                return exit.map(Option::flatten);
             }
             StmtKind::Print(items) => self.print(items, state)?,
-            StmtKind::Seek(seek) => _ = self.seek(seek, state)?,
+            StmtKind::Attempt(attempt) => _ = self.condition(attempt, state)?,
             StmtKind::Play(play) => self.looping(Loop::Play, stmt.span, |this| this.play(play, stmt.span, state))?,
         }
         Ok(None)
     }
 
     /// The compiler needs a single state, so after a first turn from several starts the loop is offered again.
-    fn while_seek(&mut self, stmt: &Stmt, seek: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+    fn while_seek(&mut self, stmt: &Stmt, seek: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Exit>> {
         let mut is_offered = self.is_settled(state);
         while self.seek(seek, state)? {
             self.tick(seek.span)?;
-            if let Some(cut) = self.run(body, state)? {
-                return Ok(Some(cut));
+            if let Some(exit) = Exit::of_loop(self.run(body, state)?) {
+                return Ok(exit);
             }
             if !std::mem::replace(&mut is_offered, true)
                 && let Some(ran) = self.offer_loop(stmt, state)?
             {
-                return Ok((ran == Ran::Stopped).then_some(stmt.span));
+                return Ok((ran == Ran::Stopped).then_some(Exit::Refused(stmt.span)));
             }
         }
         Ok(None)
     }
 
     /// A `while` whose condition is not a `seek`.
-    fn repeat(&mut self, condition: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Span>> {
+    fn repeat(&mut self, condition: &Expr, body: &[Stmt], state: &mut State) -> Result<Option<Exit>> {
         let mut watch = self.motion.is_some().then(CycleWatch::default);
-        while self.holds(condition, state)? {
+        while self.condition(condition, state)? {
             self.tick(condition.span)?;
             if let Some(watch) = &mut watch {
                 self.watch_turn(watch, condition.span, state)?;
             }
-            if let Some(cut) = self.run(body, state)? {
-                return Ok(Some(cut));
+            if let Some(exit) = Exit::of_loop(self.run(body, state)?) {
+                return Ok(exit);
             }
         }
         Ok(None)
     }
 
-    /// The condition of an `if`, which may be a `seek`.
+    /// The condition of an `if` or a `while`, which may be a `seek` or a `take`.
     #[inline]
-    fn condition(&mut self, condition: &Expr, state: &mut State) -> Result<bool> {
-        match condition.kind {
+    pub(super) fn condition(&mut self, condition: &Expr, state: &mut State) -> Result<bool> {
+        match &condition.kind {
             ExprKind::Seek(_) => self.seek(condition, state),
+            ExprKind::Take(id, arguments) => self.take(*id, arguments, condition.span, state),
+            ExprKind::Unary(Unary::Not, inner) => self.condition(inner, state).map(|holds| !holds),
             _ => self.holds(condition, state),
         }
+    }
+
+    /// Runs a block, and then puts back all that it did but to the locals and the output.
+    fn suppose(&mut self, body: &[Stmt], state: &mut State) -> Result<Option<Exit>> {
+        let before = (state.clone(), self.spent, self.script.trail.clone(), self.script.keeps_route);
+        self.script.keeps_route = false;
+        let exit = self.run(body, state)?;
+        (*state, self.spent, self.script.trail, self.script.keeps_route) = before;
+        Ok(exit)
     }
 
     fn print(&mut self, items: &[Expr], state: &State) -> Result<()> {

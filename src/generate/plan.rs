@@ -191,7 +191,7 @@ fn note_sizes(step: &InputStep, sizes: &mut BTreeMap<GlobalId, Size>) {
 
 fn is_about_contents(part: &Expr) -> bool {
     matches!(part.kind, ExprKind::Scan(..) | ExprKind::Query(_))
-        || matches!(part.ty, Type::Cell | Type::Tile | Type::Record(_))
+        || matches!(part.ty, Type::Cell | Type::Tile | Type::Record(..))
 }
 
 fn only_integers(model: &Model, condition: &Expr) -> Option<Vec<GlobalId>> {

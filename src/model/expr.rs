@@ -1,6 +1,9 @@
 //! Typed expressions. Each operator names one operation: the checker has resolved all overloading.
 
-use super::{Binary, GlobalId, LocalId, MoveId, Start, Type, Unary, VarId};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Binary, GlobalId, LocalId, MoveId, Start, Stmt, Ternary, Type, Unary, VarId};
 use crate::diagnostic::Span;
 use crate::value::{TileSet, Value};
 
@@ -26,9 +29,13 @@ pub(crate) enum ExprKind {
     Local(LocalId),
     Var(VarId),
     Spent,
+    Changed,
+    /// `grid`, as a table.
+    Board,
     Measure(Measure),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
+    Ternary(Ternary, Box<[Expr; 3]>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     /// The right side is evaluated only when the left is an infinity.
@@ -43,15 +50,40 @@ pub(crate) enum ExprKind {
     Set(Vec<Expr>),
     /// The parts, each printed as `print` would, with nothing between.
     Text(Vec<Expr>),
+    /// A record or a tuple, as the type says.
+    Record(Vec<Expr>),
     Field(Box<Expr>, usize),
     /// A generator: the item, once for each choice that the clauses allow.
     Fold(Fold, Vec<Clause>, Box<Expr>),
     /// An inlined `fn`: the arguments are bound in order, then the body is evaluated.
     Call(Vec<(LocalId, Expr)>, Box<Expr>),
+    /// The block of a function. Every way through it ends in a `Return`, and it assigns only its own locals.
+    Block(Vec<Stmt>),
+    /// An inlined call of a function that calls itself, with the arguments.
+    Recursive(Arc<Recursive>, Vec<Expr>),
+    /// A call from inside a `Recursive`, by the number of that copy.
+    Recurse(usize, Vec<Expr>),
     Query(Box<Query>),
-    /// Only a whole statement, or the whole condition of an `if` or `while`.
+    /// Only a whole statement, or the whole condition of an `if` or `while`, perhaps under `Not`.
     Seek(Box<Seek>),
+    /// With the arguments. It stands only where a `Seek` can.
+    Take(MoveId, Vec<Expr>),
     Trail(Box<Expr>),
+}
+
+/// One copy of a function that calls itself, directly or not. No query stands between it and a `Recurse` of it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recursive {
+    pub(crate) name: String,
+    pub(crate) copy: usize,
+    /// The same for all the copies of one function with the same types, which have the same values.
+    pub(crate) instance: usize,
+    /// It holds no `Recurse` of a copy round it.
+    pub(crate) is_outermost: bool,
+    pub(crate) parameters: Vec<LocalId>,
+    /// The parameters, and every local of the body.
+    pub(crate) locals: Range<LocalId>,
+    pub(crate) body: Expr,
 }
 
 /// What follows from the board's size alone.
@@ -112,9 +144,13 @@ pub(crate) struct Query {
     pub(crate) ending: Option<Expr>,
     pub(crate) within: Option<Expr>,
     pub(crate) from: Vec<(VarId, Start)>,
+    /// `from grid = T`
+    pub(crate) board: Option<Expr>,
     /// Ascending; every move when there is no `using`.
     pub(crate) moves: Vec<MoveId>,
     pub(crate) modulus: Option<Expr>,
+    pub(crate) distinct: Option<Expr>,
+    pub(crate) estimate: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,6 +161,8 @@ pub(crate) enum Ask {
     CountPaths,
     CountBestPaths,
     MinCostPerCell,
+    MinPeak,
+    MinPeakPerCell,
     Reachable(Expr),
     ReachableOnBestPaths(Expr),
 }
@@ -139,7 +177,9 @@ impl Ask {
             | Ask::MaxCost
             | Ask::CountPaths
             | Ask::CountBestPaths
-            | Ask::MinCostPerCell => None,
+            | Ask::MinCostPerCell
+            | Ask::MinPeak
+            | Ask::MinPeakPerCell => None,
         }
     }
 }

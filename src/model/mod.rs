@@ -15,7 +15,7 @@ pub(crate) use input::*;
 pub(crate) use operation::*;
 pub(crate) use stmt::*;
 pub(crate) use symbols::{Symbol, Symbols};
-pub(crate) use types::{EnumType, RecordType, Type};
+pub(crate) use types::{EnumType, FieldNames, Type};
 pub(crate) use walk::Node;
 
 /// An index into `Model::globals`.
@@ -34,12 +34,16 @@ pub(crate) struct Model {
     pub(crate) symbols: Symbols,
     /// The first is the built-in enum of `horizontal` and `vertical`.
     pub(crate) enums: Vec<EnumType>,
-    pub(crate) records: Vec<RecordType>,
+    /// Each once.
+    pub(crate) records: Vec<FieldNames>,
     /// Values that are read, and top-level `let`s.
     pub(crate) globals: Vec<Binding>,
+    /// The global that `case` reads, if the spec uses it.
+    pub(crate) case: Option<GlobalId>,
     /// In dependency order.
     pub(crate) lets: Vec<Let>,
-    /// Every binding in the model has its own entry, so one flat array holds them all: nothing recurses.
+    /// Every binding in the model has its own entry, so one flat array holds them all. A function that calls itself
+    /// sets its own aside during the call.
     pub(crate) locals: Vec<Binding>,
     pub(crate) state: Vec<Variable>,
     pub(crate) here: Option<VarId>,

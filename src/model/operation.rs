@@ -63,6 +63,10 @@ fn plain(call: &'static str, parameters: &'static [Type], result: Type, effects:
     Row { name, signature: Signature::Plain(Function { call, parameters, result, doc }), effects }
 }
 
+fn cell_set() -> Type {
+    Type::Set(Box::new(Type::Cell))
+}
+
 /// Declares an enum of operations, so that no variant can lack a row or be missing from `ALL`.
 macro_rules! operations {
     ($name:ident { $($(#[$doc:meta])* $variant:ident => $row:expr,)* }) => {
@@ -72,6 +76,7 @@ macro_rules! operations {
         }
 
         impl $name {
+            #[allow(dead_code, reason = "no operation of three operands has a plain signature yet")]
             pub(crate) const ALL: &[$name] = &[$($name::$variant),*];
 
             pub(crate) fn row(self) -> Row {
@@ -105,6 +110,28 @@ operations!(Unary {
     Dir => special(".dir", FAILS),
     /// The tile that an int stands for. The checker puts it in; a spec has no way to write it.
     NumberTile => special("tile", FAILS),
+    /// The number of a number tile, which `+=` changes.
+    Number => special("number", FAILS),
+    Letter => special(".letter", FAILS),
+    /// Of an int.
+    Sign => special("sign", PURE),
+    /// The list of a text's characters, to compare with another.
+    Characters => special("characters", PURE),
+    CellsInRow => plain("row(r)", &[Type::Int], cell_set(), SHAPE, "The set of the board's cells in a row."),
+    CellsInCol => plain("col(k)", &[Type::Int], cell_set(), SHAPE, "The set of the board's cells in a column."),
+    Picture => plain("picture(text)", &[Type::Text], Type::Grid, PURE, "A table of characters, from the lines of a text."),
+    /// `table(V)`
+    Fill => special("table", SHAPE),
+    /// Of a table, down to `NumberTable`.
+    TableRows => special(".rows", PURE),
+    TableCols => special(".cols", PURE),
+    TableCells => special("cells", PURE),
+    TurnRight => special(".right", PURE),
+    TurnLeft => special(".left", PURE),
+    TurnBack => special(".back", PURE),
+    Mirror => special("mirror", PURE),
+    /// The table of tiles that a table of ints stands for.
+    NumberTable => special("tiles", FAILS),
     Inside => plain("inside(c)", &[Type::Cell], Type::Bool, SHAPE, "Whether a cell is on the board."),
     Open => plain("open(c)", &[Type::Cell], Type::Bool, BOARD, "Whether a cell is on the board and does not block."),
     /// It fails on a board of no cells.
@@ -122,6 +149,11 @@ operations!(Unary {
     Min => special("min", FAILS),
     Max => special("max", FAILS),
     Join => special("join", PURE),
+    Reverse => special("reverse", PURE),
+    Orderings => special("orderings", PURE),
+    Steps => special("steps", FAILS),
+    /// `box(XS)`
+    BoxRound => special("box", PURE),
 });
 
 operations!(Binary {
@@ -152,16 +184,42 @@ operations!(Binary {
     In => special("in", PURE),
     /// A list or a set, and a place.
     Index => special("[]", FAILS),
-    /// A table of costs or a further grid, and a cell.
+    /// A table, also of costs, and a cell.
     Lookup => special("[]", FAILS),
+    /// A cell and a table.
+    OnTable => special("in", PURE),
+    /// A list or a set of cells, and the list of a value for each.
+    Tabulate => special("table", FAILS),
+    /// A list and a count.
+    Repeat => special("*", FAILS),
+    /// A list or a set, and an item.
+    IndexOf => special("index", PURE),
+    /// A list or a set, and a size.
+    Subsets => special("subsets", PURE),
+    /// A list or a set, and the text between its items.
+    JoinWith => special("join", PURE),
+    /// Two corners.
+    Box => special("box", PURE),
+    /// A list or a set of cells, and one of directions or of pairs of cells.
+    Regions => special("regions", PURE),
+    Pow => plain("pow(a, b)", &[Type::Int, Type::Int], Type::Int, FAILS, "`a` to the power `b`, which is at least 0."),
+    Bit => plain("bit(n, k)", &[Type::Int, Type::Int], Type::Bool, FAILS, "Whether bit `k` of `n` is set."),
+    Distance => plain(
+        "distance(a, b)",
+        &[Type::Cell, Type::Cell],
+        Type::Int,
+        FAILS,
+        "The number of orthogonal steps between two cells, walls aside.",
+    ),
     /// A list and a list.
     Concat => special("+", PURE),
     /// A set and an item, like `Remove`.
     Insert => special("+", PURE),
     Remove => special("-", PURE),
-    /// A set and a set, like `Difference`.
+    /// A set and a set, like the next two.
     Union => special("+", PURE),
     Difference => special("-", PURE),
+    Intersection => special("&", PURE),
     Ray => plain(
         "ray(c, d)",
         &[Type::Cell, Type::Dir],
@@ -171,6 +229,13 @@ operations!(Binary {
     ),
 });
 
+operations!(Ternary {
+    /// A list or a set, the first place, and the place after the last.
+    Slice => special("[..]", PURE),
+    /// A cell, and the operands of `Regions`.
+    Region => special("region", PURE),
+});
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,6 +243,7 @@ mod tests {
     #[test]
     fn each_row_fits_its_operation() {
         let rows = Unary::ALL.iter().map(|op| (op.row(), 1)).chain(Binary::ALL.iter().map(|op| (op.row(), 2)));
+        let rows = rows.chain(Ternary::ALL.iter().map(|op| (op.row(), 3)));
         for (Row { name, signature, effects }, operands) in rows {
             assert!(effects.reads_shape || !effects.reads_board, "{name}");
             if let Signature::Plain(function) = signature {

@@ -1,5 +1,7 @@
 //! Static types.
 
+use std::sync::Arc;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Int,
@@ -11,17 +13,24 @@ pub(crate) enum Type {
     Enum(u32),
     List(Box<Type>),
     Set(Box<Type>),
-    /// An index into `Model::records`.
-    Record(u32),
+    /// A record or a tuple: an index into `Model::records`, and the type of each field.
+    Record(u32, Arc<[Type]>),
     /// Also the type of an `else` or `if` whose sides differ, which can only be printed.
     Text,
     /// The result of `min cost per cell`.
     Costs,
-    /// A further grid.
+    /// A table of tiles.
     Grid,
+    /// A table of anything else.
+    Table(Box<Type>),
 }
 
 impl Type {
+    /// Whether its values hold no other value.
+    pub(crate) fn is_scalar(&self) -> bool {
+        matches!(self, Type::Int | Type::Bool | Type::Dir | Type::Cell | Type::Tile | Type::Enum(_))
+    }
+
     /// The type of a list's or a set's items.
     pub(crate) fn item(&self) -> Option<&Type> {
         match self {
@@ -32,10 +41,11 @@ impl Type {
             | Type::Cell
             | Type::Tile
             | Type::Enum(_)
-            | Type::Record(_)
+            | Type::Record(..)
             | Type::Text
             | Type::Costs
-            | Type::Grid => None,
+            | Type::Grid
+            | Type::Table(_) => None,
         }
     }
 }
@@ -46,7 +56,12 @@ pub(crate) struct EnumType {
     pub(crate) variants: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct RecordType {
-    pub(crate) fields: Vec<(String, Type)>,
+/// The names of a record's fields. A tuple is a record whose names are all empty.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FieldNames(pub(crate) Vec<String>);
+
+impl FieldNames {
+    pub(crate) fn is_tuple(&self) -> bool {
+        self.0.first().is_some_and(String::is_empty)
+    }
 }

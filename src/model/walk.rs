@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Ask, Clause, Expr, ExprKind, Move, Start, Stmt, StmtKind};
+use super::{Clause, Expr, ExprKind, Move, Place, Start, Stmt, StmtKind, Type};
 
 /// Nearly always few, and the analyses ask for them often.
 type Operands<'a> = SmallVec<[&'a Expr; 4]>;
@@ -32,31 +32,58 @@ impl Expr {
     pub(crate) fn children(&self) -> Operands<'_> {
         use ExprKind::*;
         match &self.kind {
-            Const(_) | Global(_) | Local(_) | Var(_) | Spent | Measure(_) => Operands::new(),
+            Const(_) | Global(_) | Local(_) | Var(_) | Spent | Changed | Board | Measure(_) => Operands::new(),
             Unary(_, a) | Field(a, _) | Trail(a) => smallvec![&**a],
             Binary(_, a, b) | And(a, b) | Or(a, b) | Else(a, b) => smallvec![&**a, &**b],
             If(a, b, c) => smallvec![&**a, &**b, &**c],
             Is(subject, pattern) => [&**subject].into_iter().chain(&pattern.computed).collect(),
             Scan(_, pattern) => pattern.computed.iter().collect(),
-            Point(parts) => parts.iter().collect(),
-            List(items) | Set(items) | Text(items) => items.iter().collect(),
+            Point(parts) | Ternary(_, parts) => parts.iter().collect(),
+            List(items) | Set(items) | Text(items) | Record(items) | Recurse(_, items) | Take(_, items) => {
+                items.iter().collect()
+            }
             Fold(_, clauses, item) => clauses.iter().map(Clause::expr).chain([&**item]).collect(),
             Call(arguments, body) => arguments.iter().map(|(_, argument)| argument).chain([&**body]).collect(),
+            Recursive(function, arguments) => arguments.iter().chain([&function.body]).collect(),
+            Block(block) => {
+                let mut operands = Operands::new();
+                block.iter().for_each(|stmt| stmt.for_each_stmt(&mut |inner| operands.extend(inner.children().0)));
+                operands
+            }
             Query(query) => {
-                let asked = match &query.ask {
-                    Ask::Reachable(asked) | Ask::ReachableOnBestPaths(asked) => Some(asked),
-                    Ask::AnyPath
-                    | Ask::MinCost
-                    | Ask::MaxCost
-                    | Ask::CountPaths
-                    | Ask::CountBestPaths
-                    | Ask::MinCostPerCell => None,
-                };
-                let clauses = [&query.until, &query.ending, &query.within, &query.modulus];
-                let from = query.from.iter().map(|(_, start)| start.expr());
-                asked.into_iter().chain(clauses.into_iter().flatten()).chain(from).collect()
+                let super::Query { ask, until, ending, within, from, board, moves: _, modulus, distinct, estimate } =
+                    &**query;
+                let clauses = [until, ending, within, modulus, distinct, estimate, board];
+                let from = from.iter().map(|(_, start)| start.expr());
+                ask.gathered().into_iter().chain(clauses.into_iter().flatten()).chain(from).collect()
             }
             Seek(seek) => [&seek.goal].into_iter().chain(&seek.within).chain(&seek.ties).collect(),
+        }
+    }
+
+    /// Whether this node itself looks at the board's tiles.
+    pub(crate) fn reads_board(&self) -> bool {
+        use ExprKind::*;
+        match &self.kind {
+            Unary(op, _) => op.row().effects.reads_board,
+            Binary(op, ..) => op.row().effects.reads_board,
+            Ternary(op, _) => op.row().effects.reads_board,
+            Is(subject, _) => subject.ty == Type::Cell,
+            Board | Changed | Scan(..) | Query(_) | Seek(_) | Take(..) | Trail(_) => true,
+            Const(_) | Global(_) | Local(_) | Var(_) | Spent | Measure(_) | And(..) | Or(..) | Else(..) | If(..) => {
+                false
+            }
+            Point(_) | List(_) | Set(_) | Text(_) | Record(_) | Field(..) | Fold(..) | Call(..) | Block(_) => false,
+            Recursive(..) | Recurse(..) => false,
+        }
+    }
+
+    /// Whether this node itself depends on the board's size, other than by looking at tiles.
+    pub(crate) fn reads_shape(&self) -> bool {
+        match &self.kind {
+            ExprKind::Unary(op, _) => op.row().effects.reads_shape,
+            ExprKind::Binary(op, ..) => op.row().effects.reads_shape,
+            kind => matches!(kind, ExprKind::Measure(_)),
         }
     }
 
@@ -78,17 +105,43 @@ impl Stmt {
         use StmtKind::*;
         let none: &[Stmt] = &[];
         match &self.kind {
-            Require(a) | Go(a) | Cost(a) | Assign(_, a) | StopIf(a) | Seek(a) => (smallvec![a], [none; 2]),
+            Require(a) | Go(a) | Cost(a) | Assign(_, a) | StopIf(a) | Attempt(a) | ReplaceBoard(a) | WaitUntil(a) => {
+                (smallvec![a], [none; 2])
+            }
+            Defer(deferred) => (deferred.path.iter().chain([&deferred.value]).collect(), [none; 2]),
+            Settle(_, body) | Suppose(body) | Procedure(body) => (Operands::new(), [body, none]),
+            Break | Continue => (Operands::new(), [none; 2]),
+            Return(value) => (value.iter().collect(), [none; 2]),
             AssignItem(_, indices, item) => (indices.iter().chain([item]).collect(), [none; 2]),
             Write(cell, tile) => (smallvec![cell, tile], [none; 2]),
             If(condition, then, otherwise) => (smallvec![condition], [then, otherwise]),
-            While(a, body) | For(_, a, body) => (smallvec![a], [body, none]),
+            While(a, body) | For(_, a, body) | Each(_, a, body) => (smallvec![a], [body, none]),
             Print(items) => (items.iter().collect(), [none; 2]),
             Play(play) => (play.until.iter().chain(&play.within).collect(), [none; 2]),
         }
     }
 
-    /// Calls `visit` on this statement and on everything in it, parents first.
+    /// Calls `visit` on this statement and on those in its blocks, parents first.
+    pub(crate) fn for_each_stmt<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        visit(self);
+        self.children().1.into_iter().flatten().for_each(|inner| inner.for_each_stmt(visit));
+    }
+
+    /// What this statement itself assigns, now or when an `each` ends: a place, or with `None` the board.
+    pub(crate) fn target(&self) -> Option<Option<Place>> {
+        use StmtKind::*;
+        match &self.kind {
+            Assign(place, _) | AssignItem(place, ..) => Some(Some(*place)),
+            Write(..) | ReplaceBoard(_) => Some(None),
+            Defer(deferred) => Some(deferred.place),
+            Require(_) | Go(_) | Cost(_) | WaitUntil(_) | Print(_) | StopIf(_) | Attempt(_) | Play(_) => None,
+            If(..) | While(..) | For(..) | Each(..) | Settle(..) | Suppose(_) | Procedure(_) => None,
+            Break | Continue | Return(_) => None,
+        }
+    }
+
+    /// Calls `visit` on this statement and on everything in it, parents first. Of a function's block it meets only the
+    /// expressions.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
         visit(Node::Stmt(self));
         let (exprs, blocks) = self.children();

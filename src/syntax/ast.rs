@@ -60,7 +60,7 @@ pub(crate) enum ItemKind {
     Fn {
         name: Name,
         params: Vec<Name>,
-        body: Expr,
+        body: Body,
     },
     State(Vec<Result<Init, Broken>>),
     Move {
@@ -78,6 +78,22 @@ pub(crate) enum ItemKind {
         output: Text,
     },
     Error(Broken),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Body {
+    /// `fn name(…) = E`
+    Expr(Expr),
+    /// `fn name(…) { … }`: a function if it has `return E`, and else a procedure.
+    Block(Block),
+}
+
+/// What `let`, `for` and `each` declare.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Binder {
+    Name(Name),
+    /// `(a, b)`, which takes a tuple apart.
+    Tuple(Vec<Binder>, Span),
 }
 
 /// `NAME TILES [blocks] [once] [value N]`
@@ -155,15 +171,14 @@ pub(crate) enum StmtKind {
     Require(Expr),
     Go(Expr),
     Cost(Expr),
-    /// `name[i][j] = value`, with any number of indices. `grid[c] = T` is one.
+    /// The target is a name with any indices and fields after it, or a tuple of targets. `op` is the `+` of `+=`.
     Assign {
-        name: Name,
-        indices: Vec<Expr>,
-        op: AssignOp,
+        target: Expr,
+        op: Option<BinaryOp>,
         value: Expr,
     },
     Let {
-        name: Name,
+        binder: Binder,
         value: Expr,
     },
     /// `else if` is an `otherwise` that holds just that `if`, and has its span.
@@ -177,10 +192,25 @@ pub(crate) enum StmtKind {
         body: Block,
     },
     For {
-        name: Name,
+        binder: Binder,
         values: Expr,
         body: Block,
     },
+    Each {
+        binder: Binder,
+        values: Expr,
+        filter: Option<Expr>,
+        body: Block,
+    },
+    Settle(Block),
+    Suppose(Block),
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    /// Of a procedure.
+    Call(Call),
+    Take(Call),
+    WaitUntil(Expr),
     Print(Vec<Expr>),
     StopIf(Expr),
     Seek(Seek),
@@ -188,11 +218,12 @@ pub(crate) enum StmtKind {
     Error(Broken),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum AssignOp {
-    Set,
-    Add,
-    Subtract,
+/// A procedure or a move, with its arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Call {
+    pub(crate) name: Name,
+    pub(crate) args: Vec<Expr>,
+    pub(crate) span: Span,
 }
 
 /// What an `if` or `while` statement tests.
@@ -200,6 +231,9 @@ pub(crate) enum AssignOp {
 pub(crate) enum Condition {
     Expr(Expr),
     Seek(Seek),
+    Take(Call),
+    /// `not` before a `seek` or a `take`.
+    Not(Box<Condition>, Span),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -220,37 +254,44 @@ pub(crate) struct Read {
 pub(crate) enum ReadKind {
     /// `"height"`
     Text(Text),
-    /// `H` or `H in E`
-    Int {
-        name: Name,
-        range: Option<Expr>,
-    },
-    /// `p as cell` or `p as cell from N`. The checker holds N to 0 or 1.
-    Cell {
-        name: Name,
-        from: Option<(i64, Span)>,
-    },
-    Tile(Name),
-    Word(Name),
-    /// `trips = M of (…)`
-    Records {
-        name: Name,
-        count: Expr,
-        fields: Vec<Read>,
-    },
-    /// `target = grid …`
-    Grid {
-        name: Name,
-        grid: Grid,
-    },
+    Value(Name, Form),
 }
 
-/// `grid [A by B [by C]] [of numbers] [ragged] [filled T]`, in whatever combination.
+/// How a value, or each item of a list, stands in the input.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// With what follows `in`, like `Tile` and `Word`.
+    Int(Option<Expr>),
+    /// With the N of `from N`, which the checker holds to 0 or 1.
+    Cell(Option<(i64, Span)>),
+    Tile(Option<Expr>),
+    Word(Option<Expr>),
+    /// `"n" | "ne"`
+    Choice(Vec<Text>),
+    Grid(Box<Grid>),
+    /// `(…)`. It is only ever the item of a list.
+    Record(Vec<Read>),
+    List(Box<List>),
+}
+
+/// `COUNT of ITEM [apart TEXT]`
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct List {
+    /// `many` and `line` are names here.
+    pub(crate) count: Expr,
+    pub(crate) item: Form,
+    pub(crate) apart: Option<Text>,
+    pub(crate) span: Span,
+}
+
+/// `grid [A by B [by C]] [of numbers | of digits] [ragged] [filled T]`, in whatever combination.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Grid {
     /// None, two or three, as written. Each may be a range.
     pub(crate) sizes: Vec<Expr>,
+    /// `of numbers` or `of digits`.
     pub(crate) numbers: Option<Span>,
+    pub(crate) is_of_digits: bool,
     pub(crate) ragged: Option<Span>,
     pub(crate) filled: Option<Expr>,
     pub(crate) span: Span,
@@ -275,11 +316,14 @@ pub(crate) enum ExprKind {
     Name(Name),
     List(Vec<Expr>),
     Set(Vec<Expr>),
+    /// Of two or more.
+    Tuple(Vec<Expr>),
+    Record(Vec<(Name, Expr)>),
     /// `[E for …]`
     ListOf(Box<Generator>),
     /// `{E for …}`
     SetOf(Box<Generator>),
-    /// `f(E for …)`. It is only ever a call's one argument.
+    /// `f(E for …)`. It is only ever a call's first argument.
     Generator(Box<Generator>),
     Call {
         name: Name,
@@ -288,6 +332,13 @@ pub(crate) enum ExprKind {
     Index {
         base: Box<Expr>,
         index: Box<Expr>,
+    },
+    /// `base[first..end]`, where either bound may be left out.
+    Slice {
+        base: Box<Expr>,
+        first: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        inclusive: bool,
     },
     Field {
         base: Box<Expr>,
@@ -345,6 +396,8 @@ pub(crate) enum BinaryOp {
     Multiply,
     Divide,
     Remainder,
+    /// `&`
+    Intersection,
 }
 
 /// `element for x in XS if C …`. The first step is a `For`.
@@ -356,7 +409,7 @@ pub(crate) struct Generator {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Step {
-    For { name: Name, values: Expr },
+    For { binder: Binder, values: Expr },
     If(Expr),
 }
 
@@ -376,6 +429,8 @@ pub(crate) enum QueryKind {
     CountPaths,
     CountBestPaths,
     MinCostPerCell,
+    MinPeak,
+    MinPeakPerCell,
     Reachable { value: Expr, on_best_paths: bool },
 }
 
@@ -397,4 +452,59 @@ pub(crate) enum ClauseKind {
     Using(Vec<Name>),
     Mod(Expr),
     TiesBy(Vec<Expr>),
+    Distinct(Expr),
+    Estimate(Expr),
+}
+
+impl Binder {
+    pub(crate) fn span(&self) -> Span {
+        match self {
+            Binder::Name(name) => name.span,
+            Binder::Tuple(_, span) => *span,
+        }
+    }
+
+    pub(crate) fn names(&self) -> Vec<&Name> {
+        match self {
+            Binder::Name(name) => vec![name],
+            Binder::Tuple(parts, _) => parts.iter().flat_map(Binder::names).collect(),
+        }
+    }
+}
+
+impl Expr {
+    /// The names that an assignment to this target changes.
+    pub(crate) fn assigned_names(&self) -> Vec<&Name> {
+        match &self.kind {
+            ExprKind::Name(name) => vec![name],
+            ExprKind::Index { base, .. } | ExprKind::Slice { base, .. } | ExprKind::Field { base, .. } => {
+                base.assigned_names()
+            }
+            ExprKind::Tuple(targets) => targets.iter().flat_map(Expr::assigned_names).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Stmt {
+    /// The blocks directly inside it.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Block> {
+        use StmtKind::*;
+        let (first, second) = match &self.kind {
+            If { then, otherwise, .. } => (Some(then), otherwise.as_ref()),
+            While { body, .. } | For { body, .. } | Each { body, .. } | Cases { body, .. } => (Some(body), None),
+            Settle(body) | Suppose(body) => (Some(body), None),
+            Read(_) | Grid(_) | Ignore(_) | Expect { .. } | Require(_) | Go(_) | Cost(_) | WaitUntil(_) => (None, None),
+            Assign { .. } | Let { .. } | Break | Continue | Return(_) | Call(_) | Error(_) => (None, None),
+            Print(_) | StopIf(_) | Seek(_) | Play(_) | Take(_) => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+}
+
+impl Block {
+    /// Whether any statement in it, at any depth, passes `test`.
+    pub(crate) fn any(&self, test: &impl Fn(&Stmt) -> bool) -> bool {
+        self.stmts.iter().any(|stmt| test(stmt) || stmt.blocks().any(|block| block.any(test)))
+    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::MAX_DEPTH;
+use super::{MAX_DEPTH, token};
 use crate::diagnostic::{Diagnostic, Span};
 pub(super) use generated::Rule;
 
@@ -69,9 +69,19 @@ pub(super) enum Trail {
 impl Trail {
     /// The text to give to the grammar. Offsets stay the same, and names are read from the text as it was.
     pub(super) fn mask(self, text: &str) -> Cow<'_, str> {
-        match self {
+        let mut masked = match self {
             Trail::Keyword => Cow::Borrowed(text),
             Trail::Name => Cow::Owned(text.replace("trail", "traiL")),
+        };
+        // A line that starts with one of these words goes on with a query, unless the spec has such a function.
+        for word in ["distinct", "estimate"].into_iter().filter(|word| text.contains(word)) {
+            let tokens = token::tokens(text, Span::new(0, text.len()));
+            if tokens.windows(2).any(|pair| pair[0].text == "fn" && pair[1].text == word) {
+                for call in tokens.iter().filter(|token| token.starts_line && token.text == word) {
+                    masked.to_mut().replace_range(call.span.range(), &word.to_uppercase());
+                }
+            }
         }
+        masked
     }
 }

@@ -43,7 +43,10 @@ impl Token<'_> {
 
     /// Whether it starts with a character that the language has no use for.
     pub(super) fn is_foreign(&self) -> bool {
-        self.kind == Kind::Mark && self.text != "!=" && !self.text.starts_with(|c| "+-*/%<>=|.,;()[]{}".contains(c))
+        self.is(&["&&"])
+            || self.kind == Kind::Mark
+                && self.text != "!="
+                && !self.text.starts_with(|c| "+-*/%&<>=|.,;()[]{}".contains(c))
     }
 
     /// Whether a value can end with it.

@@ -34,12 +34,12 @@ pub(crate) enum Value {
     Enum(u32, u32),
     List(Arc<Vec<Value>>),
     Set(Arc<Set>),
-    /// An index into `Model::records`, and the fields.
+    /// An index into `Model::records`, and the fields. With `TABLE`, a table of anything but tiles.
     Record(u32, Arc<Vec<Value>>),
     Text(Arc<str>),
     /// The result of `min cost per cell`.
     Costs(Arc<CostTable>),
-    /// A further grid.
+    /// A table of tiles.
     Grid(Arc<Board>),
 }
 
@@ -47,6 +47,34 @@ impl Value {
     /// The built-in enum is the first of `Model::enums`.
     pub(crate) const HORIZONTAL: Value = Value::Enum(0, 0);
     pub(crate) const VERTICAL: Value = Value::Enum(0, 1);
+
+    /// In place of a record's index, it marks a table. The fields are the numbers of layers, rows and columns, and the
+    /// list of the values in reading order. So tables order as the language says, and are stored like other records.
+    pub(crate) const TABLE: u32 = u32::MAX;
+    /// The field of a table that lists its values.
+    pub(crate) const TABLE_VALUES: usize = 3;
+
+    pub(crate) fn table(shape: Shape, values: Vec<Value>) -> Value {
+        let sizes = [shape.layers, shape.rows, shape.cols].map(|size| Value::Int(size as i64));
+        Value::Record(Value::TABLE, Arc::new(sizes.into_iter().chain([Value::List(Arc::new(values))]).collect()))
+    }
+
+    /// The size of any kind of table.
+    pub(crate) fn table_shape(&self) -> Shape {
+        match (self, self.listed()) {
+            (Value::Grid(grid), _) => grid.shape(),
+            (Value::Costs(costs), _) => costs.shape(),
+            (_, Some(&[Value::Int(layers), Value::Int(rows), Value::Int(cols), _])) => {
+                Shape::new(layers as usize, rows as usize, cols as usize)
+            }
+            (other, _) => unreachable!("checked to be a table: {other:?}"),
+        }
+    }
+
+    /// The values of a table that is a record.
+    pub(crate) fn table_values(&self) -> &[Value] {
+        self.listed().and_then(|fields| fields[Value::TABLE_VALUES].listed()).expect("checked to be a table")
+    }
 
     pub(crate) fn list(items: impl IntoIterator<Item = Value>) -> Value {
         Value::List(Arc::new(items.into_iter().collect()))

@@ -146,6 +146,11 @@ impl Set {
             .unwrap_or_else(|| self.iter().filter(|item| !other.contains(item)).collect())
     }
 
+    /// `None` unless both sets are kept as bits of one shape.
+    pub(crate) fn intersection_of_bits(&self, other: &Set) -> Option<Set> {
+        self.wordwise(other, |a, b| a & b)
+    }
+
     /// The same set, kept as bits if it holds only cells of `shape` and that takes less room.
     pub(crate) fn compacted(self, shape: Shape) -> Set {
         let Form::Sorted(items) = &self.0 else { return self };

@@ -122,7 +122,9 @@ impl<'a> Rules<'a> {
         }
         let ExprKind::Query(query) = &asked.kind else { return Err(decline(Some(asked.span))) };
         let plain = query.ask == Ask::MinCost
-            && [&query.ending, &query.within, &query.modulus].iter().all(|clause| clause.is_none())
+            && [&query.ending, &query.within, &query.modulus, &query.board, &query.distinct, &query.estimate]
+                .iter()
+                .all(|clause| clause.is_none())
             && query.from.is_empty()
             && query.moves.len() == self.model.moves.len();
         let until = query.until.as_ref().filter(|_| plain).ok_or_else(|| decline(Some(asked.span)))?;
@@ -150,7 +152,14 @@ impl<'a> LeastCost<'a> {
             return Ok(Solved { answer, route: None });
         };
         let steps = walk.steps(step, evaluator.budget)?;
-        let leg = start.map(|vars| Leg { span: self.query, vars, writes: Vec::new(), spent: 0, steps: 0..steps.len() });
+        let leg = start.map(|vars| Leg {
+            span: self.query,
+            vars,
+            board: None,
+            writes: Vec::new(),
+            spent: 0,
+            steps: 0..steps.len(),
+        });
         Ok(Solved {
             answer: Value::Int(walk.cost as i64),
             route: walk::route(evaluator, leg.into_iter().collect(), steps),

@@ -87,6 +87,12 @@ impl<'a> Source<'a> {
 
     /// The problem as written, and as reduced.
     fn lower(self, model: &'a Model) -> std::result::Result<(Problem, Reduced), Missed> {
+        if self
+            .query
+            .is_some_and(|query| query.distinct.is_some() || matches!(query.ask, Ask::MinPeak | Ask::MinPeakPerCell))
+        {
+            return Err(Missed::at(self.span, "this query is not compiled"));
+        }
         let mut lowering = Lowering::new(model, true);
         let problem = lowering.problem(self.moves, self.until, self.ending)?;
         let asked = self.query.and_then(|query| query.ask.gathered()).map(|asked| lowering.value(asked)).transpose()?;

@@ -2,6 +2,9 @@
 //!
 //! Each state's moves are tried once, with `spent` at its least cost. That loses no path that a query can see: a
 //! deadline that is met at some cost is met at every lower one, and the queries that see dearer paths have no deadlines.
+//! A move that waits ends no later for beginning earlier, so the same holds of it.
+//!
+//! Under `distinct`, a node is a state together with the values that its path has had.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,6 +23,9 @@ pub(super) struct Rules<'a> {
     pub(super) moves: &'a [MoveId],
     pub(super) until: Option<&'a Expr>,
     pub(super) ending: Option<&'a Expr>,
+    pub(super) distinct: Option<&'a Expr>,
+    /// A path counts as its dearest move.
+    pub(super) is_by_peak: bool,
     /// Stop once every state as cheap as the first end has been expanded.
     pub(super) nearest_only: bool,
     /// Whether a move may cost less than nothing. Costs are then not the least ones.
@@ -44,6 +50,9 @@ pub(super) struct Explored {
     /// A state is known by the numbers of its variables' values and of its board.
     nodes: FxHashMap<Vec<usize>, Node>,
     values: Vec<Numbering>,
+    /// Under `distinct`: the numbers of its values, and for each node those that its path has had, ascending.
+    distinct: Numbering,
+    had: Vec<Vec<usize>>,
     /// The boards that differ from the first one.
     boards: FxHashMap<Arc<Board>, usize>,
 }
@@ -61,7 +70,10 @@ impl Explored {
     fn explore(&mut self, evaluator: &mut Evaluator, rules: &Rules, search: &Search) -> Result<()> {
         let mut bound = search.bound().map_or(Cost::MAX, Cost::from);
         for start in search.starts.iter() {
-            let node = self.node(evaluator, start, search)?;
+            let had = self
+                .had_after(evaluator, rules, None, &start)
+                .map_err(|error| evaluator.locate(error, &start, Some(&[])))?;
+            let node = self.node(evaluator, start, had.unwrap_or_default(), search)?;
             if self.relax(node, 0, None) {
                 self.graph.starts.push(node);
             }
@@ -78,12 +90,15 @@ impl Explored {
                 bound = if rules.nearest_only { cost } else { bound };
             }
             for Successor { step, state, cost: price } in successors {
+                let had = self.had_after(evaluator, rules, Some(node), &state);
+                let Some(had) = had.map_err(|error| evaluator.locate(error, &state, None))? else { continue };
                 if price < 0 && !rules.allows_gain {
                     return Err(self.negative_cost(evaluator, node, &step, price));
                 }
-                let edge = Edge { to: self.node(evaluator, state, search)?, cost: price, step: self.steps.len() };
+                let edge = Edge { to: self.node(evaluator, state, had, search)?, cost: price, step: self.steps.len() };
                 self.first_gain = self.first_gain.or((price < 0).then_some((node, edge)));
-                self.relax(edge.to, cost + Cost::from(price), Some((node, edge.step)));
+                let total = if rules.is_by_peak { cost.max(price.into()) } else { cost + Cost::from(price) };
+                self.relax(edge.to, total, Some((node, edge.step)));
                 self.graph.edges[node].push(edge);
                 if self.steps.len() == self.steps.capacity() {
                     evaluator.budget.reserve(size_of_val(&self.steps[..]))?;
@@ -104,8 +119,25 @@ impl Explored {
         cheaper
     }
 
-    fn node(&mut self, evaluator: &Evaluator, mut state: State, search: &Search) -> Result<Node> {
-        let mut key = Vec::with_capacity(state.vars.len() + 1);
+    /// The values of `distinct` that a path has had once it goes on to `state`. `None` if it has had that one before.
+    fn had_after(
+        &mut self,
+        evaluator: &mut Evaluator,
+        rules: &Rules,
+        from: Option<Node>,
+        state: &State,
+    ) -> Result<Option<Vec<usize>>> {
+        let Some(distinct) = rules.distinct else { return Ok(Some(Vec::new())) };
+        let number = self.distinct.number(&mut evaluator.value(distinct, state)?, evaluator.budget)?;
+        let mut had = from.map(|node| self.had[node].clone()).unwrap_or_default();
+        evaluator.budget.reserve(size_of_val(&had[..]))?;
+        let place = had.binary_search(&number).err();
+        Ok(place.map(|place| had.insert(place, number)).map(|()| had))
+    }
+
+    fn node(&mut self, evaluator: &Evaluator, mut state: State, had: Vec<usize>, search: &Search) -> Result<Node> {
+        let mut key = Vec::with_capacity(state.vars.len() + 2 + had.len());
+        key.extend([had.len()].iter().chain(&had));
         for (value, values) in state.vars.iter_mut().zip(&mut self.values) {
             key.push(values.number(value, evaluator.budget)?);
         }
@@ -122,6 +154,7 @@ impl Explored {
                 evaluator.budget.reserve(node * 4 * size_of::<State>())?;
             }
             self.states.push(state);
+            self.had.push(had);
             self.costs.push(Cost::MAX);
             self.parents.push(None);
             self.expanded.push(false);
@@ -137,6 +170,14 @@ impl Explored {
         Ok(self.path(start, &steps))
     }
 
+    /// The way by which a node was first given its least cost or peak.
+    pub(super) fn first_path(&self, end: Node) -> Path {
+        let links = std::iter::successors(self.parents[end], |&(parent, _)| self.parents[parent]);
+        let (nodes, mut steps): (Vec<Node>, Vec<usize>) = links.unzip();
+        steps.reverse();
+        self.path(nodes.last().copied().unwrap_or(end), &steps)
+    }
+
     pub(super) fn path(&self, start: Node, steps: &[usize]) -> Path {
         Path { start: self.states[start].clone(), steps: steps.iter().map(|&step| self.steps[step].clone()).collect() }
     }
@@ -145,9 +186,7 @@ impl Explored {
         if error.cause() == Cause::Limit {
             return error;
         }
-        let links = std::iter::successors(self.parents[node], |&(parent, _)| self.parents[parent]);
-        let mut steps: Vec<Step> = links.map(|(_, step)| self.steps[step].clone()).collect();
-        steps.reverse();
+        let steps: Vec<Step> = self.first_path(node).steps.iter().cloned().collect();
         evaluator.locate(error, &self.states[node], Some(&steps))
     }
 

@@ -34,8 +34,10 @@ impl<'a> Engine<'a> for Reference {
             ending: query.ending.as_ref(),
             nearest_only: matches!(
                 ask,
-                Ask::AnyPath | Ask::MinCost | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_)
+                Ask::AnyPath | Ask::MinCost | Ask::MinPeak | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_)
             ),
+            distinct: query.distinct.as_ref(),
+            is_by_peak: matches!(ask, Ask::MinPeak | Ask::MinPeakPerCell),
             allows_gain: *ask == Ask::MaxCost && search.within.is_none(),
         };
         let explored = Explored::new(evaluator, &rules, search)?;
@@ -44,7 +46,15 @@ impl<'a> Engine<'a> for Reference {
 
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>> {
         let goal = Some(&seek.goal);
-        let rules = Rules { moves: &seek.moves, until: None, ending: goal, nearest_only: true, allows_gain: false };
+        let rules = Rules {
+            moves: &seek.moves,
+            until: None,
+            ending: goal,
+            distinct: None,
+            is_by_peak: false,
+            nearest_only: true,
+            allows_gain: false,
+        };
         let explored = Explored::new(evaluator, &rules, search)?;
         let ends = &explored.graph.ends;
         if ends.is_empty() {
@@ -65,7 +75,7 @@ fn answer(evaluator: &mut Evaluator, ask: &Ask, explored: &Explored, search: &Se
     let nearest = graph.ends.first().copied();
     let value = match ask {
         Ask::AnyPath => Value::Bool(nearest.is_some()),
-        Ask::MinCost => match nearest {
+        Ask::MinCost | Ask::MinPeak => match nearest {
             Some(end) => Value::Int(fitted(evaluator, costs[end], search)?),
             None => Value::Infinity,
         },
@@ -75,7 +85,7 @@ fn answer(evaluator: &mut Evaluator, ask: &Ask, explored: &Explored, search: &Se
             None => count(evaluator, graph, search)?,
         },
         Ask::CountBestPaths => count(evaluator, &graph.tight(costs, evaluator.budget)?, search)?,
-        Ask::MinCostPerCell => {
+        Ask::MinCostPerCell | Ask::MinPeakPerCell => {
             let here = evaluator.model.here.expect("`per cell` is checked to have a `here`");
             let shape = search.starts.board.shape();
             evaluator.budget.reserve(shape.slots() * size_of::<i32>())?;
@@ -99,7 +109,9 @@ fn answer(evaluator: &mut Evaluator, ask: &Ask, explored: &Explored, search: &Se
     };
     let path = nearest
         .filter(|_| search.wanted != Wanted::Nothing)
-        .map(|end| explored.best_path(end, evaluator.budget))
+        .map(|end| {
+            if *ask == Ask::MinPeak { Ok(explored.first_path(end)) } else { explored.best_path(end, evaluator.budget) }
+        })
         .transpose()?;
     Ok(Finding { value, path })
 }

@@ -201,5 +201,16 @@ fn walk_answer<'a>(model: &'a Model, mut visit: impl FnMut(Node<'a>)) {
 
 /// Any path of `moves`.
 fn roaming(moves: Vec<usize>) -> Query {
-    Query { ask: Ask::MinCost, until: None, ending: None, within: None, from: Vec::new(), moves, modulus: None }
+    Query {
+        ask: Ask::MinCost,
+        until: None,
+        ending: None,
+        within: None,
+        from: Vec::new(),
+        board: None,
+        moves,
+        modulus: None,
+        distinct: None,
+        estimate: None,
+    }
 }

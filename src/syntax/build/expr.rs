@@ -9,7 +9,8 @@ use crate::syntax::grammar::{Pair, Rule};
 /// What stands between a pair of brackets.
 enum Elements {
     Values(Vec<Expr>),
-    Generator(Box<Generator>, Span),
+    /// With the argument that may follow it in a call.
+    Generator(Box<Generator>, Span, Option<Expr>),
 }
 
 impl Builder<'_> {
@@ -77,6 +78,8 @@ impl Builder<'_> {
             [Rule::k_max, Rule::k_cost] => QueryKind::MaxCost,
             [Rule::k_min, Rule::k_cost] => QueryKind::MinCost,
             [Rule::k_min, Rule::k_cost, Rule::k_per, Rule::k_cell] => QueryKind::MinCostPerCell,
+            [Rule::k_min, Rule::k_peak] => QueryKind::MinPeak,
+            [Rule::k_min, Rule::k_peak, Rule::k_per, Rule::k_cell] => QueryKind::MinPeakPerCell,
             [Rule::k_count, Rule::k_paths] => QueryKind::CountPaths,
             [Rule::k_count, Rule::k_best, Rule::k_paths] => QueryKind::CountBestPaths,
             ref words => unreachable!("the grammar has no such query: {words:?}"),
@@ -96,6 +99,8 @@ impl Builder<'_> {
             Rule::k_where => ClauseKind::Where(self.value(&mut parts)),
             Rule::k_within => ClauseKind::Within(self.value(&mut parts)),
             Rule::k_mod => ClauseKind::Mod(self.value(&mut parts)),
+            Rule::k_distinct => ClauseKind::Distinct(self.value(&mut parts)),
+            Rule::k_estimate => ClauseKind::Estimate(self.value(&mut parts)),
             Rule::k_from => ClauseKind::From(parts.all(Rule::start).map(|start| self.init(start)).collect()),
             Rule::k_using => ClauseKind::Using(parts.all(Rule::name).map(|name| self.name(&name)).collect()),
             Rule::k_ties => ClauseKind::TiesBy(parts.all(Rule::operation).map(|key| self.whole(key)).collect()),
@@ -114,33 +119,57 @@ impl Builder<'_> {
             Rule::text => ExprKind::Text(self.text_parts(&pair)),
             Rule::k_true => ExprKind::Bool(true),
             Rule::k_false => ExprKind::Bool(false),
-            Rule::group => return Expr { span, ..self.value(&mut Children::of(pair)) },
+            Rule::long_text => ExprKind::Text(vec![TextPart::Literal(self.plain_text(&pair).value)]),
+            Rule::group => return self.group(pair, span),
             Rule::choice => return self.choice(pair, span),
             Rule::list => match self.elements(pair) {
                 Elements::Values(values) => ExprKind::List(values),
-                Elements::Generator(generator, _) => ExprKind::ListOf(generator),
+                Elements::Generator(generator, ..) => ExprKind::ListOf(generator),
             },
             Rule::set => match self.elements(pair) {
                 Elements::Values(values) => ExprKind::Set(values),
-                Elements::Generator(generator, _) => ExprKind::SetOf(generator),
+                Elements::Generator(generator, ..) => ExprKind::SetOf(generator),
             },
             Rule::name => match rest.next_if(Rule::arguments) {
                 None => ExprKind::Name(self.name(&pair)),
                 Some(arguments) => {
                     span = span.to(self.span(&arguments));
-                    let args = match self.elements(arguments) {
-                        Elements::Values(values) => values,
-                        Elements::Generator(generator, span) => {
-                            vec![Expr { kind: ExprKind::Generator(generator), span }]
-                        }
-                    };
-                    ExprKind::Call { name: self.name(&pair), args }
+                    ExprKind::Call { name: self.name(&pair), args: self.arguments(arguments) }
                 }
             },
             Rule::hole => ExprKind::Error,
             other => unreachable!("the grammar has no such operand: {other:?}"),
         };
         self.node(kind, span, first)
+    }
+
+    /// What stands in parentheses.
+    fn group(&mut self, pair: Pair, span: Span) -> Expr {
+        let (mut values, mut fields) = (Vec::new(), Vec::new());
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::expr => values.push(self.whole(part)),
+                Rule::named => {
+                    let mut parts = Children::of(part);
+                    fields.push((self.name(&parts.first()), self.value(&mut parts)));
+                }
+                _ => {}
+            }
+        }
+        match values.len() {
+            0 => self.node(ExprKind::Record(fields), span, span),
+            1 => Expr { span, ..values.remove(0) },
+            _ => self.node(ExprKind::Tuple(values), span, span),
+        }
+    }
+
+    pub(super) fn arguments(&mut self, pair: Pair) -> Vec<Expr> {
+        match self.elements(pair) {
+            Elements::Values(values) => values,
+            Elements::Generator(generator, span, next) => {
+                [Expr { kind: ExprKind::Generator(generator), span }].into_iter().chain(next).collect()
+            }
+        }
     }
 
     fn elements(&mut self, pair: Pair) -> Elements {
@@ -162,13 +191,13 @@ impl Builder<'_> {
         }
         let element = values.remove(0);
         let span = element.span.to(end);
-        Elements::Generator(Box::new(Generator { element, steps }), span)
+        Elements::Generator(Box::new(Generator { element, steps }), span, values.pop())
     }
 
     fn step(&mut self, pair: Pair) -> Step {
         let mut parts = Children::of(pair);
         match parts.first().as_rule() {
-            Rule::k_for => Step::For { name: self.declared(&parts.first()), values: self.value(&mut parts) },
+            Rule::k_for => Step::For { binder: self.binder(parts.first()), values: self.value(&mut parts) },
             Rule::k_if => Step::If(self.value(&mut parts)),
             other => unreachable!("the grammar has no such step of a generator: {other:?}"),
         }
@@ -202,7 +231,14 @@ fn height(expr: &Expr) -> usize {
             TextPart::Value(value) => Some(value),
             TextPart::Literal(_) => None,
         })),
-        ExprKind::List(values) | ExprKind::Set(values) | ExprKind::Call { args: values, .. } => highest(values),
+        ExprKind::List(values)
+        | ExprKind::Set(values)
+        | ExprKind::Tuple(values)
+        | ExprKind::Call { args: values, .. } => highest(values),
+        ExprKind::Record(fields) => highest(fields.iter().map(|(_, value)| value)),
+        ExprKind::Slice { base, first, end, .. } => {
+            highest([base].into_iter().chain(first).chain(end).map(|part| &**part))
+        }
         ExprKind::ListOf(generator) | ExprKind::SetOf(generator) | ExprKind::Generator(generator) => {
             let steps = generator.steps.iter().map(|(Step::For { values: value, .. } | Step::If(value))| value);
             generator.steps.len() + highest(steps.chain([&generator.element]))
@@ -216,9 +252,12 @@ fn height(expr: &Expr) -> usize {
         ExprKind::If { condition, then, otherwise } => highest([&**condition, then, otherwise]),
         ExprKind::Query(query) => {
             let clauses = query.clauses.iter().map(|clause| match &clause.kind {
-                ClauseKind::Until(one) | ClauseKind::Where(one) | ClauseKind::Within(one) | ClauseKind::Mod(one) => {
-                    height(one)
-                }
+                ClauseKind::Until(one)
+                | ClauseKind::Where(one)
+                | ClauseKind::Within(one)
+                | ClauseKind::Mod(one)
+                | ClauseKind::Distinct(one)
+                | ClauseKind::Estimate(one) => height(one),
                 ClauseKind::From(starts) => highest(starts.iter().map(|start| &start.value)),
                 ClauseKind::TiesBy(keys) => highest(keys),
                 ClauseKind::Using(_) => 0,

@@ -2,7 +2,9 @@
 
 use super::{Builder, Children};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Broken, Init, Item, ItemKind, Param, Spec, Symbol, Text, TileLiteral, TileRange};
+use crate::syntax::ast::{
+    Binder, Body, Broken, Init, Item, ItemKind, Param, Spec, Symbol, Text, TileLiteral, TileRange,
+};
 use crate::syntax::grammar::{Pair, Rule};
 
 impl Builder<'_> {
@@ -52,11 +54,22 @@ impl Builder<'_> {
             Rule::answer => ItemKind::Answer(self.value(&mut parts)),
             Rule::symbols => ItemKind::Symbols(self.entries(parts, Rule::symbol, Self::symbol)),
             Rule::state => ItemKind::State(self.entries(parts, Rule::variable, Self::init)),
-            Rule::definition => ItemKind::Let { name: self.declared(&parts.first()), value: self.value(&mut parts) },
+            Rule::definition => match self.binder(parts.first()) {
+                Binder::Name(name) => ItemKind::Let { name, value: self.value(&mut parts) },
+                Binder::Tuple(_, names) => {
+                    let error = Diagnostic::spec("misplaced-pattern", "a top-level `let` declares one name");
+                    let help = "name a record, as in `let best = (size = …, at = …)`, and use `best.size`";
+                    self.report(error.at(names, "only a block or a generator can take a tuple apart").with_help(help));
+                    ItemKind::Error(self.broken(&pair))
+                }
+            },
             Rule::function => ItemKind::Fn {
                 name: self.declared(&parts.first()),
                 params: Children::of(pair).all(Rule::name).skip(1).map(|name| self.declared(&name)).collect(),
-                body: self.value(&mut parts),
+                body: match parts.any_of(&[Rule::expr, Rule::block]) {
+                    block if block.as_rule() == Rule::block => Body::Block(self.block(block)),
+                    value => Body::Expr(self.whole(value)),
+                },
             },
             Rule::enum_item => ItemKind::Enum {
                 name: self.declared(&parts.first()),

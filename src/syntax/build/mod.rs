@@ -4,6 +4,7 @@ mod expr;
 mod item;
 mod literal;
 mod operators;
+mod read;
 mod stmt;
 
 use std::iter::Peekable;

@@ -56,7 +56,7 @@ impl Builder<'_> {
 
     /// A primary with its postfix operators. Its prefix operators go on the stack.
     fn operand(&mut self, parts: &mut Children, pending: &mut Vec<Pending>) -> Expr {
-        let mut base = loop {
+        let base = loop {
             let pair = parts.first();
             match pair.as_rule() {
                 Rule::gap => {}
@@ -65,6 +65,11 @@ impl Builder<'_> {
                 _ => break self.primary(pair, parts),
             }
         };
+        self.postfixes(base, parts)
+    }
+
+    /// The base with the fields, indices and slices that come next.
+    pub(super) fn postfixes(&mut self, mut base: Expr, parts: &mut Children) -> Expr {
         while let Some(pair) = parts.next_if(Rule::field).or_else(|| parts.next_if(Rule::index)) {
             let postfix = self.span(&pair);
             let span = base.span.to(postfix);
@@ -72,11 +77,27 @@ impl Builder<'_> {
                 (Rule::field, mut inner) => {
                     ExprKind::Field { base: base.into(), field: self.name(&inner.get(Rule::name)) }
                 }
-                (_, mut inner) => ExprKind::Index { base: base.into(), index: self.value(&mut inner).into() },
+                (_, inner) => self.indexed(base.into(), inner),
             };
             base = self.node(kind, span, postfix);
         }
         base
+    }
+
+    fn indexed(&mut self, base: Box<Expr>, mut parts: Children) -> ExprKind {
+        parts.first();
+        let first = parts.next_if(Rule::expr).map(|first| Box::new(self.whole(first)));
+        let Some(dots) = parts.next_if(Rule::dots) else {
+            let index = first.expect("the grammar requires it");
+            return match index.kind {
+                ExprKind::Binary { op: op @ (BinaryOp::Range | BinaryOp::RangeInclusive), left, right, .. } => {
+                    ExprKind::Slice { base, first: Some(left), end: Some(right), inclusive: op != BinaryOp::Range }
+                }
+                _ => ExprKind::Index { base, index },
+            };
+        };
+        let end = parts.next_if(Rule::expr).map(|end| Box::new(self.whole(end)));
+        ExprKind::Slice { base, first, end, inclusive: dots.as_str() == "..=" }
     }
 
     fn apply(&mut self, operator: Pending, operand: Expr, outer: Option<&Pending>) -> Expr {
@@ -153,6 +174,7 @@ fn infix(pair: &Pair) -> (Level, BinaryOp) {
         (_, "*") => (Level::Product, BinaryOp::Multiply),
         (_, "/") => (Level::Product, BinaryOp::Divide),
         (_, "%") => (Level::Product, BinaryOp::Remainder),
+        (_, "&") => (Level::Product, BinaryOp::Intersection),
         (_, other) => unreachable!("the grammar has no operator `{other}`"),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Builder, Children};
 use crate::diagnostic::Span;
-use crate::syntax::ast::{AssignOp, Block, Condition, Grid, Read, ReadKind, Seek, Stmt, StmtKind};
+use crate::syntax::ast::{BinaryOp, Binder, Block, Call, Condition, Expr, ExprKind, Seek, Stmt, StmtKind};
 use crate::syntax::grammar::{Pair, Rule};
 
 impl Builder<'_> {
@@ -24,13 +24,13 @@ impl Builder<'_> {
         let mut parts = Children::of(pair.clone());
         let first = parts.first();
         let kind = match pair.as_rule() {
-            Rule::assignment => self.assignment(&first, parts),
+            Rule::assignment => self.assignment(first, parts),
             Rule::require => StmtKind::Require(self.value(&mut parts)),
             Rule::go => StmtKind::Go(self.value(&mut parts)),
             Rule::cost => StmtKind::Cost(self.value(&mut parts)),
             Rule::stop_if => StmtKind::StopIf(self.value(&mut parts)),
             Rule::print => StmtKind::Print(parts.all(Rule::expr).map(|value| self.whole(value)).collect()),
-            Rule::definition => StmtKind::Let { name: self.declared(&parts.first()), value: self.value(&mut parts) },
+            Rule::definition => StmtKind::Let { binder: self.binder(parts.first()), value: self.value(&mut parts) },
             Rule::seek => StmtKind::Seek(self.seek(pair)),
             Rule::play => StmtKind::Play(self.clauses(parts)),
             Rule::if_statement => self.if_statement(&mut parts, span.end),
@@ -38,10 +38,24 @@ impl Builder<'_> {
                 StmtKind::While { condition: self.condition(parts.first()), body: self.block(parts.first()) }
             }
             Rule::for_statement => StmtKind::For {
-                name: self.declared(&parts.first()),
+                binder: self.binder(parts.first()),
                 values: self.value(&mut parts),
                 body: self.block(parts.first()),
             },
+            Rule::each => StmtKind::Each {
+                binder: self.binder(parts.first()),
+                values: self.value(&mut parts),
+                filter: parts.next_if(Rule::k_if).map(|_| self.value(&mut parts)),
+                body: self.block(parts.first()),
+            },
+            Rule::settle => StmtKind::Settle(self.block(parts.first())),
+            Rule::suppose => StmtKind::Suppose(self.block(parts.first())),
+            Rule::jump if first.as_rule() == Rule::k_break => StmtKind::Break,
+            Rule::jump => StmtKind::Continue,
+            Rule::return_statement => StmtKind::Return(parts.next_if(Rule::expr).map(|value| self.whole(value))),
+            Rule::wait => StmtKind::WaitUntil(self.value(&mut parts)),
+            Rule::take => StmtKind::Take(self.call(pair)),
+            Rule::call => StmtKind::Call(self.call(pair)),
             Rule::cases => StmtKind::Cases {
                 count: parts.next_if(Rule::expr).map(|count| self.whole(count)),
                 body: self.block(parts.first()),
@@ -58,18 +72,45 @@ impl Builder<'_> {
         Stmt { kind, span }
     }
 
-    fn assignment(&mut self, name: &Pair, mut parts: Children) -> StmtKind {
-        let mut indices = Vec::new();
-        while let Some(index) = parts.next_if(Rule::index) {
-            indices.push(self.value(&mut Children::of(index)));
-        }
+    fn assignment(&mut self, target: Pair, mut parts: Children) -> StmtKind {
+        let target = self.target(target);
         let op = match parts.first().as_str() {
-            "+=" => AssignOp::Add,
-            "-=" => AssignOp::Subtract,
-            "=" => AssignOp::Set,
+            "=" => None,
+            "+=" => Some(BinaryOp::Add),
+            "-=" => Some(BinaryOp::Subtract),
+            "*=" => Some(BinaryOp::Multiply),
+            "/=" => Some(BinaryOp::Divide),
+            "%=" => Some(BinaryOp::Remainder),
             other => unreachable!("the grammar has no such assignment: {other:?}"),
         };
-        StmtKind::Assign { name: self.name(name), indices, op, value: self.value(&mut parts) }
+        StmtKind::Assign { target, op, value: self.value(&mut parts) }
+    }
+
+    fn target(&mut self, pair: Pair) -> Expr {
+        let (span, is_several, mut parts) = (self.span(&pair), pair.as_rule() == Rule::places, Children::of(pair));
+        if is_several {
+            let targets = parts.filter(|part| matches!(part.as_rule(), Rule::place | Rule::places));
+            let targets = targets.map(|target| self.target(target)).collect();
+            return self.node(ExprKind::Tuple(targets), span, span);
+        }
+        let name = self.name(&parts.first());
+        self.postfixes(Expr { span: name.span, kind: ExprKind::Name(name) }, &mut parts)
+    }
+
+    pub(super) fn binder(&mut self, pair: Pair) -> Binder {
+        if pair.as_rule() == Rule::name {
+            return Binder::Name(self.declared(&pair));
+        }
+        let span = self.span(&pair);
+        let parts = pair.into_inner().filter(|part| matches!(part.as_rule(), Rule::name | Rule::binders));
+        Binder::Tuple(parts.map(|part| self.binder(part)).collect(), span)
+    }
+
+    /// A `take`, or the call of a procedure.
+    fn call(&mut self, pair: Pair) -> Call {
+        let (span, mut parts) = (self.span(&pair), Children::of(pair));
+        let name = self.name(&parts.get(Rule::name));
+        Call { name, args: parts.next().map(|arguments| self.arguments(arguments)).unwrap_or_default(), span }
     }
 
     /// What follows an `if`, up to the end of its chain.
@@ -94,6 +135,11 @@ impl Builder<'_> {
     fn condition(&mut self, pair: Pair) -> Condition {
         match pair.as_rule() {
             Rule::seek => Condition::Seek(self.seek(pair)),
+            Rule::take => Condition::Take(self.call(pair)),
+            Rule::failure => {
+                let (span, attempt) = (self.span(&pair), Children::of(pair).any_of(&[Rule::seek, Rule::take]));
+                Condition::Not(Box::new(self.condition(attempt)), span)
+            }
             _ => Condition::Expr(self.whole(pair)),
         }
     }
@@ -102,53 +148,5 @@ impl Builder<'_> {
         let span = self.span(&pair);
         let mut parts = Children::of(pair);
         Seek { goal: self.value(&mut parts), clauses: self.clauses(parts), span }
-    }
-
-    fn reads(&mut self, parts: Children) -> Vec<Read> {
-        let read = |item: Pair| Read { span: self.span(&item), kind: self.read(Children::of(item)) };
-        parts.all(Rule::read_item).map(read).collect()
-    }
-
-    fn read(&mut self, mut parts: Children) -> ReadKind {
-        if let Some(text) = parts.next_if(Rule::text) {
-            return ReadKind::Text(self.plain_text(&text));
-        }
-        let name = self.declared(&parts.first());
-        let Some(form) =
-            parts.find(|part| !matches!(part.as_rule(), Rule::k_in | Rule::k_as | Rule::equals | Rule::gap))
-        else {
-            return ReadKind::Int { name, range: None };
-        };
-        match form.as_rule() {
-            Rule::k_cell => ReadKind::Cell { name, from: parts.last().map(|from| self.signed(from)) },
-            Rule::k_tile => ReadKind::Tile(name),
-            Rule::k_word => ReadKind::Word(name),
-            Rule::grid => ReadKind::Grid { name, grid: self.grid(form) },
-            Rule::records => {
-                let mut parts = Children::of(form);
-                ReadKind::Records { name, count: self.value(&mut parts), fields: self.reads(parts) }
-            }
-            Rule::expr => ReadKind::Int { name, range: Some(self.whole(form)) },
-            other => unreachable!("the grammar has no such form of `read`: {other:?}"),
-        }
-    }
-
-    fn grid(&mut self, pair: Pair) -> Grid {
-        let mut grid = Grid { sizes: Vec::new(), numbers: None, ragged: None, filled: None, span: self.span(&pair) };
-        for part in pair.into_inner() {
-            let span = self.span(&part);
-            match part.as_rule() {
-                Rule::expr => grid.sizes.push(self.whole(part)),
-                Rule::numbers => self.once(&mut grid.numbers, span, &part),
-                Rule::k_ragged => self.once(&mut grid.ragged, span, &part),
-                Rule::filled => {
-                    let tile = self.value(&mut Children::of(part.clone()));
-                    self.once(&mut grid.filled, tile, &part);
-                }
-                Rule::k_grid | Rule::k_by => {}
-                other => unreachable!("the grammar has no such part of a grid: {other:?}"),
-            }
-        }
-        grid
     }
 }

@@ -81,7 +81,10 @@ pub(super) fn of<'t>(text: &'t str, tree: Pair) -> Vec<Piece<'t>> {
     let mut previous = None;
     for item in tree.into_inner().filter(|item| item.as_rule() != Rule::separator) {
         let (rule, start) = (item.as_rule(), walk.pieces.len());
-        let is_run = previous == Some(rule) && matches!(rule, Rule::definition | Rule::function | Rule::enum_item);
+        // A function with a block stands apart, like a move.
+        let has_block = item.clone().into_inner().any(|part| part.as_rule() == Rule::block);
+        let is_run =
+            !has_block && previous == Some(rule) && matches!(rule, Rule::definition | Rule::function | Rule::enum_item);
         let place = match rule {
             Rule::title => Place::FirstEntry,
             _ if is_run || rule == Rule::EOI => Place::Entry,
@@ -89,11 +92,12 @@ pub(super) fn of<'t>(text: &'t str, tree: Pair) -> Vec<Piece<'t>> {
         };
         walk.entry(item, place);
         if matches!(rule, Rule::definition | Rule::function)
+            && !has_block
             && let Some(equals) = walk.pieces[start..].iter_mut().find(|piece| piece.rule == Rule::equals)
         {
             equals.column = Some(rule);
         }
-        previous = Some(rule);
+        previous = Some(rule).filter(|_| !has_block);
     }
     walk.pieces
 }

@@ -94,7 +94,7 @@ impl<'a> BabyShark<'a> {
             let vars = walk::vars([cell, (self.size, Value::Int(size)), (self.eaten, Value::Int(eaten))]);
             let writes = if spent == 0 { Vec::new() } else { vec![(here, self.water)] };
             let headings = &sea.walk.headings[spent..end];
-            let leg = Leg { span: self.seek, vars, writes, spent: spent as i64, steps: spent..end };
+            let leg = Leg { span: self.seek, vars, board: None, writes, spent: spent as i64, steps: spent..end };
             here = here.wrapping_add_signed(headings.iter().map(|heading| heading.offset(sea.shape)).sum());
             (size, eaten) = if eaten + 1 == size { (size + 1, 0) } else { (size, eaten + 1) };
             spent = end;

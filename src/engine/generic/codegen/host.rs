@@ -6,7 +6,7 @@ use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{BoardForm, FINITE, Form, Scalar, Table};
 use crate::engine::generic::runtime::{SCRATCH, Site};
 use crate::model::Type;
-use crate::value::TileKind;
+use crate::value::{TileKind, Value};
 
 fn emit(cg: &mut Codegen, site: Site, arguments: &[Reg], is_rare: bool) -> Reg {
     let none = cg.code.constant(0);
@@ -114,12 +114,13 @@ pub(super) fn form_of_type(cg: &Codegen, ty: &Type, is_on_grid: bool) -> Form {
         Type::Cell | Type::Dir => Form::Point { is_cell: *ty == Type::Cell, ranges: [FINITE; 3] },
         Type::List(item) => Form::List(Some(word(item).into())),
         Type::Set(item) => Form::Set(Some(word(item).into())),
-        Type::Record(id) => match &cg.evaluator.model.records[*id as usize].fields[..] {
-            fields if fields.len() < 64 => Form::Record(*id, fields.iter().map(|(_, ty)| word(ty)).collect()),
-            _ => Form::Boxed,
-        },
+        Type::Record(id, fields) if fields.len() < 64 => Form::Record(*id, fields.iter().map(word).collect()),
+        Type::Table(entry) => {
+            let size = Form::Scalar(Scalar::Int, Interval::of_bits(40));
+            Form::Record(Value::TABLE, [size.clone(), size.clone(), size, Form::List(Some(word(entry).into()))].into())
+        }
         Type::Costs => Form::Table(Table { tiles: None, width: 4, shape: None }),
-        Type::Text | Type::Grid => Form::Boxed,
+        Type::Record(..) | Type::Text | Type::Grid => Form::Boxed,
     }
 }
 

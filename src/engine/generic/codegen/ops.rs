@@ -152,6 +152,26 @@ fn unary(cg: &mut Codegen, own: &Expr, op: Unary, operand: &Term) -> Flow<Term> 
         Unary::Count | Unary::Sum | Unary::Min | Unary::Max => {
             return cg.decline("only the evaluator can hold these items");
         }
+        Unary::Number
+        | Unary::Letter
+        | Unary::Sign
+        | Unary::Characters
+        | Unary::CellsInRow
+        | Unary::CellsInCol
+        | Unary::Picture
+        | Unary::Fill
+        | Unary::TableRows
+        | Unary::TableCols
+        | Unary::TableCells
+        | Unary::TurnRight
+        | Unary::TurnLeft
+        | Unary::TurnBack
+        | Unary::Mirror
+        | Unary::NumberTable
+        | Unary::Reverse
+        | Unary::Orderings
+        | Unary::Steps
+        | Unary::BoxRound => return cg.decline("the evaluator computes this"),
         Unary::Join => return cg.decline("a text that is not printed at once is built by the evaluator"),
     };
     Ok(term::of(cg, kind, result))
@@ -183,6 +203,18 @@ fn binary(cg: &mut Codegen, own: &Expr, op: Binary, a: Term, b: Term) -> Flow<Te
             return term::scalar(cg, b).and_then(|(_, index)| collections::item_at(cg, &a, &own.args[0].ty, index));
         }
         Binary::Lookup => return tiles::table_at(cg, &a, &b),
+        Binary::OnTable
+        | Binary::Tabulate
+        | Binary::Repeat
+        | Binary::IndexOf
+        | Binary::Subsets
+        | Binary::JoinWith
+        | Binary::Box
+        | Binary::Regions
+        | Binary::Pow
+        | Binary::Bit
+        | Binary::Distance
+        | Binary::Intersection => return cg.decline("the evaluator computes this"),
         Binary::Range
         | Binary::RangeInclusive
         | Binary::In

@@ -3,6 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use std::cell::Cell;
+use std::ptr;
 use std::rc::Rc;
 
 use super::{
@@ -73,16 +74,21 @@ impl<'a> Lowering<'a> {
 
     /// A local's declaration is the first statement that assigns it, since `let` is an assignment in the model.
     fn is_declared_in(&self, stmt: &model::Stmt, local: LocalId) -> bool {
-        let mut first = None;
-        let mut note = |node: model::Node<'_>| {
-            if let model::Node::Stmt(own) = node
-                && matches!(own.kind, StmtKind::Assign(model::Place::Local(id), _) | StmtKind::For(id, ..) if id == local)
-            {
-                first = first.or(Some(own.span));
-            }
+        let (mut first, mut is_inside) = (None, false);
+        let mut note = |own: &model::Stmt| {
+            first = first.or((declared_by(own) == Some(local)).then_some(ptr::from_ref(own)));
         };
-        self.model.answer.iter().for_each(|own| own.walk(&mut note));
-        first.is_some_and(|span| stmt.span.start <= span.start && span.end <= stmt.span.end)
+        self.model.answer.iter().for_each(|own| own.for_each_stmt(&mut note));
+        stmt.for_each_stmt(&mut |own| is_inside |= first == Some(ptr::from_ref(own)));
+        is_inside
+    }
+
+    fn is_nested_list(&self, place: model::Place, depth: usize) -> bool {
+        let whole = match place {
+            model::Place::Var(var) => &self.model.state[var].ty,
+            model::Place::Local(local) => &self.model.locals[local].ty,
+        };
+        (0..depth).try_fold(whole, |ty, _| ty.item()).is_some()
     }
 
     fn declared_move(&mut self, id: MoveId) -> Lowered<Move> {
@@ -140,6 +146,9 @@ impl<'a> Lowering<'a> {
             }
             StmtKind::Cost(cost) => Stmt::new(Action::Cost, [self.expr(cost)?], span),
             StmtKind::Assign(target, value) => Stmt::new(Action::Assign(place(*target)), [self.expr(value)?], span),
+            StmtKind::AssignItem(target, indices, _) if !self.is_nested_list(*target, indices.len()) => {
+                return Err(Missed::at(span, "this statement is not compiled"));
+            }
             StmtKind::AssignItem(target, indices, item) => {
                 Stmt::new(Action::AssignItem(place(*target)), self.exprs(indices.iter().chain([item]))?, span)
             }
@@ -163,7 +172,19 @@ impl<'a> Lowering<'a> {
                 parts.push(text("\n"));
                 Stmt::new(Action::Print, [Expr::new(Kind::Apply(Op::Text), parts, Type::Text, span)], span)
             }
-            StmtKind::Seek(seek) => return self.condition(seek, out).map(drop),
+            StmtKind::ReplaceBoard(_)
+            | StmtKind::Each(..)
+            | StmtKind::Defer(_)
+            | StmtKind::Settle(..)
+            | StmtKind::Suppose(_)
+            | StmtKind::Break
+            | StmtKind::Continue
+            | StmtKind::Procedure(_)
+            | StmtKind::Return(_)
+            | StmtKind::WaitUntil(_) => {
+                return Err(Missed::at(span, "this statement is not compiled"));
+            }
+            StmtKind::Attempt(seek) => return self.condition(seek, out).map(drop),
             StmtKind::Play(play) => {
                 let until = play.until.as_ref().map_or(Ok(Expr::bool(false, span)), |until| self.expr(until))?;
                 let within = play
@@ -181,6 +202,9 @@ impl<'a> Lowering<'a> {
 
     /// The condition of an `if` or a `while`. A `seek` becomes a statement of its own.
     fn condition(&mut self, condition: &'a model::Expr, out: &mut Vec<Stmt>) -> Lowered<Expr> {
+        if let ExprKind::Unary(Unary::Not, inner) = &condition.kind {
+            return self.condition(inner, out).map(not);
+        }
         let lowered = self.expr(condition)?;
         if !matches!(condition.kind, ExprKind::Seek(_)) {
             return Ok(lowered);
@@ -251,6 +275,16 @@ impl<'a> Lowering<'a> {
                     lowered = Expr::new(Kind::Let(*local), [self.expr(argument)?, lowered], ty.clone(), span);
                 }
                 return Ok(lowered);
+            }
+            ExprKind::Changed
+            | ExprKind::Board
+            | ExprKind::Ternary(..)
+            | ExprKind::Record(_)
+            | ExprKind::Block(_)
+            | ExprKind::Recursive(..)
+            | ExprKind::Recurse(..)
+            | ExprKind::Take(..) => {
+                return Err(Missed::at(span, "this expression is not compiled"));
             }
             ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Trail(_) => self.search(expr),
         };
@@ -332,9 +366,7 @@ fn free_locals<'m>(
     let (mut used, mut bound) = (Vec::new(), Vec::new());
     let mut note = |node: model::Node<'m>| match node {
         model::Node::Stmt(stmt) => {
-            if let StmtKind::Assign(model::Place::Local(local), _)
-            | StmtKind::AssignItem(model::Place::Local(local), ..) = stmt.kind
-            {
+            if let Some(Some(model::Place::Local(local))) = stmt.target() {
                 used.push(local);
             }
         }
@@ -343,6 +375,10 @@ fn free_locals<'m>(
                 used.push(local);
             } else if let ExprKind::Call(arguments, _) = &expr.kind {
                 bound.extend(arguments.iter().map(|(local, _)| *local));
+            } else if let ExprKind::Recursive(function, _) = &expr.kind {
+                bound.extend(&function.parameters);
+            } else if let ExprKind::Block(block) = &expr.kind {
+                block.iter().for_each(|stmt| stmt.for_each_stmt(&mut |own| bound.extend(declared_by(own))));
             } else if let ExprKind::Fold(_, clauses, _) = &expr.kind {
                 bound.extend(
                     clauses
@@ -357,6 +393,16 @@ fn free_locals<'m>(
     used.dedup();
     used.retain(|local| !bound.contains(local) && !is_own(*local));
     used
+}
+
+/// The local that a statement declares, if it is the first to assign it.
+fn declared_by(stmt: &model::Stmt) -> Option<LocalId> {
+    let (StmtKind::Assign(model::Place::Local(local), _) | StmtKind::For(local, ..) | StmtKind::Each(local, ..)) =
+        stmt.kind
+    else {
+        return None;
+    };
+    Some(local)
 }
 
 fn place(place: model::Place) -> Place {

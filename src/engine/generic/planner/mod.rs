@@ -88,6 +88,7 @@ impl Plan {
                 Some((cost, path)) => Finding { value: Value::Int(cost), path },
                 None => bare(without_paths(&query.ask, search)),
             }),
+            Ask::MinPeak | Ask::MinPeakPerCell => Err(Interrupt::Fault),
             Ask::MaxCost => all_paths::max_cost(job, self, search),
             Ask::CountPaths => all_paths::count_paths(job, self, search).map(bare),
             Ask::CountBestPaths => all_paths::best_paths(job, self, search, None),
@@ -129,10 +130,12 @@ impl Plan {
 pub(super) fn without_paths(ask: &Ask, search: &Search) -> Value {
     match ask {
         Ask::AnyPath => Value::Bool(false),
-        Ask::MinCost => Value::Infinity,
+        Ask::MinCost | Ask::MinPeak => Value::Infinity,
         Ask::MaxCost => Value::NegativeInfinity,
         Ask::CountPaths | Ask::CountBestPaths => Value::Int(0),
-        Ask::MinCostPerCell => Value::Costs(Arc::new(CostTable::new(search.starts.board.shape()))),
+        Ask::MinCostPerCell | Ask::MinPeakPerCell => {
+            Value::Costs(Arc::new(CostTable::new(search.starts.board.shape())))
+        }
         Ask::Reachable(_) | Ask::ReachableOnBestPaths(_) => Value::set([]),
     }
 }
