@@ -64,6 +64,15 @@ impl Evaluator<'_> {
 
     #[cold]
     fn leaving_loop(&self, error: Diagnostic, kind: Loop, span: Span, began: u64) -> Diagnostic {
+        let error = self.blame_loop(error, kind, span, began);
+        let is_retraced = self.faulted.is_some_and(|own| own.start <= span.start && span.end <= own.end);
+        let note = "this loop meets an error, or a very large number, late in its run, and was being repeated slowly to \
+                    find out which; a smaller input may show it";
+        let is_new = error.cause() == Cause::Limit && !error.0.notes.iter().any(|own| own == note);
+        if is_retraced && is_new { error.with_note(note) } else { error }
+    }
+
+    fn blame_loop(&self, error: Diagnostic, kind: Loop, span: Span, began: u64) -> Diagnostic {
         let work = self.budget.work() - began;
         let search = match error.0.blame {
             Blame::Open => None,

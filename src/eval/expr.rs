@@ -62,8 +62,8 @@ impl Evaluator<'_> {
                 self.is(found, pattern, state)?
             }
             _ => match self.stored_ints(condition, state) {
-                Some((op, a, b)) => accepts(op, a.cmp(&b)),
-                None => self.read(condition, state, |value| matches!(value, Value::Bool(true)))?,
+                Some((op, a, b)) if op != Binary::Bit => accepts(op, a.cmp(&b)),
+                _ => self.read(condition, state, |value| matches!(value, Value::Bool(true)))?,
             },
         })
     }

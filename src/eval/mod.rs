@@ -67,6 +67,8 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) globals: Vec<Value>,
     /// One for each of `Model::locals`.
     pub(crate) locals: Vec<Value>,
+    /// The last loop or generator that compiled code gave up half way.
+    pub(crate) faulted: Option<Span>,
     /// The board as read.
     pub(crate) board: Arc<Board>,
     /// `None` while it is at work.
@@ -105,6 +107,7 @@ impl<'a> Evaluator<'a> {
             locals: vec![VACANT; model.locals.len()],
             board: Arc::default(),
             compiler: engine.compiler(),
+            faulted: None,
             engine: Some(engine),
             outline: outline::Outline::new(model),
             computed: vec![false; model.lets.len()],

@@ -6,14 +6,11 @@ use super::codegen::Context;
 use super::ir::Place;
 use super::kernel::{CodeCache, Kernel, Program};
 use super::layout::{BoardForm, Form, Geometry, Layout, parameter_form};
-use super::runtime::{BOARD, Interrupt, Machine, is_small_enough};
+use super::runtime::{BOARD, Interrupt, Machine, unshares_cheaply};
 use crate::budget::Budget;
 use crate::value::{Board, TileKind, Value};
 
 pub(super) type Attempt<T> = Result<T, Interrupt>;
-
-/// The most lists, sets and records in the values that a kernel is given.
-const MAX_OBJECTS: usize = 1 << 24;
 
 pub(super) struct Compiled {
     pub(super) machine: Machine,
@@ -86,9 +83,9 @@ pub(super) fn first_layout(
     earlier: Option<&Layout>,
 ) -> Attempt<Layout> {
     let geometry = earlier.map_or(Geometry::fixed(board.shape()), |earlier| earlier.geometry.widened(board.shape()));
-    let (mut objects, mut parameters) = (MAX_OBJECTS, Vec::<(Place, Form)>::new());
+    let mut parameters = Vec::<(Place, Form)>::new();
     for (place, value) in places.iter().zip(values) {
-        if !is_small_enough(value, &mut objects) {
+        if !unshares_cheaply(value) {
             return Err(Interrupt::Fault);
         }
         let old = earlier.and_then(|earlier| earlier.parameters.iter().find(|(own, _)| own == place));

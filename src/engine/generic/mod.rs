@@ -215,7 +215,7 @@ impl Plans {
                     .and_then(|traced| source.error_at(job.evaluator, &traced, search))
                     .unwrap_or(error));
             }
-            job.note_evaluated(search, Missed::at(search.span, "a value grew too large for compiled code"));
+            job.note_evaluated(search, Missed::at(search.span, "compiled code could not finish this search"));
         }
         self.literal = None;
         job.report.borrow_mut().used.insert("evaluated");

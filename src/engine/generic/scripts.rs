@@ -77,7 +77,8 @@ impl<'a> Scripts<'a> {
             Err(Interrupt::Error(limit)) => Err(limit),
             Err(Interrupt::NotApplicable) => Ok(None),
             Err(Interrupt::Fault | Interrupt::Deopt(_) | Interrupt::StateLimit) => {
-                self.note_missed(span, Missed::at(span, "a value here is too large for compiled code"));
+                self.note_missed(span, Missed::at(span, "compiled code met a value or a board size that it cannot hold"));
+                evaluator.faulted = Some(span);
                 Ok(None)
             }
         }

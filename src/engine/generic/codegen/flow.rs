@@ -15,8 +15,8 @@ use crate::engine::generic::runtime::{Site, Status};
 const MAX_EFFORT: usize = 400_000;
 /// Loops that are known to take no more turns than this, those inside them included, do not count their turns.
 const MAX_UNCOUNTED_TURNS: usize = 256;
-/// The turns of loops between looks at the limits.
-const FUEL: i64 = 1 << 12;
+/// The turns of loops between looks at the limits. It is prime, so that no loop of a nest always misses its turn.
+const FUEL: i64 = 4093;
 
 pub(super) struct Control {
     /// The labels that are still ahead, innermost last.
@@ -362,9 +362,9 @@ fn write_loop<'g, 'a>(
     turn: &mut dyn FnMut(&mut Codegen<'g, 'a>, Label) -> Flow<()>,
 ) -> Flow<()> {
     cells::refine_all(cg);
-    let (span, cursors, geometry) = (cg.span, carried.len(), cg.geometry);
+    let (key, cursors, geometry) = ((cg.span, cg.env.len()), carried.len(), cg.geometry);
     let entry: Vec<Form> = cg.env.iter().map(|(_, term)| term::form(cg, term)).collect();
-    for (index, name, form) in cg.context.carried.get(&span).into_iter().flatten() {
+    for (index, name, form) in cg.context.carried.get(&key).into_iter().flatten() {
         // A temporary at the same index may be another one, in another call of a function.
         let is_same = |own: &Name| own == name && (*name != Name::Temporary || form.covers(&entry[*index], &geometry));
         if cg.env.get(*index).is_some_and(|(own, _)| is_same(own)) && carried.iter().all(|(own, _)| own != index) {
@@ -397,7 +397,7 @@ fn write_loop<'g, 'a>(
         })?;
         if is_settled {
             let hints = carried[cursors..].iter().map(|(index, form)| (*index, header[*index].0, form.clone()));
-            cg.context.carried.insert(span, hints.collect());
+            cg.context.carried.insert(key, hints.collect());
             return merge(cg, exits);
         }
         restore(cg, &saved);
@@ -456,9 +456,7 @@ fn adopt(cg: &mut Codegen, carried: &[(usize, Form)], phis: &[Reg]) {
 
 /// Each turn of a loop uses one unit, so that the host can stop a loop that never ends.
 fn burn_fuel(cg: &mut Codegen) -> Flow<()> {
-    let (fuel, loops) = (cg.flow.fuel, &cg.flow.loops);
-    let innermost_while = loops.iter().rfind(|(_, may_not_end)| *may_not_end).map(|(span, _)| *span);
-    let site = Site::Poll(loops.first().map(|(outermost, _)| (*outermost, innermost_while)));
+    let (fuel, site) = (cg.flow.fuel, Site::Poll(cg.flow.loops.clone()));
     cg.code.increase(fuel, -1);
     let is_empty = cg.code.with(Alu::Equal, fuel, 0);
     when(cg, is_empty, |cg| {

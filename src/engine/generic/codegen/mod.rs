@@ -105,9 +105,10 @@ pub(super) struct Context {
     pub(super) makes_no_guesses: bool,
     /// Whether this is a search, where small sets are worth keeping in registers and loops are worth unrolling far.
     is_search: bool,
-    /// The forms that each loop has been found to carry, by its span and the index in the environment. An outer loop is
-    /// written again whenever its own forms widen, and without these the inner ones would start over each time.
-    carried: FxHashMap<Span, Vec<(usize, Name, Form)>>,
+    /// The forms that each loop has been found to carry, by its span and the length of its environment, and then by the
+    /// index there. An outer loop is written again whenever its own forms widen, and without these the inner ones would
+    /// start over each time. The length keeps apart the loops that one piece of source nests.
+    carried: FxHashMap<(Span, usize), Vec<(usize, Name, Form)>>,
 }
 
 impl Context {

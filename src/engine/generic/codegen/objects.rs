@@ -157,7 +157,11 @@ pub(super) fn key(cg: &mut Codegen, item: &Form, own: &Term) -> Flow<Option<Reg>
             cg.code.select(fits, word, none)
         }
         _ if !item.is_stored_like(&joined) => return Ok(None),
-        _ => term::identity(cg, own, &joined)?[0],
+        _ if joined.is_object() => {
+            let object = term::registers(cg, own, &joined)?[0];
+            call(cg, Site::Find(joined), &[object])?
+        }
+        _ => term::registers(cg, own, &joined)?[0],
     }))
 }
 

@@ -15,10 +15,7 @@ use crate::value::Value;
 pub(super) fn play(cg: &mut Codegen, play: &Stmt, signatures: &[Signature]) -> Flow<()> {
     let (until, usage) = (&play.args[0], play.usage());
     let vars: Vec<Place> = (0..cg.evaluator.model.state.len()).map(Place::Var).collect();
-    for var in &vars {
-        let checked = cells::on_grid(cg, cg.get(*var))?;
-        stmt::assign(cg, *var, checked);
-    }
+    check_variables(cg, &usage)?;
     let within = expr(cg, &play.args[1]).and_then(|within| term::reg(cg, within))?;
     let is_bounded = cg.code.with(Alu::Less, within, i64::MAX);
     // Where what happens next depends on `spent`, a state may come back once and not for ever, and that is an error
@@ -66,6 +63,18 @@ pub(super) fn play(cg: &mut Codegen, play: &Stmt, signatures: &[Signature]) -> F
     })?;
     let uncounted = cg.code.with(Alu::And, turns, stmt::CHECK_INTERVAL - 1);
     host::call(cg, Site::EndPlay(play.span), &[uncounted]).map(drop)
+}
+
+/// Faults if a variable has a cell off the grid. That may convert an object, and the copy replaces the original only in
+/// a variable that the statement writes: a loop round it counts on any other to keep its object alive.
+fn check_variables(cg: &mut Codegen, usage: &Usage) -> Flow<()> {
+    (0..cg.evaluator.model.state.len()).map(Place::Var).try_for_each(|var| {
+        let checked = cells::on_grid(cg, cg.get(var))?;
+        if usage.writes(var) || !matches!(checked, Term::Object(..)) {
+            stmt::assign(cg, var, checked);
+        }
+        Ok(())
+    })
 }
 
 /// One turn of a `play`.

@@ -5,11 +5,14 @@
 //! value, as `any` does.
 
 use super::{Action, Expr, Kind, Op, PatternPart, Place, Stmt, Usage, conditions, conjuncts, not};
+use crate::engine::generic::runtime::is_small_enough;
 use crate::model::{Binary, LocalId, Measure, Scan, Type, Unary};
 use crate::value::{Point, TileSet, Value};
 
 /// A value with no more nodes than this is copied into each of its uses. The kernel builder shares the copies again.
 const MAX_COPIED: usize = 12;
+/// The most nodes in all those copies, and the most items in a folded list. Either could double at each `let`.
+const MAX_GROWTH: usize = 256;
 
 pub(in crate::engine::generic) fn simplify(mut expr: Expr) -> Expr {
     expr.args = expr.args.into_iter().map(simplify).collect();
@@ -76,6 +79,7 @@ fn may_substitute(value: &Expr, usage: &Usage, uses: usize, is_strict: bool) -> 
             || (node.args.iter().any(|arg| arg.ty.item().is_some()) && node.operands(Binary::Index).is_none())
     };
     let is_cheap = usage.size <= MAX_COPIED && value.find(&is_costly).is_none();
+    let is_cheap = is_cheap && (usage.size - 1).saturating_mul(uses) <= MAX_GROWTH;
     !usage.searches && (is_cheap || uses <= 1) && (!usage.may_fail || is_strict)
 }
 
@@ -102,11 +106,11 @@ fn fold_constants(expr: &Expr) -> Option<Value> {
     let operands: Vec<&Value> = expr.args.iter().map(Expr::value).collect::<Option<_>>()?;
     let as_point = |point: Point| if expr.ty == Type::Cell { Value::Cell(point) } else { Value::Dir(point) };
     match (op, &operands[..]) {
-        (Op::List, _) => Some(Value::list(operands.into_iter().cloned())),
+        (Op::List, _) if operands.iter().all(|item| is_small_enough(item, &mut 16)) => Some(Value::list(operands.into_iter().cloned())),
         (Op::ToSet, [list]) if list.items().all(|item| !matches!(item, Value::List(_) | Value::Set(_))) => {
             Some(Value::set(list.items()))
         }
-        (Op::Binary(Binary::Concat), [a, b]) => Some(Value::list(a.items().chain(b.items()))),
+        (Op::Binary(Binary::Concat), [a, b]) if a.count() + b.count() <= MAX_GROWTH => Some(Value::list(a.items().chain(b.items()))),
         (Op::Binary(Binary::Add), [Value::Int(a), Value::Int(b)]) => a.checked_add(*b).map(Value::Int),
         (Op::Binary(Binary::Subtract), [Value::Int(a), Value::Int(b)]) => a.checked_sub(*b).map(Value::Int),
         (Op::Binary(Binary::Shift), [a, b]) => a.point().checked_add(b.point()).map(as_point),

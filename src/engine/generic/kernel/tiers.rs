@@ -25,6 +25,8 @@ const COMPILE_STEPS: (u64, u64) = (30_000, 300);
 const ENTRY_STEPS: u64 = 20;
 /// A script that keeps changing what its kernels depend on must not fill memory with code.
 const MAX_ENTRIES: usize = 256;
+/// Compiling cannot be interrupted, so a region with more instructions than this stays on the interpreter.
+const MAX_REGION: usize = 16_000;
 
 #[derive(Default)]
 pub(crate) struct CodeCache(RefCell<FxHashMap<Vec<Op>, Rc<RefCell<Entry>>>>);
@@ -151,6 +153,9 @@ impl Tiers {
     }
 
     fn code(&self, program: &Program, region: Range<usize>) -> Option<Rc<Code>> {
+        if region.len() > MAX_REGION {
+            return None;
+        }
         let Entry { constants, code, .. } = &mut *self.entry.borrow_mut();
         code.entry(region.start).or_insert_with(|| jit::compile(program, region, constants).map(Rc::new)).clone()
     }

@@ -75,7 +75,7 @@ pub(super) fn best_paths(
                 let states: Vec<i64> =
                     graph.states.iter().zip(leads).filter(|(_, leads)| *leads).map(|(state, _)| *state).collect();
                 values.add(run, asked, &states)?;
-                values.into_set(search)
+                values.into_set(search, run.evaluator.budget)?
             }
         };
         let end = graph.ends.first().filter(|_| wants_path(search));

@@ -31,6 +31,7 @@ pub(super) struct Components {
     cells: usize,
     /// By the cell's index. Results that are forgotten leave their marks, so that forgetting costs nothing.
     marks: Vec<Mark>,
+    pub(super) has_shared: bool,
 }
 
 struct Reached {
@@ -98,7 +99,7 @@ impl Components {
             })?;
         }
         if let Some(earlier) = earlier.filter(|_| is_shared) {
-            self.marks[start as usize].is_start = true;
+            (self.marks[start as usize].is_start, self.has_shared) = (true, true);
             return Ok(Some(earlier.cells.clone()));
         }
         for cell in &cells {

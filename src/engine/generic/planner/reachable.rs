@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Plan, graph_request, wants_path};
+use crate::budget::Budget;
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::ir::Place;
 use crate::engine::generic::search::Graph;
 use crate::engine::generic::search::best_first::{BestFirst, Halt, Record, Request};
 use crate::engine::generic::space::{Job, Run};
-use crate::eval::{Arrival, Search, State, Wanted};
+use crate::eval::{Arrival, Numbering, Search, State, Wanted, set_of};
 use crate::model::{Expr, ExprKind, Seek};
 use crate::value::{CostTable, Set, Shape, Value};
 
@@ -56,8 +56,9 @@ pub(super) fn values(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, as
             let states: SmallVec<[i64; 32]> = run.ends().iter().map(|[state, _]| *state).collect();
             values.add(run, asked, &states)
         })?;
-        Ok(values.into_set(search))
+        values.into_set(search, run.evaluator.budget)
     });
+    job.report.borrow_mut().used.extend(components.as_ref().filter(|own| own.has_shared).map(|_| "components"));
     plan.components = components;
     values
 }
@@ -105,7 +106,8 @@ pub(in crate::engine::generic) fn nearest(
 #[derive(Default)]
 pub(super) struct Values {
     cells: Vec<usize>,
-    others: FxHashSet<Value>,
+    others: Vec<Value>,
+    numbering: Numbering,
 }
 
 impl Values {
@@ -126,19 +128,21 @@ impl Values {
         }
         for state in states {
             let state = run.state(*state)?;
-            run.evaluator.budget.tick(1)?;
-            self.others
-                .insert(run.evaluator.value(asked, &state).map_err(|error| run.evaluator.locate(error, &state, None))?);
+            let mut value =
+                run.evaluator.value(asked, &state).map_err(|error| run.evaluator.locate(error, &state, None))?;
+            if self.numbering.number(&mut value, run.evaluator.budget)? == self.others.len() {
+                self.others.push(value);
+            }
         }
         Ok(())
     }
 
-    pub(super) fn into_set(self, search: &Search) -> Value {
+    pub(super) fn into_set(self, search: &Search, budget: &Budget) -> Attempt<Value> {
         let shape = search.starts.board.shape();
-        match self.others.is_empty() {
+        Ok(match self.others.is_empty() {
             true => cell_set(self.cells, shape),
-            false => Value::Set(self.others.into_iter().collect::<Set>().compacted(shape).into()),
-        }
+            false => Value::Set(set_of(self.others, budget)?.compacted(shape).into()),
+        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::heap::{HEADER, Heap, LEN, array, items};
 use super::sets;
 use crate::budget::Budget;
@@ -31,6 +33,31 @@ pub(crate) fn is_small_enough(value: &Value, most: &mut usize) -> bool {
         Value::Record(_, fields) => inner(&mut fields.iter().cloned(), fields.len()),
         _ => true,
     }
+}
+
+/// Whether converting a value, which unshares its parts, makes it not vastly larger than it is.
+pub(crate) fn unshares_cheaply(value: &Value) -> bool {
+    /// The size once unshared. `stored` grows by the size as it is.
+    fn size(value: &Value, shared: &mut FxHashMap<*const Value, usize>, stored: &mut usize) -> usize {
+        let items = if let Value::Set(set) = value { set.listed() } else { value.listed() };
+        let Some(items) = items else { return 0 };
+        let own = 1 + items.len() / 16;
+        let is_record = matches!(value, Value::Record(..));
+        if own == 1 && items.iter().all(is_atom) {
+            *stored += 1;
+            return 1;
+        }
+        if let Some(known) = shared.get(&items.as_ptr()) {
+            return *known;
+        }
+        *stored += own;
+        let nested = if is_record || !is_atom(&items[0]) { items } else { &[] };
+        let whole = nested.iter().fold(own, |whole, item| whole.saturating_add(size(item, shared, stored)));
+        shared.insert(items.as_ptr(), whole);
+        whole
+    }
+    let mut stored = 0;
+    size(value, &mut FxHashMap::default(), &mut stored) <= (1 << 20) + 16 * stored
 }
 
 /// Whether two values share their storage, and so are equal.

@@ -186,6 +186,10 @@ impl Heap {
         }
         self.for_each_child(memory, object, children, Heap::release);
         self.free.push(array(object));
+        // Tests then fail on any use of an object that has been freed and not yet reused.
+        if cfg!(debug_assertions) {
+            memory.words_mut(array(object)).fill(i64::MIN / 3);
+        }
     }
 
     #[inline]
@@ -308,6 +312,18 @@ impl Heap {
 
     /// The interned object with the same contents. A word that is no object is its own.
     pub(crate) fn intern(&mut self, memory: &mut Memory, object: i64, form: &Form, budget: &Budget) -> Result<i64> {
+        self.look_up(memory, object, form, true, budget)
+    }
+
+    /// `intern`. Unless it `may_add`, it gives 0, which is no object, where none is equal.
+    pub(super) fn look_up(
+        &mut self,
+        memory: &mut Memory,
+        object: i64,
+        form: &Form,
+        may_add: bool,
+        budget: &Budget,
+    ) -> Result<i64> {
         if !form.is_object() || self.object(object).is_interned {
             return Ok(object);
         }
@@ -322,7 +338,7 @@ impl Heap {
                     children = !0;
                     words[HEADER..]
                         .iter_mut()
-                        .try_for_each(|word| self.intern(memory, *word, item, budget).map(|own| *word = own))?;
+                        .try_for_each(|word| self.look_up(memory, *word, item, may_add, budget).map(|own| *word = own))?;
                 }
             }
             Form::Record(_, fields) => {
@@ -331,11 +347,16 @@ impl Heap {
                 words[HEADER..]
                     .iter_mut()
                     .zip(fields.iter())
-                    .try_for_each(|(word, field)| self.intern(memory, *word, field, budget).map(|own| *word = own))?;
+                    .try_for_each(|(word, field)| self.look_up(memory, *word, field, may_add, budget).map(|own| *word = own))?;
             }
-            _ => return Ok(self.intern_value(memory, object)),
+            _ if may_add => return Ok(self.intern_value(memory, object)),
+            _ => return Ok(self.interned_values.get(memory.value(array(object))).copied().unwrap_or(0)),
         }
-        let interned = self.intern_words(memory, &words, children, budget);
+        let interned = match may_add {
+            true => self.intern_words(memory, &words, children, budget),
+            false if self.interned.is_empty() => Ok(0),
+            false => Ok(self.probe(memory, &words, children).unwrap_or(0)),
+        };
         self.spare = words;
         interned
     }
@@ -345,6 +366,22 @@ impl Heap {
         self.object(interned).is_interned = true;
         self.make_immortal(memory, interned);
         interned
+    }
+
+    /// The interned object with these words; or else the free place for it in `interned`, and its hash.
+    #[inline]
+    fn probe(&self, memory: &Memory, words: &[i64], children: u64) -> std::result::Result<i64, (usize, u64)> {
+        let (hash, mask) =
+            (FxBuildHasher.hash_one(words).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32, self.interned.len() - 1);
+        let mut index = hash as usize & mask;
+        while self.interned[index] != 0 {
+            let (own, object) = (self.interned[index] >> 32, self.interned[index] as u32 as i64);
+            if own == hash && memory[array(object)] == words && self.objects[object as usize].children == children {
+                return Ok(object);
+            }
+            index = (index + 1) & mask;
+        }
+        Err((index, hash))
     }
 
     /// The interned object with this header and these items.
@@ -365,16 +402,10 @@ impl Heap {
                 self.interned[free.expect("the table has room")] = entry;
             }
         }
-        let (hash, mask) =
-            (FxBuildHasher.hash_one(words).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32, self.interned.len() - 1);
-        let mut index = hash as usize & mask;
-        while self.interned[index] != 0 {
-            let (own, object) = (self.interned[index] >> 32, self.interned[index] as u32 as i64);
-            if own == hash && memory[array(object)] == words && self.object(object).children == children {
-                return Ok(object);
-            }
-            index = (index + 1) & mask;
-        }
+        let (index, hash) = match self.probe(memory, words, children) {
+            Ok(object) => return Ok(object),
+            Err(free) => free,
+        };
         if self.objects.len() == self.objects.capacity() {
             budget.reserve(32 * self.objects.len())?;
         }

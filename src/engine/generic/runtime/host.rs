@@ -11,7 +11,7 @@ use super::convert::is_same_object;
 use super::heap::{HEADER, array, items, reserve};
 use super::{BOARD, Converter, Heap, Runtime, SCRATCH, Site, Slot, sets};
 use crate::budget::Budget;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::engine::generic::ir::Place;
 use crate::engine::generic::kernel::{Host, Memory};
 use crate::engine::generic::layout::Form;
@@ -77,6 +77,8 @@ pub(crate) struct Calls {
     decoded: FxHashMap<(usize, Place), (i64, Value)>,
     /// By site: the set that a query last gave, and its object, which is retained too.
     encoded: FxHashMap<usize, (Value, i64)>,
+    /// By site: how often `Poll` has been called.
+    polls: Vec<u64>,
     playing: Option<Playing>,
     spare_vars: Vec<Value>,
     spare_words: Vec<i64>,
@@ -149,6 +151,7 @@ fn on_heap(
         Site::Extend => heap.extend(memory, a, b, budget).map(|()| 0)?,
         Site::Compare(form) => heap.compare(memory, a, b, form, budget)? as i64 + 1,
         Site::Intern(form) => heap.intern(memory, a, form, budget)?,
+        Site::Find(form) => heap.look_up(memory, a, form, false, budget)?,
         Site::Contains => sets::contains(heap, memory, a, b).into(),
         Site::Remove => sets::remove(heap, memory, a, b, budget).map(|()| 0)?,
         Site::Union | Site::Difference => {
@@ -220,6 +223,25 @@ fn in_order(
     }
 }
 
+/// Points a limit at the loop that used the time. Polls sample the ends of turns, so a loop that has been polled twice
+/// has made thousands of turns, and the outermost such loop is to blame. But a `while` round it may be endless.
+#[cold]
+fn blame(
+    limit: Diagnostic,
+    loops: &[(Span, bool)],
+    (sites, polls): (&[Site], &[u64]),
+    evaluator: &Evaluator<'_>,
+) -> Diagnostic {
+    let is_of = |site: &Site, depth: usize| matches!(site, Site::Poll(own) if own[..] == loops[..=depth]);
+    let polled = |depth: usize| sites.iter().zip(polls).filter(|own| is_of(own.0, depth)).map(|own| own.1).sum::<u64>();
+    let Some(last) = loops.len().checked_sub(1) else { return limit };
+    let busy = (0..last).find(|depth| polled(*depth) > 1).unwrap_or(last);
+    match loops[..=busy].iter().rfind(|(_, may_not_end)| *may_not_end) {
+        Some((endless, _)) => evaluator.limit_in_loop(limit, loops[0].0, Some(*endless)),
+        None => evaluator.limit_in_loop(limit, loops[busy].0, None),
+    }
+}
+
 /// Decodes values that stand one after another in `SCRATCH`.
 fn arguments<'f>(
     converter: &Converter<'_>,
@@ -280,10 +302,11 @@ impl Visit<'_, '_> {
             [site as i64].into_iter().chain(memory[SCRATCH][..count].iter().copied()).collect::<Words>()
         };
         match &sites[site] {
-            Site::Poll(loops) => budget.tick(a as u64).map_err(|limit| match loops {
-                Some((outermost, innermost_while)) => evaluator.limit_in_loop(limit, *outermost, *innermost_while),
-                None => limit,
-            })?,
+            Site::Poll(loops) => {
+                calls.polls.resize(calls.polls.len().max(site + 1), 0);
+                calls.polls[site] += 1;
+                budget.tick(a as u64).map_err(|limit| blame(limit, loops, (sites, &calls.polls), evaluator))?
+            }
             Site::Convert { from, to, slot } => {
                 let value = arguments(&converter, [from])?;
                 give(&mut converter, &mut calls.spare_words, [(&value[0], to, *slot)])?;

@@ -11,7 +11,7 @@ mod site;
 use std::sync::Arc;
 
 pub(super) use board::Log as BoardLog;
-pub(super) use convert::{Converter, is_small_enough};
+pub(super) use convert::{Converter, is_small_enough, unshares_cheaply};
 pub(super) use heap::{HEADER, Heap, LEN, LIMIT};
 pub(super) use host::{Calls, Deopt, Interrupt};
 pub(super) use keys::Keys;

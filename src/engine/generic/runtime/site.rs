@@ -12,8 +12,9 @@ pub(crate) struct Slot(pub(crate) usize);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Site {
-    /// Looks at the limits after `a` turns of loops: the outermost of those running, and the innermost `while`.
-    Poll(Option<(Span, Option<Span>)>),
+    /// Looks at the limits after `a` turns of loops: it ends a turn of the last of these loops, which are those
+    /// running, each with whether it may never end.
+    Poll(Vec<(Span, bool)>),
     /// Makes array `a` at least `b` words long.
     Grow,
 
@@ -41,6 +42,8 @@ pub(crate) enum Site {
     Compare(Form),
     /// The one immortal object that is equal to `a`.
     Intern(Form),
+    /// The same if there is one already, and else 0.
+    Find(Form),
     /// These five take the set `a` and the item, or the set, `b`. All but the first change `a`.
     Contains,
     Insert,
