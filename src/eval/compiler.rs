@@ -50,6 +50,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The call of a function that has a loop, or calls itself.
+    pub(super) fn offer_call(&mut self, call: &Expr, state: &State) -> Result<Option<Value>> {
+        self.offer_generator(call, state).map_err(|error| self.limit_in_loop(error, call.span, None))
+    }
+
     pub(crate) fn checkpoint(&mut self, state: &State) -> Checkpoint {
         let output = std::mem::take(&mut self.script.output);
         let checkpoint = Checkpoint {
@@ -79,6 +84,12 @@ impl<'a> Evaluator<'a> {
     /// Notes writes by the script itself, after all of which the board is `board`.
     pub(crate) fn record_writes(&mut self, writes: &[Write], board: &Arc<Board>) {
         self.script.written(writes, board);
+    }
+
+    /// Notes that compiled code has made moves, and perhaps skipped whole cycles of them.
+    pub(crate) fn note_unrecorded_moves(&mut self, has_skipped: bool) {
+        self.script.has_moved = true;
+        self.script.has_skipped |= has_skipped;
     }
 
     /// Appends a value to the output.

@@ -86,6 +86,11 @@ impl Evaluator<'_> {
                 self.value(chosen, state)
             }
             ExprKind::Call(arguments, body) => {
+                if matches!(body.kind, ExprKind::Block(_))
+                    && let Some(value) = self.offer_call(expr, state)?
+                {
+                    return Ok(value);
+                }
                 for (local, argument) in arguments {
                     self.locals[*local] = self.value(argument, state)?;
                 }
@@ -128,6 +133,11 @@ impl Evaluator<'_> {
                 _ => unreachable!("checked to return a value"),
             },
             ExprKind::Recursive(function, arguments) => {
+                if self.recursions.may_offer(function)
+                    && let Some(value) = self.offer_call(expr, state)?
+                {
+                    return Ok(value);
+                }
                 let arguments = self.values(arguments, state)?;
                 self.call_recursive(function, arguments, expr.span, state)?
             }

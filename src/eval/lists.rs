@@ -62,7 +62,7 @@ pub(super) fn steps(items: &Value, site: &Site) -> Result<Value> {
 pub(super) struct Arrangements {
     items: Vec<Value>,
     /// The places of the items of the next one. `None` after the last.
-    places: Option<Vec<usize>>,
+    places: Option<Vec<i64>>,
     are_subsets: bool,
 }
 
@@ -71,7 +71,7 @@ impl Arrangements {
         site.reserve_values(items.count())?;
         let items: Vec<Value> = site.charged(|budget| order::set_of(items.items().collect(), budget))?.iter().collect();
         let size = if let Value::Int(size) = size { usize::try_from(*size).ok() } else { None };
-        let places = size.filter(|size| *size <= items.len()).map(|size| (0..size).collect());
+        let places = size.filter(|size| *size <= items.len()).map(|size| (0..size as i64).collect());
         Ok(Arrangements { items, places, are_subsets: true })
     }
 
@@ -79,7 +79,7 @@ impl Arrangements {
         site.reserve_values(items.count())?;
         Ok(Arrangements {
             items: items.items().collect(),
-            places: Some((0..items.count()).collect()),
+            places: Some((0..items.count() as i64).collect()),
             are_subsets: false,
         })
     }
@@ -112,8 +112,8 @@ impl Iterator for Arrangements {
 
     fn next(&mut self) -> Option<Value> {
         let places = self.places.as_mut()?;
-        let items = places.iter().map(|place| self.items[*place].clone()).collect();
-        let is_more = if self.are_subsets { next_subset(places, self.items.len()) } else { next_ordering(places) };
+        let items = places.iter().map(|place| self.items[*place as usize].clone()).collect();
+        let is_more = next_places(places, self.are_subsets.then_some(self.items.len() as i64));
         self.places.take_if(|_| !is_more);
         Some(if self.are_subsets {
             Value::Set(Arc::new(Set::from_ascending(items)))
@@ -123,17 +123,25 @@ impl Iterator for Arrangements {
     }
 }
 
+/// Steps on to the places of the next subset of so many items, or else of the next ordering. False if there is none.
+pub(crate) fn next_places(places: &mut [i64], subsets_of: Option<i64>) -> bool {
+    match subsets_of {
+        Some(count) => next_subset(places, count),
+        None => next_ordering(places),
+    }
+}
+
 /// Steps ascending places below `count` on to the next such list in order. False if there is none.
-fn next_subset(places: &mut [usize], count: usize) -> bool {
-    let spare = count - places.len();
-    let Some(last) = (0..places.len()).rfind(|index| places[*index] < index + spare) else { return false };
+fn next_subset(places: &mut [i64], count: i64) -> bool {
+    let spare = count - places.len() as i64;
+    let Some(last) = (0..places.len()).rfind(|index| places[*index] < *index as i64 + spare) else { return false };
     let first = places[last] + 1;
     places[last..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
     true
 }
 
 /// Steps a permutation on to the next in order. False if there is none.
-fn next_ordering(places: &mut [usize]) -> bool {
+fn next_ordering(places: &mut [i64]) -> bool {
     let Some(pivot) = places.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let successor = places.iter().rposition(|place| *place > places[pivot]).expect("the place after it is greater");
     places.swap(pivot, successor);

@@ -48,6 +48,7 @@ use crate::value::{Board, Value};
 pub(crate) use compiler::{Compiler, Ran};
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
 pub(crate) use journal::Write;
+pub(crate) use lists::next_places;
 pub(crate) use moves::Successor;
 pub(crate) use numbering::Numbering;
 pub(crate) use operators::{Site, binary, ternary, unary};

@@ -8,7 +8,7 @@ use crate::model::{Ask, Expr, ExprKind, InputKind, InputStep, Model, Node, Place
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
-    /// The queries, `seek`s and generators that an engine may be given, by address. The walk over expressions also
+    /// The queries, `seek`s, generators and calls that an engine may be given, by address. The walk over expressions also
     /// serves short-lived ones, so this is where it regains a reference that the engine may keep.
     delegated: FxHashMap<*const Expr, &'a Expr>,
     /// The same for the loops of the script.
@@ -75,7 +75,17 @@ impl<'a> Outline<'a> {
     }
 
     fn delegate(&mut self, expr: &'a Expr) {
-        if matches!(expr.kind, ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Fold(..)) {
+        let has_loop = |block: &[Stmt]| {
+            let mut found = false;
+            block.iter().for_each(|stmt| stmt.for_each_stmt(&mut |own| found |= is_loop(own)));
+            found
+        };
+        let is_function = match &expr.kind {
+            ExprKind::Recursive(function, _) => function.is_outermost,
+            ExprKind::Call(_, body) => matches!(&body.kind, ExprKind::Block(block) if has_loop(block)),
+            _ => false,
+        };
+        if is_function || matches!(expr.kind, ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Fold(..)) {
             self.delegated.insert(expr, expr);
         }
     }

@@ -18,6 +18,7 @@ use crate::value::Value;
 
 /// The levels of expressions and blocks that calls may hold on the native stack.
 const MAX_LEVELS: usize = 200;
+const MAX_OFFERS: usize = 8;
 /// How many calls of a cycle its error shows.
 const CALLS_SHOWN: usize = 6;
 
@@ -30,6 +31,8 @@ pub(super) struct Recursions {
     /// Those of the outermost calls under way, innermost last.
     running: Vec<Memo>,
     levels: usize,
+    /// By the number of the copy: how often a call of it has been offered to a compiler.
+    offers: FxHashMap<usize, usize>,
     /// The error on its way up is no error, but drops the evaluations under way.
     is_unwinding: bool,
 }
@@ -67,6 +70,14 @@ impl Recursions {
     /// Drops the values, which may depend on what has been read.
     pub(super) fn forget(&mut self) {
         self.memos.clear();
+        self.offers.clear();
+    }
+
+    /// Compiled code forgets the values when the call ends, so only the first few calls are worth offering.
+    pub(super) fn may_offer(&mut self, function: &Recursive) -> bool {
+        let offers = self.offers.entry(function.copy).or_default();
+        *offers += 1;
+        *offers <= MAX_OFFERS && self.running.is_empty()
     }
 
     fn memo(&mut self) -> &mut Memo {

@@ -85,18 +85,20 @@ impl<'a> Source<'a> {
         Source { moves: &seek.moves, until: None, ending: Some(&seek.goal), query: None, has_trail, span }
     }
 
+    fn has_distinct(self, problem: &Problem) -> bool {
+        self.query.is_some_and(|query| !planner::is_distinct_anyway(query, &problem.usage()))
+    }
+
     /// The problem as written, and as reduced.
     fn lower(self, model: &'a Model) -> std::result::Result<(Problem, Reduced), Missed> {
-        if self
-            .query
-            .is_some_and(|query| query.distinct.is_some() || matches!(query.ask, Ask::MinPeak | Ask::MinPeakPerCell))
-        {
-            return Err(Missed::at(self.span, "this query is not compiled"));
-        }
         let mut lowering = Lowering::new(model, true);
-        let problem = lowering.problem(self.moves, self.until, self.ending)?;
+        let mut problem = lowering.problem(self.moves, self.until, self.ending)?;
+        if self.query.is_some_and(|query| matches!(query.ask, Ask::MinPeak | Ask::MinPeakPerCell)) {
+            problem.cost_what_raises_peak();
+        }
         let asked = self.query.and_then(|query| query.ask.gathered()).map(|asked| lowering.value(asked)).transpose()?;
         let need = match (self.query.map(|query| &query.ask), &asked) {
+            _ if self.has_distinct(&problem) => Need::Paths,
             (Some(Ask::AnyPath | Ask::MinCost), _) => Need::BestCost,
             (Some(Ask::MinCostPerCell), _) => Need::CostPerCell,
             (Some(Ask::Reachable(_)), Some(asked)) => Need::Values(asked),
@@ -162,7 +164,8 @@ impl<'a> Generic<'a> {
             Ok((problem, mut reduced)) => Plans {
                 applied: std::mem::take(&mut reduced.applied),
                 reduced: Some(Plan::reduced(reduced)),
-                problem: Some(problem),
+                // A fault may lie where no path with `distinct` goes.
+                problem: Some(problem).filter(|problem| !source.has_distinct(problem)),
                 literal: None,
             },
             Err(missed) => {
@@ -216,6 +219,8 @@ impl Plans {
                     .unwrap_or(error));
             }
             job.note_evaluated(search, Missed::at(search.span, "compiled code could not finish this search"));
+        } else if source.query.is_some_and(|query| query.distinct.is_some()) {
+            job.note_evaluated(search, Missed::at(search.span, "compiled code could not search this with `distinct`"));
         }
         self.literal = None;
         job.report.borrow_mut().used.insert("evaluated");

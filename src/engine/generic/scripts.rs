@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::compiled::Attempt;
 use super::function::Function;
-use super::ir::{Action, Expr, Lowering, Place, Printer, Stmt, Usage, memoise};
+use super::ir::{Action, Expr, Lowering, Place, Printer, Stmt, Usage, memoise, memoise_value, outer_locals};
 use super::kernel::CodeCache;
 use super::report::{Missed, Report};
 use super::runtime::{Deopt, Interrupt};
@@ -62,6 +62,7 @@ impl<'a> Scripts<'a> {
         let known = self.units.borrow_mut().insert(key, None);
         let unit = known.unwrap_or_else(|| {
             let mut lowering = Lowering::new(evaluator.model, is_settled);
+            lowering.is_recorded = evaluator.records_play();
             let function = lower(&mut lowering).map_err(|missed| self.note_missed(span, missed)).ok()?;
             Some(Box::new(Unit { function, searches: lowering.searches, width: 0 }))
         });
@@ -77,7 +78,10 @@ impl<'a> Scripts<'a> {
             Err(Interrupt::Error(limit)) => Err(limit),
             Err(Interrupt::NotApplicable) => Ok(None),
             Err(Interrupt::Fault | Interrupt::Deopt(_) | Interrupt::StateLimit) => {
-                self.note_missed(span, Missed::at(span, "compiled code met a value or a board size that it cannot hold"));
+                self.note_missed(
+                    span,
+                    Missed::at(span, "compiled code met a value or a board size that it cannot hold"),
+                );
                 evaluator.faulted = Some(span);
                 Ok(None)
             }
@@ -112,9 +116,9 @@ impl<'a> Compiler<'a> for Scripts<'a> {
         let lower = |lowering: &mut Lowering<'a>| {
             let mut body = lowering.script(stmt)?;
             let usage = Usage::of_block(&body);
-            let travels = body
-                .iter()
-                .any(|own| own.find(&|own| matches!(own.action, Action::Seek(_) | Action::Play(_))).is_some());
+            let travels = body.iter().any(|own| {
+                own.find(&|own| matches!(own.action, Action::Seek(_) | Action::Play(_) | Action::Take(..))).is_some()
+            });
             let is_of_state = |place: &Place| matches!(place, Place::Var(_));
             if !is_settled
                 && (travels || usage.writes(Place::Board) || usage.reads.iter().chain(&usage.writes).any(is_of_state))
@@ -122,7 +126,7 @@ impl<'a> Compiler<'a> for Scripts<'a> {
                 return Err(Missed::at(stmt.span, "this begins with several start states"));
             }
             let vars = (0..model.state.len()).map(Place::Var).filter(|var| travels || usage.touches(*var));
-            let locals = lowering.outer_locals(stmt).into_iter().map(Place::Local);
+            let locals = outer_locals(model, stmt).into_iter().map(Place::Local);
             let globals = usage.reads.iter().copied().filter(|place| matches!(place, Place::Global(_)));
             let parameters: Vec<Place> = [Place::Spent].into_iter().chain(vars).chain(locals).chain(globals).collect();
             let changed = parameters.iter().filter(|place| **place == Place::Spent || usage.writes(**place));
@@ -158,6 +162,10 @@ impl<'a> Compiler<'a> for Scripts<'a> {
                     }
                 };
                 self.report.borrow_mut().used.insert("script");
+                let takes = |own: &Stmt| own.find(&|own| matches!(own.action, Action::Take(..))).is_some();
+                if unit.function.body.iter().any(takes) {
+                    evaluator.note_unrecorded_moves(false);
+                }
                 let ran = if results.is_empty() { Ran::Stopped } else { Ran::Finished };
                 for (result, value) in unit.function.results.iter().zip(results) {
                     match (result.place(), value) {
@@ -174,9 +182,7 @@ impl<'a> Compiler<'a> for Scripts<'a> {
 
     fn value(&self, evaluator: &mut Evaluator<'a>, generator: &'a model::Expr, state: &State) -> Result<Option<Value>> {
         let lower = |lowering: &mut Lowering<'a>| {
-            let mut block = vec![Stmt::require(lowering.value(generator)?)];
-            memoise(&mut block, &lowering.locals);
-            let mut function = Function::of_value(block.swap_remove(0).args.swap_remove(0));
+            let mut function = Function::of_value(memoise_value(lowering.value(generator)?, &lowering.locals));
             function.parameters.extend(
                 (!function.parameters.contains(&Place::Spent) && !lowering.searches.is_empty()).then_some(Place::Spent),
             );

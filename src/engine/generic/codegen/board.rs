@@ -2,11 +2,11 @@
 
 use super::constants::{self, Key};
 use super::tiles::{self, Wanted};
-use super::{Codegen, Flow, Stop, Term, cells, each, flow, host, ints, overlay};
-use crate::engine::generic::ir::{Expr, Pattern};
+use super::{Codegen, Flow, Stop, Term, cells, condition, each, flow, host, ints, overlay, term};
+use crate::engine::generic::ir::{Expr, Pattern, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
-use crate::engine::generic::layout::{BoardForm, Form, Overhang};
-use crate::engine::generic::runtime::{BOARD, Site, Status, WRITES};
+use crate::engine::generic::layout::{BoardForm, Form, Overhang, Scalar};
+use crate::engine::generic::runtime::{BOARD, LOG_WORDS, Site, Status, WRITES};
 use crate::model::Scan;
 use crate::value::{Code, with_store};
 
@@ -69,6 +69,38 @@ pub(super) fn log_length(cg: &mut Codegen) -> Reg {
     cg.code.load_word(log, 0, Interval::of_bits(60))
 }
 
+/// The length of a log that is about to be kept. If nothing needs what is in it, a long one is emptied first.
+pub(super) fn keep_log(cg: &mut Codegen) -> Flow<Reg> {
+    if cg.undoable == 0 {
+        let length = log_length(cg);
+        let is_long = cg.code.with(Alu::Less, length, LOG_WORDS as i64 / 2);
+        let is_long = cg.code.not(is_long);
+        flow::when(cg, is_long, |cg| host::call_rarely(cg, Site::FlushWrites { may_forget: true }, &[]).map(drop))?;
+    }
+    Ok(log_length(cg))
+}
+
+/// What stands for the board as it is now: the words of an overlay, or the length of the log, which must then be kept.
+pub(super) fn mark(cg: &mut Codegen) -> Flow<Term> {
+    if cg.overlay().is_some() {
+        Ok(cg.get(Place::Board))
+    } else {
+        keep_log(cg).map(|length| Term::Scalar(Scalar::Word, length))
+    }
+}
+
+/// Whether the board differs from what it was at a mark.
+pub(super) fn has_changed(cg: &mut Codegen, mark: Term) -> Flow<Term> {
+    if cg.overlay().is_some() {
+        let is_same = condition::equal(cg, mark, cg.get(Place::Board))?;
+        let differs = cg.code.not(is_same);
+        return Ok(term::of(cg, Scalar::Bool, differs));
+    }
+    let length = term::reg(cg, mark)?;
+    let differs = host::call_safely(cg, Site::HasChanged, &[length]);
+    Ok(Term::Scalar(Scalar::Bool, cg.code.assume_range(differs, Interval::FLAG)))
+}
+
 /// Takes back the writes made since the log had this length.
 pub(super) fn undo(cg: &mut Codegen, length: Reg) -> Flow<()> {
     let now = log_length(cg);
@@ -84,7 +116,7 @@ pub(super) fn scan(cg: &mut Codegen, expr: &Expr, scan: Scan, pattern: &Pattern,
         return overlay::scan(cg, own, scan, &wanted);
     }
     let result = match scan {
-        Scan::Count => Form::Scalar(crate::engine::generic::layout::Scalar::Int, Interval::below(cg.geometry.slots)),
+        Scan::Count => Form::Scalar(Scalar::Int, Interval::below(cg.geometry.slots)),
         Scan::Find | Scan::Cells | Scan::Tiles => host::form_of_type(cg, &expr.ty, true),
     };
     host::apply(cg, expr, operands, result)

@@ -64,7 +64,7 @@ pub(crate) fn cell_at(cg: &mut Codegen, parts: [Reg; 3]) -> Term {
 }
 
 /// Whether coordinates lie on a grid of these sizes, or at most `overhang` off it.
-fn is_within(cg: &mut Codegen, parts: [Reg; 3], sizes: [Reg; 3], overhang: Overhang) -> Reg {
+pub(super) fn is_within(cg: &mut Codegen, parts: [Reg; 3], sizes: [Reg; 3], overhang: Overhang) -> Reg {
     let mut all = cg.code.constant(1);
     for ((part, size), overhang) in parts.into_iter().zip(sizes).zip(overhang.map(|own| own as i64)) {
         let fits = match cg.code.value(size) {

@@ -14,7 +14,7 @@ const MAX_COMPARED: usize = 3;
 const MAX_CHOICE: usize = 256;
 
 /// The most registers of a list that is indexed by selecting among them.
-fn max_selected(cg: &Codegen) -> usize {
+pub(super) fn max_selected(cg: &Codegen) -> usize {
     if cg.context.is_search { MAX_TUPLE } else { 4 }
 }
 
@@ -284,55 +284,6 @@ fn change(cg: &mut Codegen, op: Binary, (object, form): (Reg, &Form), value: &Te
     }
 }
 
-/// The list with the item at these indices replaced. An object is changed in place if nothing else refers to it.
-pub(super) fn with_item(
-    cg: &mut Codegen,
-    list: &Term,
-    ty: &Type,
-    indices: &[Reg],
-    item: &Term,
-    owner: Place,
-) -> Flow<Term> {
-    if let ([index], Some(items)) = (indices, tuple(cg, list)?)
-        && (items.len() <= max_selected(cg) || cg.code.value(*index).is_some())
-        && is_atom_term(item)
-    {
-        flow::check(cg, Alu::Below, *index, items.len() as i64)?;
-        let mut replace = |(old, own): (&Term, i64)| {
-            let is_it = cg.code.with(Alu::Equal, *index, own);
-            term::select(cg, is_it, item, old)
-        };
-        let items = items.iter().zip(0..).map(&mut replace).collect::<Flow<_>>()?;
-        return term::list(cg, items);
-    }
-    let (form, object) = objects::of(cg, list, ty)?;
-    let needed = indices.iter().fold(term::word_form(cg, item), |inner, _| Form::List(Some(inner.into())));
-    let wider = form.join(&needed, &cg.geometry);
-    let object = term::registers(cg, &Term::Object(form, object), &wider)?[0];
-    let copy = Site::Copy(cg.slot_of(owner));
-    let whole = objects::unshare(cg, object, copy, &[object])?;
-    let (mut list, mut form) = (whole, wider.clone());
-    for (depth, index) in indices.iter().enumerate() {
-        let Some(inner) = objects::items(&form) else {
-            return cg.decline("this list holds values that only the evaluator can");
-        };
-        let len = objects::len(cg, list);
-        objects::check_index(cg, *index, len)?;
-        if depth + 1 == indices.len() {
-            objects::store(cg, list, *index, &inner, item)?;
-        } else {
-            let child = objects::word_at(cg, list, *index, &inner);
-            list = objects::unshare(cg, child, Site::CopyItem, &[list, *index])?;
-        }
-        form = Form::clone(&inner);
-    }
-    Ok(Term::Object(wider, whole))
-}
-
-fn is_atom_term(item: &Term) -> bool {
-    item.value().map_or(!matches!(item, Term::Tuple(_) | Term::Object(..)), is_atom)
-}
-
 pub(super) fn sort(cg: &mut Codegen, items: &Term, ty: &Type) -> Flow<Term> {
     if let Some(mut few) = tuple(cg, items)?.filter(|few| few.len() <= 9) {
         // An insertion network: no branch, and what only unused items need is dropped as dead code.
@@ -374,7 +325,7 @@ pub(super) fn field(cg: &mut Codegen, record: &Term, ty: &Type, field: usize) ->
     let (Form::Record(_, fields), object) = objects::of(cg, record, ty)? else {
         return cg.decline("this record has too many fields");
     };
-    // A record never changes, so one load of a field serves all.
+    // Assigning a field gives the record a new register, so one load through this one serves all.
     let (index, range) = (cg.code.constant((HEADER + field) as i64), term::word_range(cg, &fields[field]));
     let word = cg.code.load_shared((object, 0), 8, index, range);
     Ok(term::from_word(cg, word, &fields[field]))

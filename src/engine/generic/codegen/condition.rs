@@ -2,12 +2,12 @@
 
 use super::each::{self, Item, Sink};
 use super::flow::{self, Label, Test};
-use super::{Codegen, Flow, Term, cells, collections, constants, expr, host, ints, masks, ops, term};
-use crate::engine::generic::ir::{Expr, Kind, Op, Place};
+use super::{Codegen, Flow, Term, boxes, cells, collections, constants, expr, host, ints, masks, ops, term};
+use crate::engine::generic::ir::{Expr, Kind, Op, Place, Usage};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar, is_atom};
 use crate::engine::generic::runtime::Site;
-use crate::model::{Binary, Type, Unary};
+use crate::model::{Binary, Measure, Type, Unary};
 
 /// Goes on where the condition is `truth`, and jumps elsewhere.
 pub(crate) fn assume(cg: &mut Codegen, condition: &Expr, truth: bool, otherwise: Label) -> Flow<()> {
@@ -51,6 +51,17 @@ pub(crate) fn assume(cg: &mut Codegen, condition: &Expr, truth: bool, otherwise:
 }
 
 fn jump_at_first(cg: &mut Codegen, list: &Expr, label: Label) -> Flow<()> {
+    // If no item can fail, their order does not matter, and a union need not be built.
+    if let Kind::For(local) = list.kind
+        && !boxes::is_described(&list.args[0], false)
+        && boxes::is_described(&list.args[0], true)
+        && !Usage::of(&list.args[1]).may_fail
+    {
+        return boxes::describe(cg, &list.args[0], true)?.each(cg, 40, &mut |cg, item| {
+            cg.bind(Place::Local(local), item);
+            jump_at_first(cg, &list.args[1], label)
+        });
+    }
     let mut take = |cg: &mut Codegen, item: Item<'_>| item.evaluate(cg).and_then(|_| flow::jump(cg, label));
     each::stream(cg, list, &mut Sink { weight: 1, takes_flags: false, take: &mut take })
 }
@@ -146,6 +157,8 @@ pub(super) fn among(cg: &mut Codegen, item: &Term, items: &Expr) -> Flow<Term> {
                 }
             }
         }
+        Kind::Apply(Op::Measure(Measure::Cells)) => cells::inside(cg, item)?,
+        _ if boxes::is_described(items, true) => boxes::describe(cg, items, true)?.contains(cg, item)?,
         _ => expr(cg, items).and_then(|all| collections::contains(cg, &all, &items.ty, item))?,
     };
     Ok(term::of(cg, Scalar::Bool, flag))

@@ -4,7 +4,9 @@
 use std::rc::Rc;
 
 use super::flow::{self, Loop, Test};
-use super::{Codegen, Flow, Term, bits, board, cells, condition, constants, expr, host, ints, objects, term, tiles};
+use super::{
+    Codegen, Flow, Term, bits, board, boxes, cells, condition, constants, expr, host, ints, lists, objects, term, tiles,
+};
 use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar};
@@ -162,6 +164,8 @@ fn source<'g, 'a>(cg: &mut Codegen<'g, 'a>, list: &Expr, weight: usize, body: Bo
             let words = cg.code.with(Alu::Shr, limit, 6);
             each_cell_in(cg, (set, HEADER), words, body)
         }
+        _ if list.is_arrangements() => lists::each_arrangement(cg, list, body),
+        _ if boxes::is_described(list, false) => boxes::describe(cg, list, false)?.each(cg, weight, body),
         _ => {
             let items = match expr::whole(cg, list)? {
                 boxed @ Term::Object(Form::Boxed, _) => {

@@ -3,7 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::flow::{self, Test};
-use super::{Codegen, Flow, Term, cells, condition, generators, host, ops, script, term};
+use super::{Codegen, Flow, Term, board, calls, cells, condition, generators, host, ops, script, term};
 use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::Scalar;
@@ -40,6 +40,10 @@ pub(super) fn whole(cg: &mut Codegen, own: &Expr) -> Flow<Term> {
             cg.code.store_word(statics, 0, next);
             Ok(Term::Scalar(Scalar::Word, next))
         }
+        Kind::Changed => expr(cg, &args[0]).and_then(|mark| board::has_changed(cg, mark)),
+        Kind::Call(routine) => calls::call(cg, routine, args),
+        Kind::Recursive(routine) => calls::recursive(cg, routine, args),
+        Kind::Recurse(_) => calls::recurse(cg, args),
         Kind::Memo => memo(cg, &args[0], &args[1]),
         Kind::Search(call) => Ok(script::search(cg, own, call, false)?.remove(0)),
     }

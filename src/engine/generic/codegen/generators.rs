@@ -2,11 +2,11 @@
 
 use super::each::{self, Item, Sink};
 use super::flow::{self, Test};
-use super::{Codegen, Flow, Term, bits, collections, expr, ints, objects, term};
+use super::{Codegen, Flow, Term, bits, boxes, collections, expr, ints, objects, term};
 use crate::engine::generic::ir::{Expr, Kind, Op};
 use crate::engine::generic::kernel::{Alu, Reg};
 use crate::engine::generic::layout::Scalar;
-use crate::model::{Binary, Measure, Type};
+use crate::model::{Binary, Type};
 use crate::value::Value;
 
 /// Whether a list's items are made one at a time, so that it need not be built.
@@ -15,7 +15,7 @@ pub(super) fn is_lazy(list: &Expr) -> bool {
         Kind::For(_) | Kind::Apply(Op::Binary(Binary::Range | Binary::RangeInclusive | Binary::Ray)) => true,
         Kind::If | Kind::Let(_) => list.args[1..].iter().any(is_lazy),
         Kind::Apply(Op::Binary(Binary::Concat)) => list.args.iter().any(is_lazy),
-        _ => false,
+        _ => list.is_arrangements() || boxes::is_described(list, false),
     }
 }
 
@@ -88,13 +88,8 @@ pub(super) fn sum(cg: &mut Codegen, list: &Expr) -> Flow<Term> {
 }
 
 pub(super) fn count(cg: &mut Codegen, list: &Expr) -> Flow<Term> {
-    if list.op() == Some(&Op::Measure(Measure::Cells)) {
-        let cells = cg
-            .sizes
-            .into_iter()
-            .take(3)
-            .try_fold(cg.code.constant(1), |cells, size| ints::multiply(cg, cells, size))?;
-        return Ok(term::of(cg, Scalar::Int, cells));
+    if list.is_box() {
+        return boxes::corners(cg, list)?.count(cg).map(|cells| term::of(cg, Scalar::Int, cells));
     }
     if !is_lazy(list) {
         return expr(cg, list).and_then(|items| collections::count(cg, &items, &list.ty));

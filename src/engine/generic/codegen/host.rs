@@ -6,7 +6,7 @@ use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{BoardForm, FINITE, Form, Scalar, Table};
 use crate::engine::generic::runtime::{SCRATCH, Site};
 use crate::model::Type;
-use crate::value::{TileKind, Value};
+use crate::value::Value;
 
 fn emit(cg: &mut Codegen, site: Site, arguments: &[Reg], is_rare: bool) -> Reg {
     let none = cg.code.constant(0);
@@ -106,21 +106,16 @@ pub(super) fn form_of_type(cg: &Codegen, ty: &Type, is_on_grid: bool) -> Form {
             Scalar::Enum(*id),
             Interval::below(cg.evaluator.model.enums[*id as usize].variants.len().max(1)),
         ),
-        Type::Tile if cg.board.kind() == TileKind::Char => {
-            Form::Scalar(Scalar::Tile(TileKind::Char), Interval::new(0, char::MAX as i64))
-        }
-        Type::Tile => Form::Scalar(Scalar::Tile(TileKind::Number), FINITE),
+        Type::Tile => Form::tile(cg.board.kind()),
         Type::Cell if is_on_grid => Form::ON_GRID,
         Type::Cell | Type::Dir => Form::Point { is_cell: *ty == Type::Cell, ranges: [FINITE; 3] },
         Type::List(item) => Form::List(Some(word(item).into())),
         Type::Set(item) => Form::Set(Some(word(item).into())),
         Type::Record(id, fields) if fields.len() < 64 => Form::Record(*id, fields.iter().map(word).collect()),
-        Type::Table(entry) => {
-            let size = Form::Scalar(Scalar::Int, Interval::of_bits(40));
-            Form::Record(Value::TABLE, [size.clone(), size.clone(), size, Form::List(Some(word(entry).into()))].into())
-        }
+        Type::Table(entry) => Form::table_of(Value::TABLE, word(entry)),
+        Type::Grid => Form::tile_table(cg.board.kind()),
         Type::Costs => Form::Table(Table { tiles: None, width: 4, shape: None }),
-        Type::Record(..) | Type::Text | Type::Grid => Form::Boxed,
+        Type::Record(..) | Type::Text => Form::Boxed,
     }
 }
 

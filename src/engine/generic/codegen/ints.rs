@@ -104,6 +104,23 @@ pub(super) fn multiply(cg: &mut Codegen, a: Reg, b: Reg) -> Flow<Reg> {
     finite(cg, product)
 }
 
+/// `None`, with no code written, unless the exponent is a small constant or the base is a constant beyond 1.
+pub(super) fn power(cg: &mut Codegen, base: Reg, exponent: Reg) -> Flow<Option<Reg>> {
+    match (cg.code.value(base), cg.code.value(exponent)) {
+        (_, Some(count @ 0..=8)) => {
+            let (base, one) = (finite(cg, base)?, cg.code.constant(1));
+            (0..count).try_fold(one, |power, _| multiply(cg, power, base)).map(Some)
+        }
+        (Some(base @ (..=-2 | 2..)), _) if FINITE.has(base) => {
+            let next = |power: &i64| power.checked_mul(base).filter(|next| FINITE.has(*next));
+            let powers: Vec<i64> = std::iter::successors(Some(1), next).collect();
+            flow::check(cg, Alu::Below, exponent, powers.len() as i64)?;
+            Ok(Some(super::constants::lookup(cg, &powers, 0, exponent)))
+        }
+        _ => Ok(None),
+    }
+}
+
 /// The floored quotient and the remainder.
 pub(super) fn divide(cg: &mut Codegen, a: Reg, b: Reg) -> Flow<(Reg, Reg)> {
     let (a, b) = (finite(cg, a)?, finite(cg, b)?);

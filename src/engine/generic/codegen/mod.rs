@@ -8,6 +8,8 @@
 
 mod bits;
 mod board;
+mod boxes;
+mod calls;
 mod cells;
 mod collections;
 mod condition;
@@ -17,18 +19,23 @@ mod expr;
 pub(super) mod flow;
 mod generators;
 mod host;
+mod incremental;
 mod ints;
 mod join;
+mod lists;
 mod masks;
+mod memo;
 mod moves;
 mod objects;
 mod ops;
 mod overlay;
+mod parts;
 mod play;
 mod script;
 mod state;
 mod stmt;
 mod successors;
+mod tables;
 mod term;
 mod tiles;
 
@@ -50,7 +57,7 @@ pub(super) use successors::{Edge, Moves, Unchecked, if_path_ends};
 pub(super) use term::{Term, reg};
 pub(super) use tiles::is_open;
 
-use super::ir::Place;
+use super::ir::{Label, Place};
 use super::kernel::{self, Array, Builder, Interval, Memory, Program, Reg, Scope};
 use super::layout::{BoardForm, Form, Geometry, Layout, Overlay};
 use super::report::Missed;
@@ -168,11 +175,14 @@ pub(super) struct Codegen<'g, 'a> {
     sizes: [Reg; SIZES],
     env: Env,
     flow: flow::Control,
+    /// The ends of the blocks, and the recursions, round the code being written.
+    blocks: Vec<(Label, flow::Label)>,
+    recursions: Vec<calls::Recursion>,
     /// The slot that owns each variable's object.
     slots: FxHashMap<Place, Slot>,
     /// It changes wherever the board may have.
     board_version: u32,
-    /// How many of the moves being written may still be undone.
+    /// How many of the moves and marks being written may still need the log of writes.
     undoable: usize,
     is_in_move: bool,
     /// A cell's index, with the code read there; and with its coordinates. Each holds only within its scope, since the
@@ -227,6 +237,8 @@ impl<'g, 'a> Codegen<'g, 'a> {
             geometry,
             sizes,
             env,
+            blocks: Vec::new(),
+            recursions: Vec::new(),
             slots: FxHashMap::default(),
             board_version: 0,
             undoable: 0,

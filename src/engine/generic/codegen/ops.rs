@@ -4,14 +4,14 @@
 
 use super::{
     Codegen, Flow, Stop, Term, board, cells, collections, condition, constants, expr, flow, generators, host, ints,
-    term, tiles,
+    lists, objects, tables, term, tiles,
 };
 use crate::diagnostic::Cause;
 use crate::engine::generic::ir::{Expr, Op};
 use crate::engine::generic::kernel::{Alu, Reg};
-use crate::engine::generic::layout::{FINITE, Scalar};
+use crate::engine::generic::layout::{FINITE, Form, Scalar};
 use crate::engine::generic::runtime::{Status, is_small_enough};
-use crate::model::{Binary, Measure, Type, Unary};
+use crate::model::{Binary, Measure, Ternary, Type, Unary};
 use crate::value::{TileKind, Value};
 
 /// The most combinations of operands for which an operation is tabulated.
@@ -38,6 +38,20 @@ fn fused(cg: &mut Codegen, own: &Expr, op: &Op) -> Flow<Option<Term>> {
         generators::set(cg, &args[0])
     } else if *op == Op::Binary(Binary::In) {
         expr(cg, &args[0]).and_then(|item| condition::among(cg, &item, &args[1]))
+    } else if matches!(
+        op,
+        Op::Binary(Binary::Box | Binary::Intersection)
+            | Op::Unary(Unary::CellsInRow | Unary::CellsInCol | Unary::TableCells)
+    ) {
+        generators::set(cg, own)
+    } else if *op == Op::Binary(Binary::Tabulate) && args[0].is_box() {
+        tables::over_box(cg, own)
+    } else if *op == Op::Ternary(Ternary::Region) {
+        lists::region(cg, own)
+    } else if let (Op::Field(field), Some(Op::Record)) = (op, args.first().and_then(Expr::op)) {
+        args[0].args.iter().map(|own| expr(cg, own)).collect::<Flow<Vec<Term>>>().map(|mut all| all.swap_remove(*field))
+    } else if own.is_arrangements() {
+        generators::build(cg, &[own], false)
     } else if own.is_range() || *op == Op::Binary(Binary::Ray) {
         generators::list(cg, own)
     } else if collections::as_update(own).is_some() {
@@ -79,6 +93,13 @@ fn lower(cg: &mut Codegen, own: &Expr, op: &Op, operands: &[Term]) -> Flow<Term>
     match op {
         Op::Unary(op) => unary(cg, own, *op, &operands[0]),
         Op::Binary(op) => binary(cg, own, *op, operands[0].clone(), operands[1].clone()),
+        Op::Ternary(Ternary::Slice) => lists::slice(cg, (&operands[0], &own.args[0].ty), [&operands[1], &operands[2]]),
+        Op::Ternary(Ternary::Region) => cg.decline("the evaluator finds a region with such cells or links"),
+        Op::Board => tables::board(cg, own),
+        Op::Record => {
+            let Type::Record(id, _) = own.ty else { unreachable!("a record has a record's type") };
+            objects::record(cg, id, operands.to_vec())
+        }
         Op::Measure(measure) => self::measure(cg, own, *measure),
         Op::Is(pattern) => {
             let wanted = tiles::wanted(cg, pattern, &operands[1..])?;
@@ -152,23 +173,30 @@ fn unary(cg: &mut Codegen, own: &Expr, op: Unary, operand: &Term) -> Flow<Term> 
         Unary::Count | Unary::Sum | Unary::Min | Unary::Max => {
             return cg.decline("only the evaluator can hold these items");
         }
-        Unary::Number
-        | Unary::Letter
-        | Unary::Sign
-        | Unary::Characters
+        Unary::Number => match tiles::tile(cg, operand.clone())? {
+            (TileKind::Number, code) => (Scalar::Int, code),
+            (TileKind::Char, _) => return flow::exit(cg, Status::Fault),
+        },
+        Unary::Sign => {
+            let at_most_one = int(cg).map(|int| cg.code.with(Alu::Min, int, 1))?;
+            (Scalar::Int, cg.code.with(Alu::Max, at_most_one, -1))
+        }
+        Unary::Fill => return tables::filled(cg, &own.ty, operand),
+        Unary::TableRows => (Scalar::Int, tables::sizes(cg, operand, &own.args[0].ty)?[1]),
+        Unary::TableCols => (Scalar::Int, tables::sizes(cg, operand, &own.args[0].ty)?[2]),
+        Unary::TurnRight | Unary::TurnLeft | Unary::TurnBack | Unary::Mirror => {
+            return tables::rearranged(cg, op, operand, &own.ty);
+        }
+        Unary::NumberTable => {
+            return host::apply(cg, own, std::slice::from_ref(operand), Form::tile_table(TileKind::Number));
+        }
+        Unary::Picture => return host::apply(cg, own, std::slice::from_ref(operand), Form::tile_table(TileKind::Char)),
+        Unary::Letter => return host::apply(cg, own, std::slice::from_ref(operand), Form::tile(TileKind::Char)),
+        Unary::Reverse => return lists::reverse(cg, (operand, &own.args[0].ty)),
+        Unary::Characters
         | Unary::CellsInRow
         | Unary::CellsInCol
-        | Unary::Picture
-        | Unary::Fill
-        | Unary::TableRows
-        | Unary::TableCols
         | Unary::TableCells
-        | Unary::TurnRight
-        | Unary::TurnLeft
-        | Unary::TurnBack
-        | Unary::Mirror
-        | Unary::NumberTable
-        | Unary::Reverse
         | Unary::Orderings
         | Unary::Steps
         | Unary::BoxRound => return cg.decline("the evaluator computes this"),
@@ -202,19 +230,34 @@ fn binary(cg: &mut Codegen, own: &Expr, op: Binary, a: Term, b: Term) -> Flow<Te
         Binary::Index => {
             return term::scalar(cg, b).and_then(|(_, index)| collections::item_at(cg, &a, &own.args[0].ty, index));
         }
-        Binary::Lookup => return tiles::table_at(cg, &a, &b),
-        Binary::OnTable
-        | Binary::Tabulate
-        | Binary::Repeat
-        | Binary::IndexOf
-        | Binary::Subsets
-        | Binary::JoinWith
-        | Binary::Box
-        | Binary::Regions
-        | Binary::Pow
-        | Binary::Bit
-        | Binary::Distance
-        | Binary::Intersection => return cg.decline("the evaluator computes this"),
+        Binary::Lookup => return tables::value_at(cg, &a, &own.args[0].ty, &b),
+        Binary::OnTable => (Scalar::Bool, tables::has_cell(cg, &b, &own.args[1].ty, &a)?),
+        Binary::Repeat => return lists::repeat(cg, (&a, &own.ty), b),
+        Binary::IndexOf => return lists::index_of(cg, &a, &b),
+        Binary::Regions => return lists::regions(cg, &a, &b),
+        Binary::Pow => match ints(cg).and_then(|(base, exponent)| ints::power(cg, base, exponent))? {
+            Some(power) => (Scalar::Int, power),
+            None => return host::apply(cg, own, &[a, b], Form::Scalar(Scalar::Int, FINITE)),
+        },
+        Binary::Bit => {
+            let (int, number) = ints(cg)?;
+            let (int, number) = (ints::finite(cg, int)?, ints::finite(cg, number)?);
+            flow::check(cg, Alu::BelowOrEqual, number, i64::MAX)?;
+            let number = cg.code.with(Alu::Min, number, 63);
+            (Scalar::Bool, constants::bit(cg, int, number))
+        }
+        Binary::Distance => {
+            let mut total = cg.code.constant(0);
+            for (a, b) in cells::coordinates(cg, &a)?.into_iter().zip(cells::coordinates(cg, &b)?) {
+                let gap = ints::subtract(cg, a, b).map(|difference| ints::abs(cg, difference))?;
+                total = ints::add(cg, total, gap)?;
+            }
+            (Scalar::Int, total)
+        }
+        Binary::JoinWith => return cg.decline("a text that is not printed at once is built by the evaluator"),
+        Binary::Tabulate | Binary::Subsets | Binary::Box | Binary::Intersection => {
+            return cg.decline("the evaluator computes this");
+        }
         Binary::Range
         | Binary::RangeInclusive
         | Binary::In
@@ -235,7 +278,12 @@ fn binary(cg: &mut Codegen, own: &Expr, op: Binary, a: Term, b: Term) -> Flow<Te
 fn tabulate(cg: &mut Codegen, own: &Expr, op: &Op, operands: &[Term], takes_tiles: bool) -> Flow<Option<Term>> {
     let effects = op.effects(&own.args);
     let is_quick = matches!(op, Op::Field(_) | Op::Binary(Binary::Index | Binary::Lookup));
+    // These may be vast, and where no run comes.
+    let is_few = |count: &Term| matches!(count.value(), Some(Value::Int(..=64)));
     if effects.reads_board
+        || own.is_box()
+        || own.is_arrangements()
+        || (*op == Op::Binary(Binary::Repeat) && !is_few(&operands[1]))
         || (effects.reads_shape && cg.geometry.is_dynamic)
         || matches!(op, Op::List | Op::Measure(_) | Op::Binary(Binary::Range | Binary::RangeInclusive))
     {

@@ -7,7 +7,7 @@ use crate::engine::generic::ir::{Expr, Kind, Op, Place, SearchCall};
 use crate::engine::generic::kernel::Interval;
 use crate::engine::generic::layout::{FINITE, Form, Scalar};
 use crate::engine::generic::runtime::{Site, Status};
-use crate::model::{LocalId, Type, Unary};
+use crate::model::{Binary, LocalId, Type, Unary};
 
 /// Prints a value. A text is printed part by part, and never built.
 pub(super) fn print(cg: &mut Codegen, value: &Expr) -> Flow<()> {
@@ -15,17 +15,30 @@ pub(super) fn print(cg: &mut Codegen, value: &Expr) -> Flow<()> {
     match &value.kind {
         Kind::Apply(Op::Text) => args.iter().try_for_each(|part| print(cg, part)),
         Kind::Apply(Op::Unary(Unary::Join)) => {
-            let mut take = |cg: &mut Codegen, item: Item<'_>| match item {
-                Item::Expr(own) => print(cg, own),
-                Item::Term(own) | Item::Flagged(own, _) => print_term(cg, own),
+            each::stream(cg, &args[0], &mut Sink { weight: 40, takes_flags: false, take: &mut print_item })
+        }
+        Kind::Apply(Op::Binary(Binary::JoinWith)) if let Some(between) = args[1].value() => cg.scoped(|cg| {
+            let is_later = cg.temporary(Term::bool(false));
+            let mut take = |cg: &mut Codegen, item: Item<'_>| {
+                let flag = std::mem::replace(&mut cg.env[is_later].1, Term::bool(true));
+                let flag = term::reg(cg, flag)?;
+                flow::when(cg, flag, |cg| print_term(cg, Term::Known(between.clone())))?;
+                print_item(cg, item)
             };
             each::stream(cg, &args[0], &mut Sink { weight: 40, takes_flags: false, take: &mut take })
-        }
+        }),
         Kind::If if value.ty == Type::Text => {
             flow::fork(cg, Test::Holds(&args[0]), &mut |cg, truth| print(cg, &args[if truth { 1 } else { 2 }]))
         }
         Kind::Let(local) => cg.scoped(|cg| expr::bind(cg, *local, &args[0]).and_then(|()| print(cg, &args[1]))),
         _ => expr(cg, value).and_then(|own| print_term(cg, own)),
+    }
+}
+
+fn print_item(cg: &mut Codegen, item: Item<'_>) -> Flow<()> {
+    match item {
+        Item::Expr(own) => print(cg, own),
+        Item::Term(own) | Item::Flagged(own, _) => print_term(cg, own),
     }
 }
 
@@ -46,7 +59,7 @@ pub(super) fn search(cg: &mut Codegen, own: &Expr, call: &SearchCall, is_seek: b
     }
     let inputs = call.places.iter().copied().zip(host::pass(cg, &inputs)?).collect();
     let results = forms.iter().map(|form| (form.clone(), cg.new_slot())).collect();
-    host::call(cg, Site::Search { id: call.id, inputs, results, is_seek }, &[spent])?;
+    host::call(cg, Site::Search { id: call.id, inputs, results, is_seek, may_forget: cg.undoable == 0 }, &[spent])?;
     Ok(host::results(cg, &forms))
 }
 

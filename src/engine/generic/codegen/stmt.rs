@@ -4,14 +4,14 @@
 
 use super::flow::{self, Label, Loop, Test};
 use super::{
-    Codegen, Flow, Name, Term, board, cells, collections, condition, each, expr, generators, host, ints, masks, moves,
-    objects, play, script, term,
+    Codegen, Flow, Name, Term, board, cells, collections, condition, each, expr, generators, host, incremental, ints,
+    masks, moves, objects, parts, play, script, term,
 };
 use crate::engine::generic::ir::{Action, Expr, Op, Place, Stmt, Usage};
-use crate::engine::generic::kernel::{Alu, Reg};
+use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{BoardForm, Scalar};
-use crate::engine::generic::runtime::Site;
-use crate::model::{LocalId, Measure, Scan, Type};
+use crate::engine::generic::runtime::{LoopState, Site, Status};
+use crate::model::{LocalId, Scan, Type};
 
 /// A loop is checked for a repeated state once in so many turns.
 pub(super) const CHECK_INTERVAL: i64 = 256;
@@ -30,7 +30,7 @@ pub(crate) fn run_one(cg: &mut Codegen, stmt: &Stmt, refused: Label) -> Flow<()>
             Some(_) => collections::update(cg, &args[0], Some(*place)).map(|value| cg.set(*place, value)),
             None => expr(cg, &args[0]).map(|value| assign(cg, *place, value)),
         },
-        Action::AssignItem(place) => assign_item(cg, *place, args),
+        Action::AssignItem(place) => parts::assign(cg, *place, args),
         Action::Write => {
             let (cell, tile) = (expr(cg, &args[0])?, expr(cg, &args[1])?);
             board::write(cg, &cell, tile)
@@ -39,10 +39,68 @@ pub(crate) fn run_one(cg: &mut Codegen, stmt: &Stmt, refused: Label) -> Flow<()>
         Action::Cost => {
             let (cost, before) =
                 (expr(cg, &args[0]).and_then(|cost| term::reg(cg, cost))?, term::reg(cg, cg.named(Name::Cost))?);
-            let (sum, index) = (ints::add(cg, before, cost)?, cg.find(Name::Cost).expect("a move is under way"));
-            (cg.env[index].1, cg.env[index + 1].1) = (term::of(cg, Scalar::Int, sum), Term::bool(true));
+            ints::add(cg, before, cost).map(|sum| set_cost(cg, sum))
+        }
+        Action::Recost(local) => {
+            let own = moves::cost(cg)?;
+            let is_legal = ints::within(cg, own, Interval::new(0, i64::MAX));
+            flow::exit_unless(cg, is_legal, Status::Fault)?;
+            let cost = cg.scoped(|cg| {
+                cg.bind(Place::Local(*local), term::of(cg, Scalar::Int, own));
+                expr(cg, &args[0]).and_then(|cost| term::reg(cg, cost))
+            })?;
+            // It is a wait added, or what the cost adds to a peak.
+            let cost = cg.code.assume_range(cost, Interval::new(0, i64::MAX));
+            set_cost(cg, cost);
             Ok(())
         }
+        Action::Check => {
+            flow::block(cg, |cg, holds| {
+                flow::block(cg, |cg, fails| {
+                    condition::assume(cg, &args[0], true, fails).and_then(|()| flow::jump(cg, holds))
+                })?;
+                flow::exit(cg, Status::Fault)
+            })?;
+            cells::refine_all(cg);
+            Ok(())
+        }
+        Action::Block(label) => flow::merging(cg, |cg, end| {
+            cg.blocks.push((*label, end));
+            let ran = run(cg, &blocks[0], refused);
+            cg.blocks.pop();
+            ran
+        }),
+        Action::Leave(label) => {
+            let (_, end) = *cg.blocks.iter().rfind(|(own, _)| own == label).expect("its block is round it");
+            flow::jump(cg, end)
+        }
+        Action::Mark(local) => cg.scoped(|cg| {
+            let mark = board::mark(cg)?;
+            cg.bind(Place::Local(*local), mark);
+            cg.undoable += 1;
+            let ran = run(cg, &blocks[0], refused);
+            cg.undoable -= 1;
+            ran
+        }),
+        Action::Undo => expr(cg, &args[0]).and_then(|mark| term::reg(cg, mark)).and_then(|mark| board::undo(cg, mark)),
+        Action::Loop => {
+            let (zero, changing) = (cg.code.constant(0), stmt.usage().writes);
+            let turns = cg.code.variable(zero);
+            flow::repeat(cg, Loop { may_not_end: true, ..Loop::default() }, &mut |cg, _| {
+                run(cg, &blocks[0], refused).and_then(|()| check_repeat(cg, turns, &changing, None))
+            })
+        }
+        &Action::Each { item, is_own_cell } => {
+            let mut turn = |cg: &mut Codegen, cell: Term| {
+                cg.bind(Place::Local(item), cell);
+                run(cg, &blocks[0], refused)
+            };
+            match incremental::each_near_writes(cg, (item, is_own_cell), stmt, &mut turn)? {
+                true => Ok(()),
+                false => each_turn(cg, item, &args[0], &blocks[0], refused),
+            }
+        }
+        Action::Take(signature, made) => play::take(cg, stmt, signature, *made),
         Action::If if select(cg, stmt, refused)? => Ok(()),
         Action::If => {
             flow::fork(cg, Test::Holds(&args[0]), &mut |cg, truth| run(cg, &blocks[usize::from(!truth)], refused))
@@ -88,18 +146,10 @@ pub(super) fn assign(cg: &mut Codegen, place: Place, mut value: Term) {
     cg.set(place, value);
 }
 
-fn assign_item(cg: &mut Codegen, place: Place, args: &[Expr]) -> Flow<()> {
-    let (item, indices) = args.split_last().expect("there is an item");
-    let ty = indices.iter().fold(item.ty.clone(), |inner, _| Type::List(inner.into()));
-    let indices = indices
-        .iter()
-        .map(|index| expr(cg, index).and_then(|index| term::reg(cg, index)))
-        .collect::<Flow<Vec<Reg>>>()?;
-    let mut item = expr(cg, item)?;
-    cells::refine(cg, &mut item);
-    let list = collections::with_item(cg, &cg.get(place), &ty, &indices, &item, place)?;
-    cg.set(place, list);
-    Ok(())
+/// Makes this the cost of the move so far.
+fn set_cost(cg: &mut Codegen, cost: Reg) {
+    let index = cg.find(Name::Cost).expect("a move is under way");
+    (cg.env[index].1, cg.env[index + 1].1) = (term::of(cg, Scalar::Int, cost), Term::bool(true));
 }
 
 /// Does an `if` that only assigns a few scalars without a branch, where a branch would be hard to predict.
@@ -147,9 +197,12 @@ fn each_turn(cg: &mut Codegen, local: LocalId, items: &Expr, body: &[Stmt], refu
         }
         run(cg, body, refused)
     };
-    let is_snapshot =
-        items.is_range() || matches!(items.op(), Some(Op::Measure(Measure::Cells) | Op::Scan(Scan::Cells, _)));
-    let is_undisturbed = !(own.affects(&source) || source.searches || (source.may_fail && own.may_refuse));
+    let is_snapshot = items.is_range()
+        || items.is_box()
+        || items.is_arrangements()
+        || matches!(items.op(), Some(Op::Scan(Scan::Cells, _)));
+    let is_undisturbed =
+        !(own.affects(&source) || source.searches || (source.may_fail && (own.may_refuse || !own.leaves.is_empty())));
     if is_snapshot || (is_undisturbed && generators::is_lazy(items)) {
         return each::each(cg, items, weight, &mut turn);
     }
@@ -173,13 +226,23 @@ pub(super) fn check_repeat(cg: &mut Codegen, turns: Reg, changing: &[Place], als
     let is_due = cg.code.with(Alu::Equal, rest, 0);
     flow::when(cg, is_due, |cg| {
         let moves = if also.is_some() { CHECK_INTERVAL as u64 } else { 0 };
-        let bound = changing.iter().filter(|place| **place != Place::Spent && cg.find(Name::Place(**place)).is_some());
-        let terms: Vec<Term> = bound.map(|place| cg.get(*place)).chain(also).collect();
-        let forms = host::pass(cg, &terms)?;
-        let slots = forms.iter().filter(|form| form.is_object()).map(|_| cg.new_slot()).collect();
-        let reads_board = changing.contains(&Place::Board) && cg.layout.board == BoardForm::Mutable;
+        let terms: Vec<Term> = changing_terms(cg, changing).into_iter().chain(also).collect();
+        let state = pass_state(cg, &terms, changing)?;
         let samples = cg.code.with(Alu::Shr, turns, CHECK_INTERVAL.ilog2().into());
         let sample = cg.code.with(Alu::Sub, samples, 1);
-        host::call_rarely(cg, Site::CheckRepeat { forms, reads_board, slots, moves }, &[sample]).map(drop)
+        host::call_rarely(cg, Site::CheckRepeat { state, moves }, &[sample]).map(drop)
     })
+}
+
+/// The values of those places that are in scope, `spent` aside.
+pub(super) fn changing_terms(cg: &Codegen, changing: &[Place]) -> Vec<Term> {
+    let bound = changing.iter().filter(|place| **place != Place::Spent && cg.find(Name::Place(**place)).is_some());
+    bound.map(|place| cg.get(*place)).collect()
+}
+
+/// Puts the state of a loop into `SCRATCH` for the next call.
+pub(super) fn pass_state(cg: &mut Codegen, terms: &[Term], changing: &[Place]) -> Flow<LoopState> {
+    let forms = host::pass(cg, terms)?;
+    let slots = forms.iter().filter(|form| form.is_object()).map(|_| cg.new_slot()).collect();
+    Ok(LoopState { forms, slots, has_board: changing.contains(&Place::Board) && cg.layout.board == BoardForm::Mutable })
 }

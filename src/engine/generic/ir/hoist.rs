@@ -16,10 +16,14 @@ pub(crate) struct Invariant {
 fn is_costly(expr: &Expr) -> bool {
     let has_items = |expr: &Expr| expr.ty.item().is_some();
     match &expr.kind {
-        Kind::For(_) | Kind::Exists | Kind::Search(_) => true,
+        Kind::For(_) | Kind::Exists | Kind::Search(_) | Kind::Call(_) => true,
+        // Building these would be the costly way.
+        _ if expr.is_arrangements() => false,
+        Kind::Apply(Op::Unary(Unary::Fill) | Op::Board) => true,
+        Kind::Apply(Op::Unary(_)) if matches!(expr.ty, Type::Table(_) | Type::Grid) => true,
         Kind::Apply(Op::Scan(..) | Op::Measure(Measure::Border | Measure::Cells)) => true,
         Kind::Apply(Op::Unary(Unary::Count) | Op::Binary(Binary::Index)) => is_costly(&expr.args[0]),
-        Kind::Apply(Op::Binary(Binary::In) | Op::List | Op::Field(_)) => false,
+        Kind::Apply(Op::Binary(Binary::In) | Op::List | Op::Record | Op::Field(_)) => false,
         Kind::Apply(_) => expr.args.iter().any(has_items),
         Kind::Let(_) => expr.args.iter().any(is_costly),
         _ => false,
@@ -37,6 +41,13 @@ fn is_streamed(parent: &Expr, index: usize) -> bool {
 
 /// Takes the invariants out of a problem.
 pub(in crate::engine::generic) fn hoist_invariants(problem: &mut Problem) -> Vec<Invariant> {
+    fn invariant(value: Expr, found: &mut Vec<Invariant>, locals: &Locals) -> Expr {
+        let local = found.iter().find(|own| own.value == value).map(|own| own.local).unwrap_or_else(|| {
+            found.push(Invariant { local: locals.fresh(), value: value.clone() });
+            found[found.len() - 1].local
+        });
+        Expr::read(Place::Local(local), value.ty, value.span)
+    }
     fn visit(
         expr: &mut Expr,
         may_hoist: bool,
@@ -53,15 +64,19 @@ pub(in crate::engine::generic) fn hoist_invariants(problem: &mut Problem) -> Vec
                         .iter()
                         .all(|end| matches!(end.value(), Some(Value::Int(-1000..=1000) | Value::Tile(Tile::Char(_)))))
             };
-            let is_lazy = expr.find(&is_vast).is_some();
+            let may_be_vast = |node: &Expr| {
+                matches!(node.kind, Kind::Call(_) | Kind::Recursive(_))
+                    || matches!(node.op(), Some(Op::Binary(Binary::Box | Binary::Repeat)))
+                    || node.is_arrangements()
+            };
+            let is_lazy = expr.find(&|node| is_vast(node) || may_be_vast(node)).is_some();
             let value = if is_lazy { Expr::new(Kind::Generation, [], Type::Int, expr.span) } else { expr.clone() };
-            let local = found.iter().find(|own| own.value == value).map(|own| own.local).unwrap_or_else(|| {
-                found.push(Invariant { local: locals.fresh(), value: value.clone() });
-                found[found.len() - 1].local
-            });
-            let read = Expr::read(Place::Local(local), value.ty, expr.span);
+            let read = invariant(value, found, locals);
             *expr = if is_lazy { read.with(Kind::Memo, [expr.clone()], expr.ty.clone()) } else { read };
             return;
+        }
+        if expr.memo_inputs().is_some_and(|inputs| inputs.into_iter().all(is_fixed)) {
+            expr.args[0] = invariant(expr.args[0].clone(), found, locals);
         }
         add_semi_join(expr, is_fixed);
         for index in 0..expr.args.len() {
@@ -122,6 +137,19 @@ pub(in crate::engine::generic) fn memoise(block: &mut Vec<Stmt>, locals: &Locals
     Memoiser { loops: Vec::new(), locals }.block(block);
 }
 
+/// `memoise`, for the generators in one value.
+pub(in crate::engine::generic) fn memoise_value(mut value: Expr, locals: &Locals) -> Expr {
+    Memoiser { loops: Vec::new(), locals }.expr(&mut value, true);
+    value
+}
+
+/// `memoise_value`, for the body of a recursion, which is a loop over the values of its parameters.
+pub(super) fn memoise_recursion(mut body: Expr, parameters: &[LocalId], generation: LocalId, locals: &Locals) -> Expr {
+    let calls = Loop { changes: parameters.iter().copied().map(Place::Local).collect(), generation: Some(generation) };
+    Memoiser { loops: vec![calls], locals }.expr(&mut body, true);
+    body
+}
+
 struct Memoiser<'m> {
     loops: Vec<Loop>,
     locals: &'m Locals,
@@ -133,7 +161,11 @@ impl Memoiser<'_> {
         while index < block.len() {
             let (stmt, mut rest) = (&block[index], Vec::new());
             let is_choice = matches!(stmt.action, Action::Choose(_) | Action::Repeat(_));
-            if !is_choice && !matches!(stmt.action, Action::While | Action::For(_) | Action::Play(_)) {
+            let is_loop = matches!(
+                stmt.action,
+                Action::While | Action::Loop | Action::For(_) | Action::Each { .. } | Action::Play(_)
+            );
+            if !is_choice && !is_loop {
                 let is_seek = matches!(stmt.action, Action::Seek(_));
                 block[index].args.iter_mut().for_each(|arg| self.expr(arg, !is_seek));
                 block[index].blocks.iter_mut().for_each(|inner| self.block(inner));
@@ -145,7 +177,11 @@ impl Memoiser<'_> {
             }
             let stmt = &mut block[index];
             let mut changes = Usage::of_block([&*stmt].into_iter().chain(&rest)).writes.to_vec();
-            if let Action::For(local) | Action::Choose(local) | Action::Repeat(local) = stmt.action {
+            if let Action::For(local)
+            | Action::Each { item: local, .. }
+            | Action::Choose(local)
+            | Action::Repeat(local) = stmt.action
+            {
                 changes.push(Place::Local(local));
             }
             let repeated = usize::from(matches!(stmt.action, Action::While | Action::Play(_)));
@@ -168,11 +204,7 @@ impl Memoiser<'_> {
 
     fn expr(&mut self, expr: &mut Expr, may_memoise: bool) {
         if may_memoise && is_costly(expr) {
-            let usage = Usage::of(expr);
-            let changing = self.loops.iter().rposition(|own| own.changes.iter().any(|place| usage.reads(*place)));
-            let outermost = changing.map_or(0, |index| index + 1);
-            if outermost < self.loops.len() {
-                let generation = *self.loops[outermost].generation.get_or_insert_with(|| self.locals.fresh());
+            if let Some((outermost, generation)) = self.generation(&Usage::of(expr).reads) {
                 let inner = self.loops.split_off(outermost);
                 self.operands(expr);
                 self.loops.extend(inner);
@@ -187,7 +219,17 @@ impl Memoiser<'_> {
         self.operands(expr);
     }
 
+    /// The outermost of the innermost loops that change none of these places, and its generation.
+    fn generation(&mut self, reads: &[Place]) -> Option<(usize, LocalId)> {
+        let changing = self.loops.iter().rposition(|own| own.changes.iter().any(|place| reads.contains(place)));
+        let outermost = changing.map_or(0, |index| index + 1);
+        Some((outermost, *self.loops.get_mut(outermost)?.generation.get_or_insert_with(|| self.locals.fresh())))
+    }
+
     fn operands(&mut self, expr: &mut Expr) {
+        if let Some((_, generation)) = expr.memo_inputs().and_then(|inputs| self.generation(&inputs)) {
+            expr.args[0] = Expr::read(Place::Local(generation), Type::Int, expr.span);
+        }
         if !self.loops.is_empty() {
             add_semi_join(expr, &|place| matches!(place, Place::Global(_)));
         }

@@ -3,12 +3,14 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use std::cell::Cell;
-use std::ptr;
 use std::rc::Rc;
 
+use super::control::{self, Earlier};
+use super::gather::Gathering;
+use super::scope::{declared_by, free_locals, outer_locals};
 use super::{
-    Action, Expr, Kind, Locals, Move, Op, Pattern, PatternPart, Place, Problem, SearchCall, Signature, Stmt, Usage,
-    not, schedule, simplify, simplify_block,
+    Action, Expr, Kind, Label, Locals, Move, Op, Pattern, PatternPart, Place, Problem, SearchCall, Signature, Stmt,
+    Usage, memoise, not, rewrite, routine, schedule, simplify, simplify_block,
 };
 use crate::diagnostic::Span;
 use crate::engine::generic::report::Missed;
@@ -27,8 +29,26 @@ pub(crate) struct Lowering<'a> {
     pub(in crate::engine::generic) locals: Locals,
     /// The queries, `seek`s and `trail`s met, by `SearchCall::id`.
     pub(crate) searches: Vec<&'a model::Expr>,
+    /// Whether the steps and the writes of the script are kept, for its solution or for `trail`.
+    pub(crate) is_recorded: bool,
     nodes: usize,
     depth: usize,
+    surroundings: Surroundings,
+}
+
+/// What the statement being lowered stands in. Each list has the innermost last.
+#[derive(Default)]
+struct Surroundings {
+    /// The blocks that `break` and `continue` leave.
+    loops: Vec<[Label; 2]>,
+    /// The block that `return` leaves, and the local for its value.
+    returns: Vec<(Label, LocalId)>,
+    gatherings: Vec<Gathering>,
+    /// The parameters of the functions, and the ids of those that call themselves.
+    parameters: Vec<LocalId>,
+    recursions: Vec<usize>,
+    /// In a move: the locals for `changed`, and for the time that it waits until.
+    motion: Option<[LocalId; 2]>,
 }
 
 type Lowered<T> = Result<T, Missed>;
@@ -36,7 +56,17 @@ type Lowered<T> = Result<T, Missed>;
 impl<'a> Lowering<'a> {
     pub(crate) fn new(model: &'a Model, is_settled: bool) -> Lowering<'a> {
         let locals = Locals(Rc::new(Cell::new(model.locals.len())));
-        Lowering { model, is_settled, locals, searches: Vec::new(), nodes: 0, depth: 0 }
+        let surroundings = Surroundings::default();
+        Lowering {
+            model,
+            is_settled,
+            locals,
+            searches: Vec::new(),
+            is_recorded: false,
+            nodes: 0,
+            depth: 0,
+            surroundings,
+        }
     }
 
     pub(in crate::engine::generic) fn problem(
@@ -63,38 +93,40 @@ impl<'a> Lowering<'a> {
 
     /// A statement of a script, simplified.
     pub(in crate::engine::generic) fn script(&mut self, stmt: &'a model::Stmt) -> Lowered<Vec<Stmt>> {
-        let outer = free_locals(|visit| stmt.walk(visit), |local| self.is_declared_in(stmt, local));
+        let outer = outer_locals(self.model, stmt);
         Ok(simplify_block(self.block(std::slice::from_ref(stmt))?, &outer))
     }
 
-    /// The locals from outside a script's statement that it reads or assigns.
-    pub(crate) fn outer_locals(&self, stmt: &model::Stmt) -> Vec<LocalId> {
-        free_locals(|visit| stmt.walk(visit), |local| self.is_declared_in(stmt, local))
-    }
-
-    /// A local's declaration is the first statement that assigns it, since `let` is an assignment in the model.
-    fn is_declared_in(&self, stmt: &model::Stmt, local: LocalId) -> bool {
-        let (mut first, mut is_inside) = (None, false);
-        let mut note = |own: &model::Stmt| {
-            first = first.or((declared_by(own) == Some(local)).then_some(ptr::from_ref(own)));
-        };
-        self.model.answer.iter().for_each(|own| own.for_each_stmt(&mut note));
-        stmt.for_each_stmt(&mut |own| is_inside |= first == Some(ptr::from_ref(own)));
-        is_inside
-    }
-
-    fn is_nested_list(&self, place: model::Place, depth: usize) -> bool {
-        let whole = match place {
-            model::Place::Var(var) => &self.model.state[var].ty,
-            model::Place::Local(local) => &self.model.locals[local].ty,
-        };
-        (0..depth).try_fold(whole, |ty, _| ty.item()).is_some()
+    /// What follows the parameters of a move: its block, `after`, and any wait.
+    fn move_body(&mut self, declared: &'a model::Move) -> Lowered<Vec<Stmt>> {
+        let (span, motion) = (declared.span, [self.locals.fresh(), self.locals.fresh()]);
+        let [changed, wait] = motion.map(Place::Local);
+        self.surroundings.motion = Some(motion);
+        let mut body = [self.block(&declared.body)?, self.block(&self.model.after)?].concat();
+        self.surroundings.motion = None;
+        let usage = Usage::of_block(&body);
+        if usage.reads(changed) {
+            let earlier = Earlier::new(&body, &[], (self.model, &self.locals), span);
+            let mut replace = |node: &Expr| (node.place() == Some(changed)).then(|| earlier.differs());
+            body.iter_mut().for_each(|stmt| stmt.for_each_arg(&mut |arg| rewrite(arg, &mut replace)));
+            body = earlier.before(body);
+        }
+        if usage.writes(wait) {
+            let (int, own) = (|place: Place| Expr::read(place, Type::Int, span), self.locals.fresh());
+            let waited = int(wait).binary(Binary::Subtract, int(Place::Spent), Type::Int);
+            body.insert(0, Stmt::assign(wait, int(Place::Spent)));
+            body.push(Stmt::new(
+                Action::Recost(own),
+                [waited.binary(Binary::Add, int(Place::Local(own)), Type::Int)],
+                span,
+            ));
+        }
+        Ok(body)
     }
 
     fn declared_move(&mut self, id: MoveId) -> Lowered<Move> {
         let declared = &self.model.moves[id];
-        let mut rest = self.block(&declared.body)?;
-        rest.extend(self.block(&self.model.after)?);
+        let rest = self.move_body(declared)?;
         let (assigned, mut body, mut parameters) = (Usage::of_block(&rest), Vec::new(), Vec::new());
         for clause in &declared.parameters {
             match clause {
@@ -117,6 +149,69 @@ impl<'a> Lowering<'a> {
         Ok(Move { signature: Signature { id, parameters }, body, span: declared.span })
     }
 
+    /// `take`, which says in `made` whether it has made the move.
+    fn take(&mut self, id: MoveId, arguments: &'a [model::Expr], made: LocalId, span: Span) -> Lowered<Vec<Stmt>> {
+        if self.is_recorded {
+            return Err(Missed::at(span, "a `take` whose move is listed or drawn is made by the evaluator"));
+        }
+        let (declared, mut arguments) = (&self.model.moves[id], self.exprs(arguments)?.into_iter());
+        let (mut out, mut body) = (Vec::new(), Vec::new());
+        for clause in &declared.parameters {
+            let test = self.expr(clause.expr())?;
+            let Clause::For(local, _) = clause else {
+                body.push(Stmt::require(test));
+                continue;
+            };
+            let (argument, held) = (arguments.next().expect("an argument for each"), Place::Local(self.locals.fresh()));
+            let read = Expr::read(held, argument.ty.clone(), argument.span);
+            out.push(Stmt::assign(held, argument));
+            body.push(Stmt::require(read.clone().binary(Binary::In, test, Type::Bool)));
+            body.push(Stmt::assign(Place::Local(*local), read));
+        }
+        body.extend(self.move_body(declared)?);
+        let (action, body) = (Action::Take(Signature { id, parameters: Vec::new() }, made), simplify_block(body, &[]));
+        out.push(Stmt::new(action, [], span).with_blocks([schedule::order_move(body)]));
+        Ok(out)
+    }
+
+    /// The block of a loop, and the label that its `break`s leave.
+    fn turn(&mut self, body: &'a [model::Stmt], span: Span) -> Lowered<(Vec<Stmt>, Label)> {
+        let [end, next] = [self.locals.fresh(), self.locals.fresh()];
+        self.surroundings.loops.push([end, next]);
+        let body = self.block(body)?;
+        self.surroundings.loops.pop();
+        Ok((control::labelled(next, body, span), end))
+    }
+
+    /// The block of a procedure or a function, whose value goes into `result`.
+    fn returning(&mut self, body: &'a [model::Stmt], result: LocalId, span: Span) -> Lowered<Vec<Stmt>> {
+        let end = self.locals.fresh();
+        self.surroundings.returns.push((end, result));
+        let body = self.block(body)?;
+        self.surroundings.returns.pop();
+        Ok(control::labelled(end, body, span))
+    }
+
+    /// What a `settle` or a `suppose` compares with or goes back to. The writes of a `seek` are not in the log.
+    fn earlier(&self, body: &[Stmt], others: &[Place], span: Span) -> Lowered<Earlier> {
+        match body.iter().find_map(|stmt| stmt.find(&|own| matches!(own.action, Action::Seek(_)))) {
+            Some(seek) => {
+                Err(Missed::at(seek.span, "a `settle` or a `suppose` round a `seek` is run by the evaluator"))
+            }
+            None => Ok(Earlier::new(body, others, (self.model, &self.locals), span)),
+        }
+    }
+
+    fn type_of(&self, place: Place) -> Type {
+        match place {
+            Place::Global(global) => self.model.globals[global].ty.clone(),
+            Place::Var(var) => self.model.state[var].ty.clone(),
+            Place::Local(local) => self.model.locals.get(local).map_or(Type::Int, |own| own.ty.clone()),
+            Place::Spent => Type::Int,
+            Place::Board => Type::Grid,
+        }
+    }
+
     fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
         (self.nodes, self.depth) = (self.nodes + 1, self.depth + 1);
         if self.nodes > MAX_NODES || self.depth > MAX_DEPTH {
@@ -129,12 +224,15 @@ impl<'a> Lowering<'a> {
 
     fn block(&mut self, block: &'a [model::Stmt]) -> Lowered<Vec<Stmt>> {
         let mut lowered = Vec::new();
-        block.iter().try_for_each(|stmt| self.nested(stmt.span, |this| this.stmt(stmt, &mut lowered)))?;
+        block
+            .iter()
+            .try_for_each(|stmt| self.nested(stmt.span, |this| this.stmt(stmt).map(|own| lowered.extend(own))))?;
         Ok(lowered)
     }
 
-    fn stmt(&mut self, stmt: &'a model::Stmt, out: &mut Vec<Stmt>) -> Lowered<()> {
-        let span = stmt.span;
+    fn stmt(&mut self, stmt: &'a model::Stmt) -> Lowered<Vec<Stmt>> {
+        let (span, mut out) = (stmt.span, Vec::new());
+        let outside = || Missed::at(span, "this belongs to a statement that the evaluator runs");
         let lowered = match &stmt.kind {
             StmtKind::Require(condition) => Stmt::new(Action::Require, [self.expr(condition)?], span),
             StmtKind::StopIf(condition) => Stmt::new(Action::Require, [not(self.expr(condition)?)], span),
@@ -146,24 +244,25 @@ impl<'a> Lowering<'a> {
             }
             StmtKind::Cost(cost) => Stmt::new(Action::Cost, [self.expr(cost)?], span),
             StmtKind::Assign(target, value) => Stmt::new(Action::Assign(place(*target)), [self.expr(value)?], span),
-            StmtKind::AssignItem(target, indices, _) if !self.is_nested_list(*target, indices.len()) => {
-                return Err(Missed::at(span, "this statement is not compiled"));
-            }
             StmtKind::AssignItem(target, indices, item) => {
                 Stmt::new(Action::AssignItem(place(*target)), self.exprs(indices.iter().chain([item]))?, span)
             }
             StmtKind::Write(cell, tile) => Stmt::new(Action::Write, self.exprs([cell, tile])?, span),
             StmtKind::If(condition, yes, no) => {
-                let condition = self.condition(condition, out)?;
+                let condition = self.condition(condition, &mut out)?;
                 Stmt::new(Action::If, [condition], span).with_blocks([self.block(yes)?, self.block(no)?])
             }
             StmtKind::While(condition, body) => {
                 let mut head = Vec::new();
                 let (span, condition) = (condition.span, self.condition(condition, &mut head)?);
-                Stmt::new(Action::While, [condition], span).with_blocks([head, self.block(body)?])
+                let (body, end) = self.turn(body, span)?;
+                let whole = Stmt::new(Action::While, [condition], span).with_blocks([head, body]);
+                return Ok(control::labelled(end, vec![whole], span));
             }
             StmtKind::For(local, items, body) => {
-                Stmt::new(Action::For(*local), [self.expr(items)?], items.span).with_blocks([self.block(body)?])
+                let (items, span, (body, end)) = (self.expr(items)?, items.span, self.turn(body, span)?);
+                let whole = Stmt::new(Action::For(*local), [items], span).with_blocks([body]);
+                return Ok(control::labelled(end, vec![whole], span));
             }
             StmtKind::Print(items) => {
                 let text = |text: &str| Expr::constant(Value::Text(text.into()), Type::Text, span);
@@ -172,19 +271,51 @@ impl<'a> Lowering<'a> {
                 parts.push(text("\n"));
                 Stmt::new(Action::Print, [Expr::new(Kind::Apply(Op::Text), parts, Type::Text, span)], span)
             }
-            StmtKind::ReplaceBoard(_)
-            | StmtKind::Each(..)
-            | StmtKind::Defer(_)
-            | StmtKind::Settle(..)
-            | StmtKind::Suppose(_)
-            | StmtKind::Break
-            | StmtKind::Continue
-            | StmtKind::Procedure(_)
-            | StmtKind::Return(_)
-            | StmtKind::WaitUntil(_) => {
-                return Err(Missed::at(span, "this statement is not compiled"));
+            StmtKind::ReplaceBoard(table) => return Ok(control::replace_board(self.expr(table)?, &self.locals)),
+            StmtKind::Each(local, items, body) => {
+                self.surroundings.gatherings.push(Gathering::new(*local));
+                let (items, body) = (self.expr(items)?, self.block(body)?);
+                return self.surroundings.gatherings.pop().expect("pushed above").finish(items, body, &self.locals);
             }
-            StmtKind::Attempt(seek) => return self.condition(seek, out).map(drop),
+            StmtKind::Defer(own) if own.place.is_none() && own.path.is_empty() => {
+                return Err(Missed::at(span, "an `each` that replaces the board is run by the evaluator"));
+            }
+            StmtKind::Defer(own) => {
+                let operands = self.exprs(own.path.iter().chain([&own.value]))?.into_iter().map(simplify).collect();
+                let whole = own.place.map_or(Place::Board, place);
+                let (whole, all) = (Expr::read(whole, self.type_of(whole), span), &mut self.surroundings.gatherings);
+                let owner = all.iter().rposition(|gathering| gathering.item == own.each).ok_or_else(outside)?;
+                all[owner + 1..].iter_mut().for_each(|inner| inner.is_self_contained = false);
+                return Ok(all[owner].defer((whole, own.op), operands, &self.locals, span));
+            }
+            StmtKind::Settle(outer, body) => {
+                let span = Span::new(span.start, span.start + "settle".len());
+                let ((pass, end), outer) = (self.turn(body, span)?, outer.iter().copied().map(Place::Local));
+                let earlier = self.earlier(&pass, &outer.collect::<Vec<Place>>(), span)?;
+                return Ok(control::labelled(end, vec![control::settle(&earlier, pass, end)], span));
+            }
+            StmtKind::Suppose(_) if self.is_recorded => {
+                return Err(Missed::at(span, "a `suppose` is run by the evaluator where moves are listed or drawn"));
+            }
+            StmtKind::Suppose(body) => {
+                let body = self.block(body)?;
+                return Ok(control::suppose(&self.earlier(&body, &[Place::Spent], span)?, body));
+            }
+            StmtKind::Break | StmtKind::Continue => {
+                let labels = self.surroundings.loops.last().ok_or_else(outside)?;
+                Stmt::new(Action::Leave(labels[usize::from(matches!(stmt.kind, StmtKind::Continue))]), [], span)
+            }
+            StmtKind::Procedure(body) => return self.returning(body, 0, span),
+            StmtKind::Return(value) => {
+                let (end, result) = *self.surroundings.returns.last().ok_or_else(outside)?;
+                out.extend(self.exprs(value)?.into_iter().map(|value| Stmt::assign(Place::Local(result), value)));
+                Stmt::new(Action::Leave(end), [], span)
+            }
+            StmtKind::WaitUntil(time) => {
+                let wait = Place::Local(self.surroundings.motion.ok_or_else(outside)?[1]);
+                Stmt::assign(wait, Expr::read(wait, Type::Int, span).binary(Binary::Max, self.expr(time)?, Type::Int))
+            }
+            StmtKind::Attempt(attempt) => return self.condition(attempt, &mut out).map(|_| out),
             StmtKind::Play(play) => {
                 let until = play.until.as_ref().map_or(Ok(Expr::bool(false, span)), |until| self.expr(until))?;
                 let within = play
@@ -197,20 +328,22 @@ impl<'a> Lowering<'a> {
             }
         };
         out.push(lowered);
-        Ok(())
+        Ok(out)
     }
 
-    /// The condition of an `if` or a `while`. A `seek` becomes a statement of its own.
+    /// The condition of an `if` or a `while`. A `seek` or a `take` becomes a statement of its own.
     fn condition(&mut self, condition: &'a model::Expr, out: &mut Vec<Stmt>) -> Lowered<Expr> {
         if let ExprKind::Unary(Unary::Not, inner) = &condition.kind {
             return self.condition(inner, out).map(not);
         }
-        let lowered = self.expr(condition)?;
-        if !matches!(condition.kind, ExprKind::Seek(_)) {
-            return Ok(lowered);
-        }
         let found = self.locals.fresh();
-        out.push(Stmt::new(Action::Seek(found), [lowered], condition.span));
+        if let ExprKind::Take(id, arguments) = &condition.kind {
+            out.extend(self.take(*id, arguments, found, condition.span)?);
+        } else if let ExprKind::Seek(_) = condition.kind {
+            out.push(Stmt::new(Action::Seek(found), [self.expr(condition)?], condition.span));
+        } else {
+            return self.expr(condition);
+        }
         Ok(Expr::read(Place::Local(found), Type::Bool, condition.span))
     }
 
@@ -268,27 +401,97 @@ impl<'a> Lowering<'a> {
                 return Ok(Expr { span, ..self.generator(*fold, clauses, item, ty)? });
             }
             ExprKind::Call(arguments, body) => {
+                let outer = self.surroundings.parameters.len();
+                self.surroundings.parameters.extend(arguments.iter().map(|(local, _)| *local));
                 self.depth += arguments.len();
                 let mut lowered = self.expr(body)?;
                 self.depth -= arguments.len();
+                self.surroundings.parameters.truncate(outer);
                 for (local, argument) in arguments.iter().rev() {
-                    lowered = Expr::new(Kind::Let(*local), [self.expr(argument)?, lowered], ty.clone(), span);
+                    let argument = self.expr(argument)?;
+                    // A table over a box needs only its corners, and so the box is not built.
+                    if argument.is_box() && lowered.operands(Binary::Tabulate).is_some() {
+                        let place = Some(Place::Local(*local));
+                        rewrite(&mut lowered, &mut |node| (node.place() == place).then(|| argument.clone()));
+                        continue;
+                    }
+                    lowered = Expr::new(Kind::Let(*local), [argument, lowered], ty.clone(), span);
                 }
                 return Ok(lowered);
             }
-            ExprKind::Changed
-            | ExprKind::Board
-            | ExprKind::Ternary(..)
-            | ExprKind::Record(_)
-            | ExprKind::Block(_)
-            | ExprKind::Recursive(..)
-            | ExprKind::Recurse(..)
-            | ExprKind::Take(..) => {
-                return Err(Missed::at(span, "this expression is not compiled"));
+            ExprKind::Changed => match self.surroundings.motion {
+                Some([changed, _]) => (Kind::Read(Place::Local(changed)), Vec::new()),
+                None => (Kind::Const(Value::Bool(false)), Vec::new()),
+            },
+            ExprKind::Board => (Kind::Apply(Op::Board), Vec::new()),
+            ExprKind::Ternary(op, operands) => (Kind::Apply(Op::Ternary(*op)), self.exprs(operands.iter())?),
+            ExprKind::Record(fields) => (Kind::Apply(Op::Record), self.exprs(fields)?),
+            ExprKind::Block(body) => return self.function(body, expr),
+            ExprKind::Recursive(function, arguments) => return self.recursive(function, arguments, span),
+            ExprKind::Recurse(id, arguments) if self.surroundings.recursions.last() == Some(id) => {
+                (Kind::Recurse(*id), self.exprs(arguments)?)
             }
+            ExprKind::Recurse(..) => {
+                return Err(Missed::at(span, "functions that each call both themselves and the other are evaluated"));
+            }
+            ExprKind::Take(..) => unreachable!("a `take` is the whole of a condition"),
             ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Trail(_) => self.search(expr),
         };
         Ok(Expr::new(kind, args, ty, span))
+    }
+
+    /// The block of a function: as an expression if it is only `let`s, `if`s and `return`s, so that analyses see it.
+    fn function(&mut self, body: &'a [model::Stmt], call: &model::Expr) -> Lowered<Expr> {
+        let mut assigned = self.surroundings.parameters.clone();
+        body.iter().for_each(|stmt| stmt.for_each_stmt(&mut |own| assigned.extend(declared_by(own))));
+        if is_expression(body, &|local| assigned.iter().filter(|own| **own == local).count() == 1) {
+            return self.as_expression(body, call);
+        }
+        let (span, result) = (call.span, self.locals.fresh());
+        let mut lowered = vec![Stmt::assign(Place::Local(result), Expr::int(0, span))];
+        lowered.extend(self.returning(body, result, span)?);
+        let outer = self.surroundings.parameters.clone();
+        let mut lowered = simplify_block(lowered, &[&outer[..], &[result]].concat());
+        memoise(&mut lowered, &self.locals);
+        let result = Expr::read(Place::Local(result), call.ty.clone(), span);
+        Ok(routine::call(lowered, result, &outer, |place| self.type_of(place)))
+    }
+
+    fn as_expression(&mut self, body: &'a [model::Stmt], call: &model::Expr) -> Lowered<Expr> {
+        let (first, rest) = body.split_first().expect("every way returns");
+        self.nested(first.span, |this| {
+            let (kind, args) = if let StmtKind::Return(Some(value)) = &first.kind {
+                return this.expr(value).map(|value| as_type(value, &call.ty));
+            } else if let StmtKind::If(condition, yes, no) = &first.kind {
+                let (condition, yes) = (this.expr(condition)?, this.as_expression(yes, call)?);
+                (Kind::If, vec![condition, yes, this.as_expression(if no.is_empty() { rest } else { no }, call)?])
+            } else if let StmtKind::Assign(model::Place::Local(local), value) = &first.kind {
+                (Kind::Let(*local), vec![this.expr(value)?, this.as_expression(rest, call)?])
+            } else {
+                unreachable!("`is_expression` allows no other")
+            };
+            Ok(Expr::new(kind, args, call.ty.clone(), call.span))
+        })
+    }
+
+    /// One that calls itself only by way of a function round it is substituted, since that one remembers its values.
+    fn recursive(&mut self, function: &'a model::Recursive, arguments: &'a [model::Expr], span: Span) -> Lowered<Expr> {
+        let calls_itself =
+            function.body.any(&|part| matches!(part.kind, ExprKind::Recurse(id, _) if id == function.copy));
+        let (arguments, outer) = (self.exprs(arguments)?, self.surroundings.parameters.len());
+        self.surroundings.parameters.extend(&function.parameters);
+        self.surroundings.recursions.extend(calls_itself.then_some(function.copy));
+        let body = self.expr(&function.body)?;
+        self.surroundings.parameters.truncate(outer);
+        if !calls_itself {
+            let bound = function.parameters.iter().zip(arguments).rev();
+            return Ok(bound.fold(body, |body, (local, value)| {
+                let ty = body.ty.clone();
+                value.with(Kind::Let(*local), [body], ty)
+            }));
+        }
+        self.surroundings.recursions.pop();
+        Ok(routine::recursive((function, simplify(body)), &self.locals, arguments, |place| self.type_of(place), span))
     }
 
     fn generator(&mut self, fold: Fold, clauses: &'a [Clause], item: &'a model::Expr, ty: Type) -> Lowered<Expr> {
@@ -358,51 +561,16 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// The locals that occur in what `walk` visits, less those that an expression there binds and those that `is_own`.
-fn free_locals<'m>(
-    walk: impl FnOnce(&mut &mut dyn FnMut(model::Node<'m>)),
-    is_own: impl Fn(LocalId) -> bool,
-) -> Vec<LocalId> {
-    let (mut used, mut bound) = (Vec::new(), Vec::new());
-    let mut note = |node: model::Node<'m>| match node {
-        model::Node::Stmt(stmt) => {
-            if let Some(Some(model::Place::Local(local))) = stmt.target() {
-                used.push(local);
-            }
-        }
-        model::Node::Expr(expr) => {
-            if let ExprKind::Local(local) = expr.kind {
-                used.push(local);
-            } else if let ExprKind::Call(arguments, _) = &expr.kind {
-                bound.extend(arguments.iter().map(|(local, _)| *local));
-            } else if let ExprKind::Recursive(function, _) = &expr.kind {
-                bound.extend(&function.parameters);
-            } else if let ExprKind::Block(block) = &expr.kind {
-                block.iter().for_each(|stmt| stmt.for_each_stmt(&mut |own| bound.extend(declared_by(own))));
-            } else if let ExprKind::Fold(_, clauses, _) = &expr.kind {
-                bound.extend(
-                    clauses
-                        .iter()
-                        .filter_map(|clause| if let Clause::For(local, _) = clause { Some(*local) } else { None }),
-                );
-            }
-        }
-    };
-    walk(&mut (&mut note as &mut dyn FnMut(model::Node<'m>)));
-    used.sort_unstable();
-    used.dedup();
-    used.retain(|local| !bound.contains(local) && !is_own(*local));
-    used
-}
-
-/// The local that a statement declares, if it is the first to assign it.
-fn declared_by(stmt: &model::Stmt) -> Option<LocalId> {
-    let (StmtKind::Assign(model::Place::Local(local), _) | StmtKind::For(local, ..) | StmtKind::Each(local, ..)) =
-        stmt.kind
-    else {
-        return None;
-    };
-    Some(local)
+/// Whether a function's block returns on every way, by only `if`s and `let`s that are never assigned again.
+fn is_expression(body: &[model::Stmt], is_constant: &impl Fn(LocalId) -> bool) -> bool {
+    let Some((first, rest)) = body.split_first() else { return false };
+    if let StmtKind::If(_, yes, no) = &first.kind {
+        is_expression(yes, is_constant) && is_expression(if no.is_empty() { rest } else { no }, is_constant)
+    } else if let StmtKind::Assign(model::Place::Local(local), _) = first.kind {
+        is_constant(local) && is_expression(rest, is_constant)
+    } else {
+        matches!(first.kind, StmtKind::Return(Some(_)))
+    }
 }
 
 fn place(place: model::Place) -> Place {

@@ -6,11 +6,15 @@
 //! operations on it, and the code generator fuses the two so that no list is built.
 
 mod conditions;
+mod control;
+mod gather;
 mod hoist;
 mod lower;
 mod op;
 mod print;
+mod routine;
 mod schedule;
+mod scope;
 mod simplify;
 mod usage;
 
@@ -18,15 +22,17 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 pub(super) use conditions::{conjuncts, not};
-pub(super) use hoist::{hoist_invariants, memoise};
+pub(super) use hoist::{hoist_invariants, memoise, memoise_value};
 pub(super) use lower::Lowering;
 pub(super) use op::{Op, Pattern, PatternPart};
 pub(super) use print::Printer;
+pub(super) use routine::Routine;
+pub(super) use scope::outer_locals;
 pub(super) use simplify::{rewrite, simplify, simplify_block};
 pub(super) use usage::Usage;
 
 use crate::diagnostic::Span;
-use crate::model::{Binary, GlobalId, LocalId, MoveId, Type, Unary, VarId};
+use crate::model::{Binary, GlobalId, LocalId, Measure, MoveId, Type, Unary, VarId};
 use crate::value::Value;
 
 /// What can be read or assigned.
@@ -71,7 +77,18 @@ pub(super) enum Kind {
     Memo,
     /// The value of each of the call's places.
     Search(Rc<SearchCall>),
+    /// The local of an `Action::Mark`. Whether the board differs from what it was there.
+    Changed,
+    /// The value of each place that the routine captures.
+    Call(Rc<Routine>),
+    /// A generation, for which the routine's values are remembered; its arguments; and what it captures.
+    Recursive(Rc<Routine>),
+    /// The arguments for the `Recursive` round it that has this id.
+    Recurse(usize),
 }
+
+/// Names an `Action::Block`.
+pub(super) type Label = usize;
 
 /// A query, `seek` or `trail`, which compiled code hands back to the evaluator, and so to the planner.
 #[derive(Debug, PartialEq)]
@@ -97,25 +114,46 @@ pub(super) struct Stmt {
 pub(super) enum Action {
     /// The value.
     Assign(Place),
-    /// The indices from the outside in, and the item.
+    /// The way to a part from the outside in, by indices, fields and cells; and the part's value.
     AssignItem(Place),
     /// The cell and the tile.
     Write,
     /// The condition. Unless it holds, the move is illegal or the script stops.
     Require,
+    /// The condition. Unless it holds, the kernel faults.
+    Check,
     Cost,
+    /// The move's whole cost, given in the local what it would have been, which must not be negative.
+    Recost(LocalId),
     /// The condition; two blocks.
     If,
     /// The condition; a block that runs before each test of it, and the body.
     While,
     /// The items; the body.
     For(LocalId),
+    /// A `For` whose body only gathers writes to the board, which the next statements make. If `is_own_cell`, each is
+    /// an `=` on the item itself.
+    Each {
+        item: LocalId,
+        is_own_cell: bool,
+    },
+    /// The body, which runs until it leaves. It faults if it comes back to a state.
+    Loop,
+    /// The body. A `Leave` in it goes on after it.
+    Block(Label),
+    Leave(Label),
+    /// The body, in which the local stands for the board as it was before.
+    Mark(LocalId),
+    /// The local of a `Mark`. It puts that board back.
+    Undo,
     /// One text.
     Print,
     /// A `Kind::Search`. It assigns the variables, the board and `spent`, and to the local whether it succeeded.
     Seek(LocalId),
     /// The `until` condition and the `within` bound; one block for each of these moves.
     Play(Vec<Signature>),
+    /// The move, with its parameters assigned and tested. It assigns to the local whether the move was made.
+    Take(Signature, LocalId),
     /// The items. The rest of the move runs once for each distinct one. It stands only in a move's outermost block.
     Choose(LocalId),
     /// The most turns; the step. After each turn of the step the rest of the move runs, with the local counting turns.
@@ -251,6 +289,23 @@ impl Expr {
         matches!(self.op(), Some(Op::Binary(Binary::Range | Binary::RangeInclusive)))
     }
 
+    /// Whether it is a set of cells that its corners describe.
+    pub(super) fn is_box(&self) -> bool {
+        matches!(
+            self.op(),
+            Some(
+                Op::Binary(Binary::Box)
+                    | Op::Unary(Unary::CellsInRow | Unary::CellsInCol | Unary::TableCells)
+                    | Op::Measure(Measure::Cells)
+            )
+        )
+    }
+
+    /// Whether it is a list of subsets or of orderings.
+    pub(super) fn is_arrangements(&self) -> bool {
+        matches!(self.op(), Some(Op::Binary(Binary::Subsets) | Op::Unary(Unary::Orderings)))
+    }
+
     /// Whether it is the constant list or set of no items.
     pub(super) fn is_empty(&self) -> bool {
         matches!(self.value(), Some(items @ (Value::List(_) | Value::Set(_))) if items.count() == 0)
@@ -280,6 +335,10 @@ impl Stmt {
     pub(super) fn require(condition: Expr) -> Stmt {
         let span = condition.span;
         Stmt::new(Action::Require, [condition], span)
+    }
+
+    pub(super) fn check(condition: Expr) -> Stmt {
+        Stmt { action: Action::Check, ..Stmt::require(condition) }
     }
 
     pub(super) fn with_blocks(self, blocks: impl Into<Vec<Vec<Stmt>>>) -> Stmt {
@@ -331,6 +390,16 @@ impl Problem {
     pub(super) fn for_each_arg(&mut self, visit: &mut impl FnMut(&mut Expr)) {
         self.moves.iter_mut().flat_map(|own| &mut own.body).for_each(|stmt| stmt.for_each_arg(visit));
         self.until.iter_mut().chain(&mut self.ending).for_each(visit);
+    }
+
+    /// Makes each move cost what its cost adds to the dearest so far, so that a path costs its peak.
+    pub(super) fn cost_what_raises_peak(&mut self) {
+        for own in &mut self.moves {
+            let (cost, span) = (self.locals.fresh(), own.span);
+            let [own_cost, peak] = [Place::Local(cost), Place::Spent].map(|place| Expr::read(place, Type::Int, span));
+            let raised = own_cost.binary(Binary::Max, peak.clone(), Type::Int);
+            own.body.push(Stmt::new(Action::Recost(cost), [raised.binary(Binary::Subtract, peak, Type::Int)], span));
+        }
     }
 
     /// What the moves and the conditions read and write.

@@ -6,14 +6,17 @@ use std::sync::Arc;
 use super::Expr;
 use crate::diagnostic::Result;
 use crate::eval::{self, Evaluator, Site, State};
-use crate::model::{self, Binary, Effects, ExprKind, Measure, Scan, Type, Unary};
+use crate::model::{self, Binary, Effects, ExprKind, Measure, Scan, Ternary, Type, Unary};
 use crate::value::{Board, TileSet, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Op {
     Unary(Unary),
     Binary(Binary),
+    Ternary(Ternary),
     Measure(Measure),
+    /// The board, as a table.
+    Board,
     /// Of a cell or a tile, and then the pattern's operands.
     Is(Pattern),
     /// Of the pattern's operands.
@@ -26,6 +29,8 @@ pub(crate) enum Op {
     ToSet,
     /// Of the parts.
     Text,
+    /// Of the fields.
+    Record,
     Field(usize),
 }
 
@@ -49,6 +54,9 @@ impl Op {
         match self {
             Op::Unary(op) => op.row().name.to_owned(),
             Op::Binary(op) => op.row().name.to_owned(),
+            Op::Ternary(op) => op.row().name.to_owned(),
+            Op::Board => "grid".to_owned(),
+            Op::Record => "record".to_owned(),
             Op::Measure(measure) => format!("{measure:?}").to_lowercase(),
             Op::Is(_) => "is".to_owned(),
             Op::Scan(scan, _) => format!("{scan:?}").to_lowercase(),
@@ -67,6 +75,8 @@ impl Op {
         match self {
             Op::Unary(op) => op.row().effects,
             Op::Binary(op) => op.row().effects,
+            Op::Ternary(op) => op.row().effects,
+            Op::Board => on_board,
             Op::Measure(_) => Effects { reads_shape: true, ..pure },
             Op::Is(pattern) if operands[0].ty == Type::Cell => Effects { may_fail: has_range(pattern), ..on_board },
             Op::Is(pattern) => Effects { may_fail: has_range(pattern), ..pure },
@@ -74,7 +84,7 @@ impl Op {
             Op::Point => {
                 Effects { may_fail: operands.iter().any(|part| !matches!(part.value(), Some(Value::Int(_)))), ..pure }
             }
-            Op::List | Op::ToSet | Op::Text | Op::Field(_) => pure,
+            Op::List | Op::ToSet | Op::Text | Op::Record | Op::Field(_) => pure,
         }
     }
 
@@ -106,6 +116,9 @@ impl Op {
         let kind = match self {
             Op::Unary(op) => return eval::unary(*op, next(), &site),
             Op::Binary(op) => return eval::binary(*op, next(), next(), &site),
+            Op::Ternary(op) => return eval::ternary(*op, [next(), next(), next()], &site),
+            Op::Board => ExprKind::Board,
+            Op::Record => ExprKind::Record(operands.map(|field| node(ExprKind::Const(field))).collect()),
             Op::List => return Ok(Value::list(operands)),
             Op::ToSet => ExprKind::Set(next().items().map(|item| node(ExprKind::Const(item))).collect()),
             Op::Measure(measure) => ExprKind::Measure(*measure),

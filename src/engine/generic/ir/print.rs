@@ -37,6 +37,15 @@ impl Printer<'_> {
                 Action::If => format!("if {args}"),
                 Action::While => format!("while {args}"),
                 Action::For(item) => format!("for {} in {args}", local(item)),
+                Action::Check => format!("check {args}"),
+                Action::Recost(cost) => format!("instead of {}, cost {args}", local(cost)),
+                Action::Each { item, .. } => format!("each {} in {args}", local(item)),
+                Action::Loop => "loop".to_owned(),
+                Action::Block(label) => format!("block {label}"),
+                Action::Leave(label) => format!("leave {label}"),
+                Action::Mark(mark) => format!("mark the board as {}", local(mark)),
+                Action::Undo => format!("undo to {args}"),
+                Action::Take(own, made) => format!("{} = take {}", local(made), self.model.moves[own.id].name),
                 Action::Print => format!("print {args}"),
                 Action::Seek(found) => format!("{} = seek {args}", local(found)),
                 Action::Play(_) => format!("play until, within: {args}"),
@@ -75,6 +84,13 @@ impl Printer<'_> {
             Kind::Let(local) => format!("(let {} = {} in {})", self.place(Place::Local(*local)), arg(0), arg(1)),
             Kind::For(local) => format!("(for {} in {}: {})", self.place(Place::Local(*local)), arg(0), arg(1)),
             Kind::Exists => format!("exists({})", arg(0)),
+            Kind::Changed => format!("changed since {}", arg(0)),
+            Kind::Call(routine) | Kind::Recursive(routine) => {
+                let lines = self.block(&routine.body).into_iter().chain([self.expr(&routine.result)]);
+                let body: Vec<String> = lines.map(|line| line.trim().to_owned()).collect();
+                format!("fn {} {{ {} }}({})", routine.id, body.join("; "), self.exprs(&expr.args))
+            }
+            Kind::Recurse(id) => format!("fn {id}({})", self.exprs(&expr.args)),
             Kind::Generation => "new generation".to_owned(),
             Kind::Memo => format!("memo({})", self.exprs(&expr.args)),
             Kind::Search(call) => format!("search {}({})", call.id, self.exprs(&expr.args)),

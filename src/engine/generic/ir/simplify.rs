@@ -63,7 +63,9 @@ fn count_uses(expr: &Expr, place: Place) -> usize {
 fn is_strict_in(expr: &Expr, place: Place) -> bool {
     match expr.kind {
         Kind::Read(own) => own == place,
-        Kind::Apply(_) | Kind::Let(_) => expr.args.iter().any(|arg| is_strict_in(arg, place)),
+        Kind::Apply(_) | Kind::Let(_) | Kind::Call(_) | Kind::Recursive(_) | Kind::Recurse(_) => {
+            expr.args.iter().any(|arg| is_strict_in(arg, place))
+        }
         _ => expr.args.first().is_some_and(|first| is_strict_in(first, place)),
     }
 }
@@ -71,7 +73,10 @@ fn is_strict_in(expr: &Expr, place: Place) -> bool {
 /// Whether `value` may stand in for a name without repeating work or losing an error.
 fn may_substitute(value: &Expr, usage: &Usage, uses: usize, is_strict: bool) -> bool {
     let is_scalar = |node: &Expr| {
-        node.args.is_empty() || (node.op().is_some() && node.ty.item().is_none() && node.ty != Type::Text)
+        let is_whole = matches!(node.ty, Type::List(_) | Type::Set(_) | Type::Text | Type::Table(_) | Type::Grid);
+        matches!(node.kind, Kind::Const(_) | Kind::Read(_))
+            || (node.op().is_some() && !is_whole)
+            || (node.args.is_empty() && node.op() == Some(&Op::List))
     };
     let is_costly = |node: &Expr| {
         !is_scalar(node)
@@ -106,11 +111,15 @@ fn fold_constants(expr: &Expr) -> Option<Value> {
     let operands: Vec<&Value> = expr.args.iter().map(Expr::value).collect::<Option<_>>()?;
     let as_point = |point: Point| if expr.ty == Type::Cell { Value::Cell(point) } else { Value::Dir(point) };
     match (op, &operands[..]) {
-        (Op::List, _) if operands.iter().all(|item| is_small_enough(item, &mut 16)) => Some(Value::list(operands.into_iter().cloned())),
+        (Op::List, _) if operands.iter().all(|item| is_small_enough(item, &mut 16)) => {
+            Some(Value::list(operands.into_iter().cloned()))
+        }
         (Op::ToSet, [list]) if list.items().all(|item| !matches!(item, Value::List(_) | Value::Set(_))) => {
             Some(Value::set(list.items()))
         }
-        (Op::Binary(Binary::Concat), [a, b]) if a.count() + b.count() <= MAX_GROWTH => Some(Value::list(a.items().chain(b.items()))),
+        (Op::Binary(Binary::Concat), [a, b]) if a.count() + b.count() <= MAX_GROWTH => {
+            Some(Value::list(a.items().chain(b.items())))
+        }
         (Op::Binary(Binary::Add), [Value::Int(a), Value::Int(b)]) => a.checked_add(*b).map(Value::Int),
         (Op::Binary(Binary::Subtract), [Value::Int(a), Value::Int(b)]) => a.checked_sub(*b).map(Value::Int),
         (Op::Binary(Binary::Shift), [a, b]) => a.point().checked_add(b.point()).map(as_point),
@@ -152,8 +161,10 @@ pub(in crate::engine::generic) fn simplify_block(block: Vec<Stmt>, outer: &[Loca
 
 fn count_assignments(block: &[Stmt], assigned: &mut Vec<LocalId>) {
     for stmt in block {
-        if let Action::Assign(Place::Local(local)) | Action::AssignItem(Place::Local(local)) | Action::For(local) =
-            stmt.action
+        if let Action::Assign(Place::Local(local))
+        | Action::AssignItem(Place::Local(local))
+        | Action::For(local)
+        | Action::Each { item: local, .. } = stmt.action
         {
             assigned.push(local);
         }
@@ -171,8 +182,8 @@ fn simplify_statements(block: Vec<Stmt>, is_constant: &dyn Fn(LocalId) -> bool) 
         {
             continue;
         }
-        // The moves of a `play` were simplified when they were lowered.
-        if !matches!(stmt.action, Action::Play(_)) {
+        // The moves of a `play` or a `take` were simplified when they were lowered.
+        if !matches!(stmt.action, Action::Play(_) | Action::Take(..)) {
             stmt.blocks = stmt.blocks.into_iter().map(|inner| simplify_statements(inner, is_constant)).collect();
         }
         push_simplified(stmt, &mut done);
@@ -184,7 +195,8 @@ fn simplify_statements(block: Vec<Stmt>, is_constant: &dyn Fn(LocalId) -> bool) 
 fn propagate(place: Place, value: &Expr, rest: &mut [Stmt]) -> bool {
     fn uses_in(stmt: &Stmt, place: Place) -> usize {
         let inner = stmt.blocks.iter().flatten().map(|inner| uses_in(inner, place));
-        let repeats = if stmt.blocks.is_empty() || stmt.action == Action::If { 1 } else { 2 };
+        let repeats =
+            if stmt.blocks.is_empty() || matches!(stmt.action, Action::If | Action::Block(_)) { 1 } else { 2 };
         stmt.args
             .iter()
             .map(|arg| count_uses(arg, place))
@@ -212,7 +224,7 @@ fn propagate(place: Place, value: &Expr, rest: &mut [Stmt]) -> bool {
 /// Appends what a statement with simple parts comes to.
 fn push_simplified(mut stmt: Stmt, out: &mut Vec<Stmt>) {
     match (&stmt.action, stmt.args.first().and_then(Expr::value)) {
-        (Action::Require, Some(Value::Bool(true))) => {}
+        (Action::Require | Action::Check, Some(Value::Bool(true))) => {}
         (Action::Require, None) if stmt.args[0].kind == Kind::And => {
             out.extend(conjuncts(&stmt.args[0]).into_iter().cloned().map(Stmt::require));
         }

@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Action, Expr, Kind, Op, Place, Stmt};
+use super::{Action, Expr, Kind, Label, Op, Place, Stmt};
 use crate::model::{Binary, Unary};
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub(crate) struct Usage {
     pub(crate) may_fail: bool,
     /// It may make the move illegal, or stop the script.
     pub(crate) may_refuse: bool,
+    /// The blocks round it that it may leave.
+    pub(in crate::engine::generic) leaves: SmallVec<[Label; 2]>,
     pub(crate) has_cost: bool,
     pub(crate) has_loop: bool,
     /// It holds a query, a `seek` or a `trail`.
@@ -110,6 +112,21 @@ impl Usage {
                 self.read(Place::Board);
                 self.read(Place::Spent);
             }
+            Kind::Changed => self.read(Place::Board),
+            Kind::Call(routine) | Kind::Recursive(routine) => {
+                (self.has_loop, self.may_fail) = (true, true);
+                self.size += routine.usage.size;
+                self.reads_shape |= routine.usage.reads_shape;
+                self.searches |= routine.usage.searches;
+                if routine.usage.reads(Place::Board) {
+                    self.read(Place::Board);
+                }
+            }
+            Kind::Recurse(_) => {
+                (self.has_loop, self.may_fail) = (true, true);
+                // A look-up in the table of remembered values.
+                self.size += 20;
+            }
             Kind::Const(_) | Kind::If | Kind::And | Kind::Or | Kind::Exists | Kind::Generation | Kind::Memo => {}
         }
     }
@@ -132,10 +149,24 @@ impl Usage {
             }
             Action::Require | Action::Claim(_) | Action::Unreached => self.may_refuse = true,
             Action::Cost => (self.has_cost, self.may_fail) = (true, true),
+            Action::Recost(local) => {
+                (self.has_cost, self.may_fail) = (true, true);
+                self.forget(Place::Local(*local));
+            }
+            Action::Check => self.may_fail = true,
+            Action::Block(label) => self.leaves.retain(|own| own != label),
+            Action::Leave(label) => self.leaves.push(*label),
+            Action::Mark(local) => self.forget(Place::Local(*local)),
+            Action::Undo => self.write(Place::Board),
+            Action::Take(_, made) => {
+                (self.may_fail, self.may_refuse, self.has_cost) = (true, may_refuse, has_cost);
+                self.read(Place::Spent);
+                [Place::Spent, Place::Local(*made)].into_iter().for_each(|place| self.write(place));
+            }
             Action::If | Action::Print => {}
-            Action::While => (self.has_loop, self.may_fail) = (true, true),
+            Action::While | Action::Loop => (self.has_loop, self.may_fail) = (true, true),
             Action::Choose(_) | Action::Repeat(_) => self.has_loop = true,
-            Action::For(local) => {
+            Action::For(local) | Action::Each { item: local, .. } => {
                 self.has_loop = true;
                 self.forget(Place::Local(*local));
             }

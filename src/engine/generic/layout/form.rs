@@ -112,6 +112,26 @@ impl Form {
     pub(crate) const ON_GRID: Form = Form::Cell([0; 3]);
     pub(crate) const INT: Form = Form::Scalar(Scalar::Int, Interval::ANY);
 
+    /// The id of the record that stands for a table of tiles, laid out like any other table.
+    pub(crate) const TILE_TABLE: u32 = Value::TABLE - 1;
+
+    /// The record that holds any table of such values.
+    pub(crate) fn table_of(id: u32, value: Form) -> Form {
+        let size = Form::Scalar(Scalar::Int, Interval::of_bits(40));
+        Form::Record(id, [size.clone(), size.clone(), size, Form::List(Some(value.into()))].into())
+    }
+
+    pub(crate) fn tile(kind: TileKind) -> Form {
+        Form::Scalar(
+            Scalar::Tile(kind),
+            if kind == TileKind::Char { Interval::new(0, char::MAX as i64) } else { FINITE },
+        )
+    }
+
+    pub(crate) fn tile_table(kind: TileKind) -> Form {
+        Form::table_of(Form::TILE_TABLE, Form::tile(kind))
+    }
+
     #[inline]
     pub(crate) fn is_object(&self) -> bool {
         matches!(self, Form::List(_) | Form::Set(_) | Form::Record(..) | Form::Table(_) | Form::Boxed)
@@ -178,10 +198,17 @@ impl Form {
             (Form::List(a), Form::List(b)) => Form::List(join_items(a, b, geometry)),
             (Form::Set(a), Form::Set(b)) => Form::Set(join_items(a, b, geometry)),
             (Form::Record(id, a), Form::Record(_, b)) if a.len() == b.len() => {
-                Form::Record(*id, a.iter().zip(b.iter()).map(|(a, b)| a.join(b, geometry).word(geometry)).collect())
+                let fields: Rc<[Form]> =
+                    a.iter().zip(b.iter()).map(|(a, b)| a.join(b, geometry).word(geometry)).collect();
+                let mixes_tiles = *id == Form::TILE_TABLE && fields.contains(&Form::List(Some(Form::Boxed.into())));
+                if mixes_tiles { Form::Boxed } else { Form::Record(*id, fields) }
             }
             (Form::Table(a), Form::Table(b)) if (a.tiles, a.shape) == (b.tiles, b.shape) => {
                 Form::Table(Table { width: a.width.max(b.width), ..*a })
+            }
+            (Form::Table(Table { tiles: Some(kind), .. }), other @ (Form::Table(_) | Form::Record(..)))
+            | (other @ Form::Record(..), Form::Table(Table { tiles: Some(kind), .. })) => {
+                other.join(&Form::tile_table(*kind), geometry)
             }
             _ => Form::Boxed,
         }

@@ -7,19 +7,20 @@ mod all_paths;
 mod collect_all;
 mod components;
 mod contraction;
+mod distinct;
 mod least_cost;
 mod reachable;
 
 use std::sync::Arc;
 
 use super::compiled::Attempt;
-use super::ir::Problem;
+use super::ir::{Place, Problem, Usage};
 use super::reduce::Reduced;
 use super::runtime::Interrupt;
 use super::search::best_first::{BestFirst, Halt, Record, Request};
 use super::space::{Job, Run, Task};
 use crate::eval::{Finding, Path, Search, Starts, State, Wanted};
-use crate::model::{Ask, Query};
+use crate::model::{Ask, ExprKind, Query};
 use crate::value::{CostTable, Value};
 
 pub(super) use reachable::nearest;
@@ -82,18 +83,24 @@ impl Plan {
 
     pub(super) fn query(&mut self, job: &mut Job<'_, '_>, query: &Query, search: &Search) -> Attempt<Finding> {
         let bare = |value: Value| Finding { value, path: None };
+        if let Some(distinct) = query.distinct.as_ref().filter(|_| !is_distinct_anyway(query, &self.task.usage)) {
+            return distinct::query(job, self, (&query.ask, distinct), search);
+        }
+        // The moves have been made to cost what they add to the peak, which is then what has been spent.
+        let is_peak = matches!(query.ask, Ask::MinPeak | Ask::MinPeakPerCell);
+        let from_nothing = is_peak.then(|| Search { starts: search.starts.clone(), spent: 0, ..*search });
+        let search = from_nothing.as_ref().unwrap_or(search);
         match &query.ask {
-            Ask::AnyPath | Ask::MinCost => Ok(match least_cost::least_cost(job, self, search)? {
+            Ask::AnyPath | Ask::MinCost | Ask::MinPeak => Ok(match least_cost::least_cost(job, self, search)? {
                 Some((_, path)) if query.ask == Ask::AnyPath => Finding { value: Value::Bool(true), path },
                 Some((cost, path)) => Finding { value: Value::Int(cost), path },
                 None => bare(without_paths(&query.ask, search)),
             }),
-            Ask::MinPeak | Ask::MinPeakPerCell => Err(Interrupt::Fault),
             Ask::MaxCost => all_paths::max_cost(job, self, search),
             Ask::CountPaths => all_paths::count_paths(job, self, search).map(bare),
             Ask::CountBestPaths => all_paths::best_paths(job, self, search, None),
             Ask::ReachableOnBestPaths(asked) => all_paths::best_paths(job, self, search, Some(asked)),
-            Ask::MinCostPerCell => reachable::cost_per_cell(job, self, search).map(bare),
+            Ask::MinCostPerCell | Ask::MinPeakPerCell => reachable::cost_per_cell(job, self, search).map(bare),
             Ask::Reachable(asked) => reachable::values(job, self, search, asked).map(bare),
         }
     }
@@ -124,6 +131,16 @@ impl Plan {
             result
         })
     }
+}
+
+/// Whether the query's `distinct`, if any, changes nothing. If it is the only variable that moves change, it forbids just
+/// the paths that come back to a state, and cutting such a round trip out of a path never makes it dearer.
+pub(super) fn is_distinct_anyway(query: &Query, usage: &Usage) -> bool {
+    let Some(distinct) = &query.distinct else { return true };
+    let ExprKind::Var(var) = distinct.kind else { return false };
+    let counts_paths =
+        matches!(query.ask, Ask::MaxCost | Ask::CountPaths | Ask::CountBestPaths | Ask::ReachableOnBestPaths(_));
+    !counts_paths && usage.writes.iter().all(|place| matches!(place, Place::Local(_)) || *place == Place::Var(var))
 }
 
 /// The value of a query that has no paths.

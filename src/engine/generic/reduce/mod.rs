@@ -15,7 +15,7 @@ pub(super) mod small_sets;
 pub(super) mod time_expanded;
 mod unread;
 
-use super::ir::{Action, Expr, Kind, Place, Problem, Stmt};
+use super::ir::{Action, Expr, Kind, Op, Place, Problem, Stmt};
 use super::report::{Missed, Remark, Technique};
 use super::space::Counter;
 use crate::diagnostic::Span;
@@ -74,6 +74,22 @@ pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
         verdict.ok().map(|(found, _)| found)
     }
     let (mut remarks, mut applied) = (Vec::new(), Vec::new());
+    if let Some(span) = beyond_proofs(&problem) {
+        let verdict = Err(Missed::at(span, "no reduction reasons about this"));
+        let remarks = vec![Remark { technique: "reductions", verdict }];
+        let (time_expanded, collect_all, contraction, dead_pieces, small_set) = Default::default();
+        return Reduced {
+            problem,
+            counter: None,
+            applied,
+            remarks,
+            time_expanded,
+            collect_all,
+            contraction,
+            dead_pieces,
+            small_set,
+        };
+    }
     applied.extend(note(&mut remarks, "unread", unread::apply(&mut problem, question)).map(|()| "unread"));
     let time_expanded = note(&mut remarks, "bit-parallel", time_expanded::analyse(&problem, question));
     let collect_all = note(&mut remarks, "collect-all", collect_all::analyse(&problem, question));
@@ -85,6 +101,22 @@ pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
     applied.extend(note(&mut remarks, "hubs", hubs::apply(&mut problem, question)).map(|()| "hubs"));
     let small_set = note(&mut remarks, "small-sets", small_sets::analyse(&problem, question));
     Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, dead_pieces, small_set }
+}
+
+/// A part of the problem that the proofs do not allow for. They take a move to run from top to bottom, to cost the sum
+/// of its `cost`s, and to look at the board only by the operations on cells and patterns.
+fn beyond_proofs(problem: &Problem) -> Option<Span> {
+    let is_opaque = |node: &Expr| match &node.kind {
+        Kind::Call(routine) | Kind::Recursive(routine) => routine.usage.reads(Place::Board),
+        _ => node.op() == Some(&Op::Board),
+    };
+    let stmt = problem.find(|stmt| {
+        use Action::{Block, Check, Each, Loop, Mark, Recost};
+        matches!(stmt.action, Block(_) | Check | Each { .. } | Loop | Mark(_) | Recost(_))
+    });
+    let in_moves = problem.statements().find_map(|stmt| stmt.find_expr(&is_opaque));
+    let expr = in_moves.or_else(|| problem.conditions().find_map(|condition| condition.find(&is_opaque)));
+    stmt.map(|stmt| stmt.span).or(expr.map(|expr| expr.span))
 }
 
 /// The first success among verdicts on several candidates, or else the first failure. All are made.

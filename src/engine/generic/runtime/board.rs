@@ -6,8 +6,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::heap::{HEADER, Heap, LEN, items, reserve};
-use super::{BOARD, WRITES};
+use super::watch::Watches;
+use super::{BOARD, Interrupt, WRITES};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engine::generic::kernel::Memory;
@@ -17,7 +20,9 @@ use crate::value::{Board, Tile, Value};
 /// The words of one write.
 const WRITE: usize = 3;
 /// The log is emptied when it has grown to this many words, so that it stays in the cache.
-const LOG_WORDS: usize = 1 << 12;
+pub(crate) const LOG_WORDS: usize = 1 << 12;
+/// Beyond this many writes to undo, and so many more for each cell, a copy of the board is the cheaper way.
+const MAX_KEPT: (usize, usize) = (1 << 21, 4);
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -30,6 +35,7 @@ pub(crate) struct Log {
     /// In a search: the board at the start, and the list of the cells in which the board at hand differs from it.
     start: Option<Arc<Board>>,
     entered: i64,
+    pub(super) watches: Watches,
     /// Room for `intern` to work in.
     spare_indices: Vec<i64>,
     spare_words: Vec<i64>,
@@ -51,6 +57,7 @@ impl Log {
         memory.put_value(BOARD, Value::Grid(board));
         memory.words_mut(WRITES)[0] = 1;
         (self.seen, self.entered) = (1, 0);
+        self.watches.forget();
     }
 
     #[inline]
@@ -73,6 +80,7 @@ impl Log {
             let log = std::mem::take(&mut memory[WRITES]);
             let (writes, board) = (log[self.seen..used].as_chunks::<WRITE>().0, board_mut(memory));
             self.unasked += writes.len();
+            self.watches.note(writes);
             board.note_writes(
                 writes.iter().map(|&[_, old, new]| (old, new)),
                 self.unasked <= board.shape().cells() / 32 + 4,
@@ -96,15 +104,38 @@ impl Log {
         self.unasked = 0;
     }
 
-    pub(super) fn flush(&mut self, memory: &mut Memory, evaluator: &mut Evaluator<'_>, may_forget: bool) -> Result<()> {
+    pub(super) fn flush(
+        &mut self,
+        memory: &mut Memory,
+        evaluator: &mut Evaluator<'_>,
+        may_forget: bool,
+    ) -> std::result::Result<(), Interrupt> {
         self.catch_up(memory, evaluator, may_forget);
+        if self.seen / WRITE > MAX_KEPT.0 + MAX_KEPT.1 * board(memory).shape().cells() {
+            return Err(Interrupt::Fault);
+        }
         let size = (2 * memory[WRITES].len()).min(LOG_WORDS).max(self.seen + WRITE);
-        reserve(memory, WRITES, size, evaluator.budget)
+        Ok(reserve(memory, WRITES, size, evaluator.budget)?)
+    }
+
+    /// Whether the writes beyond a length have left some cell other than it was. The first write that changed a cell
+    /// has its old code, and the very first such write nearly always settles the matter.
+    pub(super) fn has_changed(&self, memory: &Memory, length: usize) -> bool {
+        let (log, store, mut seen) = (&memory[WRITES], board(memory).store(), FxHashSet::default());
+        let mut changes = log[length..log[0] as usize].as_chunks::<WRITE>().0.iter().filter(|[_, old, new]| old != new);
+        changes.any(|&[index, old, _]| match store.get(index as usize) == Some(old) {
+            true => {
+                seen.insert(index);
+                false
+            }
+            false => !seen.contains(&index),
+        })
     }
 
     pub(super) fn undo(&mut self, memory: &mut Memory, length: usize) {
         let log = std::mem::take(&mut memory[WRITES]);
         let (board, seen) = (board_mut(memory), self.seen.max(length));
+        self.watches.note(log[length..log[0] as usize].as_chunks().0);
         for &[index, old, _] in log[seen..log[0] as usize].as_chunks::<WRITE>().0.iter().rev() {
             board.restore(index as usize, old);
         }

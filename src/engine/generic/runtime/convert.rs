@@ -9,8 +9,8 @@ use super::sets;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engine::generic::kernel::Memory;
-use crate::engine::generic::layout::{Form, Table, is_atom, point_value};
-use crate::value::{Ones, Point, Set, Shape, Value};
+use crate::engine::generic::layout::{Form, Scalar, Table, is_atom, point_value};
+use crate::value::{Board, Ones, Point, Set, Shape, Store, Value};
 
 pub(crate) struct Converter<'c> {
     pub(crate) heap: &'c mut Heap,
@@ -121,6 +121,11 @@ impl Converter<'_> {
                 self.heap.object(record).children =
                     forms.iter().rev().fold(0, |mask, form| mask << 1 | u64::from(form.is_object()));
                 record
+            }
+            (Form::Record(Form::TILE_TABLE, _), Value::Grid(grid)) => {
+                self.budget.reserve(size_of::<Value>() * grid.shape().cells())?;
+                let tiles = grid.shape().indices().filter_map(|index| grid.at(index)).map(Value::Tile);
+                return self.word(&Value::table(grid.shape(), tiles.collect()), form);
             }
             (Form::Table(table), _) => match self.table(value, table)? {
                 Some(value) => self.heap.boxed(self.memory, value),
@@ -246,6 +251,19 @@ impl Converter<'_> {
             Form::Set(item) => {
                 let ordered = self.heap.ordered(self.memory, word, item.as_deref(), self.budget)?;
                 Value::Set(Set::from_ascending(values(&ordered, item.as_deref())?).compacted(self.shape).into())
+            }
+            Form::Record(Form::TILE_TABLE, forms) => {
+                let (&[layers, rows, cols, list], Form::List(Some(tile))) = (items(self.memory, word), &forms[3])
+                else {
+                    unreachable!("a table has three sizes and its tiles")
+                };
+                let Form::Scalar(Scalar::Tile(kind), _) = **tile else { unreachable!("its tiles are of one kind") };
+                let shape = Shape::new(layers as usize, rows as usize, cols as usize);
+                self.budget.reserve(shape.slots())?;
+                let mut store = Store::blank(shape.slots());
+                shape.indices().zip(items(self.memory, list)).for_each(|(index, code)| store.set(index, *code));
+                self.budget.tick(shape.cells() as u64 / 4)?;
+                Value::Grid(Arc::new(Board::new(shape, kind, store)))
             }
             Form::Record(id, forms) => {
                 let fields = forms.iter().zip(items(self.memory, word)).map(|(form, word)| self.value(form, *word));

@@ -9,15 +9,17 @@ use smallvec::SmallVec;
 use super::board::board;
 use super::convert::is_same_object;
 use super::heap::{HEADER, array, items, reserve};
-use super::{BOARD, Converter, Heap, Runtime, SCRATCH, Site, Slot, sets};
+use super::regions::Flood;
+use super::repeats::Checkpoint;
+use super::{BOARD, Converter, Heap, Runtime, SCRATCH, Site, Slot, lists, memo, sets};
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Span};
-use crate::engine::generic::ir::Place;
+use crate::engine::generic::ir::{Op, Place};
 use crate::engine::generic::kernel::{Host, Memory};
 use crate::engine::generic::layout::Form;
-use crate::eval::{Evaluator, Playing, State, Step};
+use crate::eval::{Evaluator, Playing, State, Step, next_places};
 use crate::model;
-use crate::value::{Board, Value};
+use crate::value::Value;
 
 /// Why compiled code stopped short.
 pub(crate) enum Interrupt {
@@ -80,13 +82,9 @@ pub(crate) struct Calls {
     /// By site: how often `Poll` has been called.
     polls: Vec<u64>,
     playing: Option<Playing>,
+    flood: Flood,
     spare_vars: Vec<Value>,
     spare_words: Vec<i64>,
-}
-
-struct Checkpoint {
-    words: Vec<i64>,
-    board: Option<Arc<Board>>,
 }
 
 impl Calls {
@@ -156,6 +154,25 @@ fn on_heap(
         Site::Remove => sets::remove(heap, memory, a, b, budget).map(|()| 0)?,
         Site::Union | Site::Difference => {
             sets::combine(heap, memory, a, b, matches!(site, Site::Union), budget).map(|()| 0)?
+        }
+        &Site::Record { len, children, slot } => {
+            let record = heap.allocate(memory);
+            reserve(memory, array(record), HEADER + len, budget)?;
+            let [fields, words] = memory.fixed_pair(SCRATCH, array(record));
+            words[HEADER..HEADER + len].copy_from_slice(&fields[..len]);
+            words[super::LEN] = len as i64;
+            heap.adopt_children(memory, record, children);
+            heap.put(memory, slot, record)
+        }
+        Site::List(op, slot) => {
+            lists::apply(*op, [a, b], heap, memory, budget).map(|list| heap.put(memory, *slot, list))?
+        }
+        Site::NextPlaces { are_subsets } => {
+            let end = HEADER + items(memory, a).len();
+            next_places(&mut memory.words_mut(array(a))[HEADER..end], are_subsets.then_some(b)).into()
+        }
+        Site::Rehash { key_words, stride } => {
+            memo::rehash(&mut memory[array(a)], *key_words, *stride, budget).map(|()| 0)?
         }
         Site::Sort(_) | Site::Distinct(..) | Site::Extreme(_) | Site::Items(..) | Site::Nth => {
             in_order(site, [a, b], heap, memory, budget)?
@@ -293,7 +310,7 @@ impl Visit<'_, '_> {
     }
 
     #[inline(never)]
-    fn serve(&mut self, site: usize, [a, _]: [i64; 2], memory: &mut Memory) -> Result<i64, Interrupt> {
+    fn serve(&mut self, site: usize, [a, b]: [i64; 2], memory: &mut Memory) -> Result<i64, Interrupt> {
         let Runtime { sites, heap, keys, calls, board: log, shape } = &mut *self.runtime;
         let evaluator = &mut *self.evaluator;
         let budget = evaluator.budget;
@@ -325,6 +342,10 @@ impl Visit<'_, '_> {
                 let op = expr.op().expect("an operation is applied");
                 let value = op.apply(arguments(&converter, operands)?, expr, evaluator, board(converter.memory))?;
                 give(&mut converter, &mut calls.spare_words, [(&value, result, *slot)])?;
+                if *op == Op::Board {
+                    // The result shares the board, so the kernel must get its own copy before it writes again.
+                    converter.memory.value_mut(BOARD);
+                }
                 if let Some(key) = key {
                     let old = calls.remembered.insert(key, (stamp, calls.spare_words[..].into()));
                     if result.is_object() {
@@ -335,12 +356,57 @@ impl Visit<'_, '_> {
             }
             Site::FlushWrites { may_forget } => log.flush(converter.memory, evaluator, *may_forget)?,
             Site::Undo => log.undo(converter.memory, a as usize),
+            Site::HasChanged => return Ok(log.has_changed(converter.memory, a as usize).into()),
+            Site::Revisit { own, slot, may_forget } => {
+                log.catch_up(converter.memory, evaluator, *may_forget);
+                let list = converter.heap.renew(converter.memory, *slot);
+                let mut words = mem::take(&mut converter.memory[array(list)]);
+                words.truncate(HEADER);
+                log.watches.items(
+                    (site, own),
+                    &converter.memory[SCRATCH][..own.inputs],
+                    board(converter.memory),
+                    &mut words,
+                );
+                words[super::LEN] = (words.len() - HEADER) as i64;
+                converter.memory[array(list)] = words;
+                return Ok(list);
+            }
+            Site::Regions { links, slot } => {
+                let list = calls.flood.regions(a, (links, *shape), converter.heap, converter.memory, budget)?;
+                return Ok(converter.heap.put(converter.memory, *slot, list));
+            }
+            Site::Region { tiles, links, slot } => {
+                let among = (tiles.as_ref(), &links[..], *shape);
+                let set = calls.flood.region([a, b], among, converter.heap, converter.memory, budget)?;
+                return Ok(converter.heap.put(converter.memory, *slot, set));
+            }
             Site::EnterBoard => log.enter(converter.memory, a, budget)?,
             Site::InternBoard => return Ok(log.intern(converter.heap, converter.memory, budget)?),
-            Site::CheckRepeat { forms, reads_board, slots, moves } => {
+            Site::CheckRepeat { state, moves } => {
                 budget.visit(*moves)?;
-                log.catch_up(converter.memory, evaluator, false);
-                check_repeat(&mut converter, calls.checkpoints.entry(site), a, forms, slots, *reads_board)?;
+                let earlier = calls.checkpoints.entry(site).or_default();
+                if a > 0 && earlier.is_back(state, &converter)? {
+                    return Err(Interrupt::Fault);
+                }
+                if (a as u64 + 1).is_power_of_two() {
+                    earlier.renew(state, &mut converter);
+                }
+            }
+            Site::SkipCycles { state, first } => {
+                let (earlier, room) =
+                    (calls.checkpoints.entry(site).or_default(), converter.memory[SCRATCH][state.len()]);
+                let cycle = Some(b - earlier.spent).filter(|cost| a > *first && *cost > 0);
+                let skipped = match cycle {
+                    Some(cost) if earlier.is_back(state, &converter)? => room / cost * cost,
+                    _ => 0,
+                };
+                evaluator.note_unrecorded_moves(skipped > 0);
+                if (a as u64).is_power_of_two() {
+                    earlier.renew(state, &mut converter);
+                    earlier.spent = b + skipped;
+                }
+                return Ok(skipped);
             }
             Site::InternKey => return keys.intern(converter.memory, SCRATCH, budget),
             &Site::Claim { words, times } => {
@@ -360,8 +426,8 @@ impl Visit<'_, '_> {
                 evaluator.print_value(&converter.decode(form, &mut &converter.memory[SCRATCH][..])?)?
             }
             Site::Search { .. } => self.search(site, a, memory)?,
-            Site::BeginPlay(forms) => {
-                log.catch_up(converter.memory, evaluator, true);
+            Site::BeginPlay { forms, may_forget } => {
+                log.catch_up(converter.memory, evaluator, *may_forget);
                 log.is_playing = true;
                 let state = State { vars: arguments(&converter, forms)?, board: Arc::clone(board(converter.memory)) };
                 calls.playing = Some(evaluator.begin_play(state, a));
@@ -371,8 +437,8 @@ impl Visit<'_, '_> {
             Site::Played => {
                 calls.playing.as_mut().expect("a play is under way").push(&calls.steps[a as usize], budget)?
             }
-            Site::EndPlay(span) => {
-                log.catch_up(converter.memory, evaluator, true);
+            Site::EndPlay { span, may_forget } => {
+                log.catch_up(converter.memory, evaluator, *may_forget);
                 log.is_playing = false;
                 evaluator.end_play(calls.playing.take().expect("a play is under way"), *span, board(converter.memory));
                 budget.visit(a as u64)?;
@@ -388,9 +454,14 @@ impl Visit<'_, '_> {
 
     fn search(&mut self, site: usize, spent: i64, memory: &mut Memory) -> Result<(), Interrupt> {
         let Runtime { sites, heap, calls, board: log, shape, .. } = &mut *self.runtime;
-        let Site::Search { id, inputs, results, is_seek } = &sites[site] else { unreachable!("the caller matched") };
+        let Site::Search { id, inputs, results, is_seek, may_forget } = &sites[site] else {
+            unreachable!("the caller matched")
+        };
         let evaluator = &mut *self.evaluator;
-        log.catch_up(memory, evaluator, !log.is_playing);
+        log.catch_up(memory, evaluator, *may_forget && !log.is_playing);
+        if *is_seek {
+            log.watches.forget();
+        }
         log.note_reader();
         let mut converter = Converter { heap, memory, shape: *shape, budget: evaluator.budget };
         let (mut vars, mut first) = (mem::take(&mut calls.spare_vars), 0);
@@ -451,35 +522,4 @@ impl Visit<'_, '_> {
         calls.spare_vars = state.vars;
         Ok(())
     }
-}
-
-/// Brent's method, on every so many turns of a loop: those turns repeat if the loop does. `sample` counts them from 0.
-fn check_repeat(
-    converter: &mut Converter<'_>,
-    checkpoint: std::collections::hash_map::Entry<'_, usize, Checkpoint>,
-    sample: i64,
-    forms: &[Form],
-    slots: &[Slot],
-    reads_board: bool,
-) -> Result<(), Interrupt> {
-    let checkpoint = checkpoint.or_insert(Checkpoint { words: Vec::new(), board: None });
-    let words = converter.memory[SCRATCH][..forms.iter().map(Form::len).sum()].to_vec();
-    let forms_by_word = || forms.iter().flat_map(|form| std::iter::repeat_n(form, form.len()));
-    if sample > 0 {
-        let pairs = || words.iter().zip(&checkpoint.words).zip(forms_by_word());
-        let mut is_same = pairs().all(|((a, b), form)| form.is_object() || a == b);
-        for ((a, b), form) in pairs().filter(|(_, form)| form.is_object()) {
-            is_same = is_same && converter.heap.compare(converter.memory, *a, *b, form, converter.budget)?.is_eq();
-        }
-        if is_same && checkpoint.board.as_ref().is_none_or(|own| own == board(converter.memory)) {
-            return Err(Interrupt::Fault);
-        }
-    }
-    if (sample as u64 + 1).is_power_of_two() {
-        for ((word, _), slot) in words.iter().zip(forms_by_word()).filter(|(_, form)| form.is_object()).zip(slots) {
-            converter.heap.keep(converter.memory, *slot, *word);
-        }
-        *checkpoint = Checkpoint { words, board: reads_board.then(|| Arc::new(Board::clone(board(converter.memory)))) };
-    }
-    Ok(())
 }

@@ -5,17 +5,25 @@ mod convert;
 mod heap;
 mod host;
 mod keys;
+mod lists;
+pub(super) mod memo;
+mod regions;
+mod repeats;
 mod sets;
 mod site;
+mod watch;
 
 use std::sync::Arc;
 
-pub(super) use board::Log as BoardLog;
+pub(super) use board::{LOG_WORDS, Log as BoardLog};
 pub(super) use convert::{Converter, is_small_enough, unshares_cheaply};
 pub(super) use heap::{HEADER, Heap, LEN, LIMIT};
 pub(super) use host::{Calls, Deopt, Interrupt};
 pub(super) use keys::Keys;
+pub(super) use lists::ListOp;
+pub(super) use repeats::LoopState;
 pub(super) use site::{Site, Slot};
+pub(super) use watch::Neighbourhood;
 
 use super::kernel::{Array, Kernel, Memory};
 use super::layout::Layout;

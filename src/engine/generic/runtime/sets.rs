@@ -99,6 +99,23 @@ pub(super) fn fill(heap: &mut Heap, memory: &mut Memory, set: i64, keys: &[i64],
     Ok(())
 }
 
+/// `fill`, for distinct keys in any order.
+pub(super) fn fill_unsorted(
+    heap: &mut Heap,
+    memory: &mut Memory,
+    set: i64,
+    keys: &mut [i64],
+    budget: &Budget,
+) -> Result<()> {
+    let least = keys.iter().copied().min().unwrap_or(0);
+    match (0..keys.len()).max_by_key(|index| keys[*index]) {
+        // Bits need only the greatest key to be last.
+        Some(greatest) if is_dense(keys.len(), least, keys[greatest]) => keys.swap(greatest, keys.len() - 1),
+        _ => keys.sort_unstable(),
+    }
+    fill(heap, memory, set, keys, budget)
+}
+
 /// Lengthens the bits of a set that is kept as bits, or is empty, to at least `limit`.
 pub(super) fn cover(memory: &mut Memory, set: i64, limit: usize, budget: &Budget) -> Result<()> {
     let (old, new) = (HEADER + header(memory, set).1 / 64, HEADER + limit.div_ceil(64));

@@ -1,10 +1,12 @@
 //! Host calls: what a kernel cannot do itself. `a` and `b` are the call's two arguments, and further ones pass through
 //! `SCRATCH`. A negative result is a failure, unless the comment says that the call cannot fail.
 
+use super::{ListOp, LoopState, Neighbourhood};
 use crate::diagnostic::Span;
 use crate::engine::generic::ir::{Expr, Place};
 use crate::engine::generic::layout::Form;
 use crate::model::MoveId;
+use crate::value::{Point, TileSet};
 
 /// A root of the heap: it owns a reference to the last object put in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,33 @@ pub(crate) enum Site {
     Items(Slot, Form),
     /// Puts item `b` of set `a`, whose items are no objects, into `SCRATCH`.
     Nth,
+    /// A record of so many words in `SCRATCH`, with a bit for each that is an object.
+    Record {
+        len: usize,
+        children: u64,
+        slot: Slot,
+    },
+    List(ListOp, Slot),
+    /// Steps the list `a` on to the places of the next subset or ordering of `b` items. 0 if there is none, and else 1.
+    NextPlaces {
+        are_subsets: bool,
+    },
+    /// The regions of the set `a`.
+    Regions {
+        links: Vec<Point>,
+        slot: Slot,
+    },
+    /// The region of the cell `a`: among those with these tiles, or else in the set `b`.
+    Region {
+        tiles: Option<TileSet>,
+        links: Vec<Point>,
+        slot: Slot,
+    },
+    /// Doubles the hashed table `a` of a recursion.
+    Rehash {
+        key_words: usize,
+        stride: usize,
+    },
 
     /// The value in `SCRATCH` in another form.
     Convert {
@@ -78,17 +107,30 @@ pub(crate) enum Site {
     },
     /// Takes back the writes beyond the used length `a`.
     Undo,
+    /// 1 if those writes have left the board other than it was, and else 0.
+    HasChanged,
+    /// The list of the items that a repeated `each` must visit.
+    Revisit {
+        own: Neighbourhood,
+        slot: Slot,
+        may_forget: bool,
+    },
     /// Makes the board differ from the start's in the cells of the interned list `a`.
     EnterBoard,
     /// The interned list of the cells in which the board now differs from the start's.
     InternBoard,
-    /// Fails if the values in `SCRATCH` and the board are as at an earlier call since the one with `a` 0. A `play`
-    /// has made so many `moves` since the last call.
+    /// Fails if the state is as at an earlier call since the one with `a` 0. A `play` has made so many `moves` since
+    /// the last call.
     CheckRepeat {
-        forms: Vec<Form>,
-        reads_board: bool,
-        slots: Vec<Slot>,
+        state: LoopState,
         moves: u64,
+    },
+    /// The cost of the whole cycles that a `play` can skip, after `a` moves and with `b` spent. What it may still spend
+    /// follows the state in `SCRATCH`. The state is compared with that at the last power of two of moves, if the
+    /// `first` such call has been made.
+    SkipCycles {
+        state: LoopState,
+        first: i64,
     },
 
     /// The number of the key in `SCRATCH`.
@@ -110,13 +152,20 @@ pub(crate) enum Site {
         inputs: Vec<(Place, Form)>,
         results: Vec<(Form, Slot)>,
         is_seek: bool,
+        may_forget: bool,
     },
     /// A `play` sets out from the variables in `SCRATCH`, with `a` spent.
-    BeginPlay(Vec<Form>),
+    BeginPlay {
+        forms: Vec<Form>,
+        may_forget: bool,
+    },
     /// The `play` took step number `a`.
     Played,
     /// The `play` has ended, `a` moves after its last `CheckRepeat`.
-    EndPlay(Span),
+    EndPlay {
+        span: Span,
+        may_forget: bool,
+    },
     /// The kernel's results are in `SCRATCH`.
     Return(Vec<Form>),
 }

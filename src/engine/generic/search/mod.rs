@@ -9,6 +9,7 @@ mod graph;
 mod groups;
 mod paths;
 mod semiring;
+mod simple_paths;
 pub(super) mod sweep;
 pub(super) mod topological;
 mod trace;
@@ -17,6 +18,7 @@ mod visited;
 pub(super) use graph::{Graph, Node};
 pub(super) use paths::{Count, Longest};
 pub(super) use semiring::{Fold, Semiring, Total};
+pub(super) use simple_paths::{Next, SimplePaths};
 
 use super::kernel::{Array, Interval};
 use super::layout::Packing;

@@ -1,0 +1,200 @@
+//! Calls of functions that have statements, and of functions that call themselves.
+//!
+//! A kernel has no call instruction. A recursion is a loop over a stack of calls, with a table of the values found so
+//! far. Each turn evaluates the body for the top call. If that meets a call whose value is not in the table, it pushes
+//! that call and the turn ends there; the body has no effects, so it is simply evaluated again when its call is back on
+//! top. A call that is met while it is on the stack needs its own value, and the kernel faults.
+//!
+//! The forms of the arguments and of the value are found as those of a loop are: the code is written again with wider
+//! forms until they cover every call in it.
+
+use super::flow::{self, Label, Loop};
+use super::memo::Memo;
+use super::{Codegen, Flow, Stop, Term, cells, expr, host, if_reachable, stmt, term};
+use crate::engine::generic::ir::{Expr, Place, Routine};
+use crate::engine::generic::kernel::{Alu, Interval, Reg};
+use crate::engine::generic::layout::{FINITE, Form, Scalar};
+use crate::engine::generic::runtime::Status;
+
+/// After so many attempts a range that still grows has no bound.
+const PATIENCE: usize = 6;
+
+/// A recursion whose body is being written.
+#[derive(Clone)]
+pub(super) struct Recursion {
+    parameters: Vec<Form>,
+    /// `None` until some way through the body has given a value.
+    result: Option<Form>,
+    memo: Memo,
+    /// Word 0 is the index of the last word in use.
+    stack: Reg,
+    /// The end of a turn.
+    next: Option<Label>,
+    /// Forms that cover the arguments of every call so far.
+    wanted: Vec<Form>,
+}
+
+fn operands(cg: &mut Codegen, args: &[Expr]) -> Flow<Vec<Term>> {
+    let mut terms = args.iter().map(|arg| expr(cg, arg)).collect::<Flow<Vec<Term>>>()?;
+    terms.iter_mut().for_each(|own| cells::refine(cg, own));
+    Ok(terms)
+}
+
+/// `Kind::Call`. Each copy of the body gets slots of its own, since the value of an earlier copy may still be in use.
+pub(super) fn call(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> Flow<Term> {
+    let (captured, slots) = (operands(cg, args)?, std::mem::take(&mut cg.slots));
+    let result = cg.scoped(|cg| {
+        for (place, own) in routine.captured.iter().zip(captured) {
+            cg.bind(*place, own.clone());
+            if routine.usage.writes(*place) {
+                stmt::assign(cg, *place, own);
+            }
+        }
+        let result = cg.temporary(Term::int(0));
+        flow::merging(cg, |cg, end| {
+            routine.body.iter().try_for_each(|own| stmt::run_one(cg, own, end))?;
+            expr(cg, &routine.result).map(|own| cg.env[result].1 = own)
+        })?;
+        Ok(cg.env[result].1.clone())
+    });
+    cg.slots = slots;
+    result
+}
+
+/// `Kind::Recursive`
+pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> Flow<Term> {
+    let terms = operands(cg, args)?;
+    let (generation, (arguments, captured)) =
+        (term::reg(cg, terms[0].clone())?, terms[1..].split_at(routine.parameters.len()));
+    cg.scoped(|cg| {
+        cg.bind(Place::Local(routine.generation), Term::Scalar(Scalar::Word, generation));
+        routine.captured.iter().zip(captured).for_each(|(place, own)| cg.bind(*place, own.clone()));
+        let [table, stack] = [(); 2].map(|()| cg.context.memory.add(vec![0; 8])).map(|array| cg.array(array));
+        let (saved, mut parameters, mut result) =
+            (flow::save(cg), arguments.iter().map(|own| term::form(cg, own)).collect::<Vec<Form>>(), None::<Form>);
+        for attempt in 0.. {
+            let memo = Memo::new(cg, (table, generation), &parameters, result.as_ref());
+            let (wanted, mut given) = (parameters.clone(), result.clone());
+            let (parameters_now, result_now) = (parameters.clone(), result.clone());
+            cg.recursions.push(Recursion {
+                parameters: parameters_now,
+                result: result_now,
+                memo,
+                stack,
+                next: None,
+                wanted,
+            });
+            let value = if_reachable(evaluate(cg, routine, arguments, &mut given));
+            let (wanted, value) = (cg.recursions.pop().expect("pushed above").wanted, value?);
+            let thresholds = if attempt < PATIENCE { cg.observed.thresholds.clone() } else { Vec::new() };
+            let mut stretch = |old: Interval, new: Interval| {
+                let (far, above) = (Form::unbounded(old, new), thresholds.iter().filter(|end| **end >= new.high).min());
+                let high = above.filter(|end| new.high > old.high && FINITE.has(**end)).map_or(far.high, |end| *end);
+                Interval::new(if new.low < old.low && new.low >= 0 { 0 } else { far.low }, high)
+            };
+            if (&wanted, &given) == (&parameters, &result) {
+                return value.ok_or(Stop::Unreachable);
+            }
+            parameters = parameters.iter().zip(wanted).map(|(old, new)| old.widened(new, &mut stretch)).collect();
+            result = given.map(|new| result.as_ref().map_or(new.clone(), |old| old.widened(new, &mut Form::unbounded)));
+            flow::restore(cg, &saved);
+            flow::spend_effort(cg)?;
+        }
+        unreachable!("the attempts do not run out")
+    })
+}
+
+fn innermost(cg: &Codegen) -> Recursion {
+    cg.recursions.last().expect("a recursion is being written").clone()
+}
+
+/// The integers that tell calls apart.
+fn key(cg: &mut Codegen, arguments: &[Term], forms: &[Form]) -> Flow<Vec<Reg>> {
+    Ok(arguments.iter().zip(forms).map(|(own, form)| term::identity(cg, own, form)).collect::<Flow<Vec<_>>>()?.concat())
+}
+
+/// Puts a call that is not in the table on the stack. A call of no integers takes a word all the same.
+fn push(cg: &mut Codegen, own: &Recursion, key: &[Reg], entry: Reg) -> Flow<()> {
+    own.memo.begin(cg, entry, key)?;
+    let top = cg.code.load_word(own.stack, 0, Interval::of_bits(40));
+    let [last, size] = [0, 1].map(|more| cg.code.with(Alu::Add, top, key.len().max(1) as i64 + more));
+    host::reserve(cg, own.stack, size)?;
+    for (word, offset) in key.iter().zip(1..) {
+        let at = cg.code.with(Alu::Add, top, offset);
+        cg.code.store(own.stack, 8, at, *word);
+    }
+    cg.code.store_word(own.stack, 0, last);
+    Ok(())
+}
+
+/// The value of the outermost call. `given` grows to cover the values of the body.
+fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut Option<Form>) -> Flow<Term> {
+    let own = innermost(cg);
+    own.memo.prepare(cg)?;
+    let first = key(cg, arguments, &own.parameters)?;
+    let entry = own.memo.find(cg, &first)?;
+    let (found, is_known) = (cg.code.variable(entry), own.memo.is_known(cg, entry));
+    let is_new = cg.code.not(is_known);
+    flow::when(cg, is_new, |cg| {
+        push(cg, &own, &first, entry)?;
+        flow::repeat(cg, Loop::default(), &mut |cg, done| {
+            let top = cg.code.load_word(own.stack, 0, Interval::of_bits(40));
+            let has_calls = cg.code.with(Alu::NotEqual, top, 0);
+            flow::guard(cg, has_calls, true, done)?;
+            flow::block(cg, |cg, next| {
+                cg.recursions.last_mut().expect("it is being written").next = Some(next);
+                turn(cg, &own, routine, top, given)
+            })
+        })?;
+        own.memo.find(cg, &first).map(|entry| cg.code.assign(found, entry))
+    })?;
+    let Some(result) = &own.result else { return flow::exit(cg, Status::Fault) };
+    let entry = cg.code.snapshot(found, Interval::of_bits(40));
+    Ok(own.memo.value(cg, entry, result))
+}
+
+/// Evaluates the body for the call on top of the stack, and takes that off.
+fn turn(cg: &mut Codegen, own: &Recursion, routine: &Routine, top: Reg, given: &mut Option<Form>) -> Flow<()> {
+    let ranges: Vec<Interval> = own.parameters.iter().flat_map(|form| form.ranges(&cg.geometry)).collect();
+    let below = cg.code.with(Alu::Sub, top, ranges.len().max(1) as i64);
+    let load = |(range, offset): (Interval, i64)| {
+        let at = cg.code.with(Alu::Add, below, offset);
+        cg.code.load(own.stack, 8, at, range)
+    };
+    let key: Vec<Reg> = ranges.into_iter().zip(1..).map(load).collect();
+    let mut words = key.iter().copied();
+    for (local, form) in routine.parameters.iter().zip(&own.parameters) {
+        cg.bind(Place::Local(*local), Term::assemble(form, &mut words));
+    }
+    let mut value = expr(cg, &routine.result)?;
+    cells::refine(cg, &mut value);
+    let form = term::form(cg, &value);
+    *given = Some(given.as_ref().map_or(form.clone(), |old| old.join(&form, &cg.geometry)));
+    if let Some(result) = own.result.as_ref().filter(|result| result.covers(&form, &cg.geometry)) {
+        own.memo.finish(cg, &key, &value, result)?;
+    }
+    cg.code.store_word(own.stack, 0, below);
+    Ok(())
+}
+
+/// `Kind::Recurse`
+pub(super) fn recurse(cg: &mut Codegen, args: &[Expr]) -> Flow<Term> {
+    let (arguments, own) = (operands(cg, args)?, innermost(cg));
+    let (forms, geometry): (Vec<Form>, _) = (arguments.iter().map(|own| term::form(cg, own)).collect(), cg.geometry);
+    let wanted = &mut cg.recursions.last_mut().expect("a recursion is being written").wanted;
+    wanted.iter_mut().zip(&forms).for_each(|(wanted, form)| *wanted = wanted.join(form, &geometry));
+    cg.flow.effects += 1;
+    let next = own.next.expect("a call is in a turn");
+    let Some(result) = &own.result else { return flow::jump(cg, next) };
+    if !own.parameters.iter().zip(&forms).all(|(held, form)| held.covers(form, &geometry)) {
+        // This code will be taken back, and only goes on to find the other calls.
+        let words: Vec<Reg> = result.ranges(&geometry).into_iter().map(|range| cg.code.fresh(range)).collect();
+        return Ok(Term::assemble(result, &mut words.into_iter()));
+    }
+    let key = key(cg, &arguments, &own.parameters)?;
+    let entry = own.memo.find(cg, &key)?;
+    let is_known = own.memo.is_known(cg, entry);
+    let is_new = cg.code.not(is_known);
+    flow::when(cg, is_new, |cg| push(cg, &own, &key, entry).and_then(|()| flow::jump(cg, next)))?;
+    Ok(own.memo.value(cg, entry, result))
+}

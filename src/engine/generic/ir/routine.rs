@@ -1,0 +1,81 @@
+//! Functions that are not substituted into their callers: those with statements, and those that call themselves.
+
+use std::rc::Rc;
+
+use super::hoist::memoise_recursion;
+use super::{Expr, Kind, Locals, Place, Stmt, Usage};
+use crate::diagnostic::Span;
+use crate::model::{LocalId, Recursive, Type};
+
+/// It is closed: all that it reads but the board comes in as an operand of its call, where analyses can see it.
+#[derive(Debug)]
+pub(crate) struct Routine {
+    /// Of a function that calls itself: the number that its `Kind::Recurse`s have, and what they give values to.
+    pub(crate) id: usize,
+    pub(crate) parameters: Vec<LocalId>,
+    /// The local in which its body finds the generation of the call.
+    pub(crate) generation: LocalId,
+    pub(in crate::engine::generic) captured: Vec<Place>,
+    pub(in crate::engine::generic) body: Vec<Stmt>,
+    /// It is evaluated after the body.
+    pub(in crate::engine::generic) result: Expr,
+    pub(crate) usage: Usage,
+}
+
+impl PartialEq for Routine {
+    fn eq(&self, other: &Routine) -> bool {
+        (self.id, &self.captured, &self.body, &self.result) == (other.id, &other.captured, &other.body, &other.result)
+    }
+}
+
+/// The routine, and a read of each place that it captures. `outer` has the locals from outside that it may assign.
+fn close(
+    (id, parameters, generation): (usize, Vec<LocalId>, LocalId),
+    (body, result): (Vec<Stmt>, Expr),
+    outer: &[LocalId],
+    type_of: impl Fn(Place) -> Type,
+    span: Span,
+) -> (Rc<Routine>, Vec<Expr>) {
+    let mut usage = Usage::of_block(&body);
+    usage.add_expr(&result);
+    let is_captured = |place: &Place| match place {
+        Place::Local(local) if parameters.contains(local) || *local == generation => false,
+        Place::Local(local) => outer.contains(local) || !usage.writes(*place),
+        _ => *place != Place::Board,
+    };
+    let captured: Vec<Place> = usage.reads.iter().copied().filter(is_captured).collect();
+    let reads = captured.iter().map(|place| Expr::read(*place, type_of(*place), span)).collect();
+    (Rc::new(Routine { id, parameters, generation, captured, body, result, usage }), reads)
+}
+
+/// A call of statements that leave their value in `result`.
+pub(super) fn call(body: Vec<Stmt>, result: Expr, outer: &[LocalId], type_of: impl Fn(Place) -> Type) -> Expr {
+    let (ty, span) = (result.ty.clone(), result.span);
+    let (routine, captured) = close((0, Vec::new(), LocalId::MAX), (body, result), outer, type_of, span);
+    Expr::new(Kind::Call(routine), captured, ty, span)
+}
+
+/// A call of a function that calls itself.
+pub(super) fn recursive(
+    (function, result): (&Recursive, Expr),
+    locals: &Locals,
+    arguments: Vec<Expr>,
+    type_of: impl Fn(Place) -> Type,
+    span: Span,
+) -> Expr {
+    let (ty, generation) = (result.ty.clone(), Expr::new(Kind::Generation, [], Type::Int, span));
+    let signature = (function.copy, function.parameters.clone(), locals.fresh());
+    let result = memoise_recursion(result, &signature.1, signature.2, locals);
+    let (routine, captured) = close(signature, (Vec::new(), result), &[], type_of, span);
+    generation.with(Kind::Recursive(routine), arguments.into_iter().chain(captured), ty)
+}
+
+impl Expr {
+    /// What the remembered values of a `Kind::Recursive` depend on, if it still has a new generation for each call.
+    pub(super) fn memo_inputs(&self) -> Option<Vec<Place>> {
+        let Kind::Recursive(routine) = &self.kind else { return None };
+        let captured = self.args[1 + routine.parameters.len()..].iter().flat_map(|arg| Usage::of(arg).reads);
+        let board = routine.usage.reads(Place::Board).then_some(Place::Board);
+        (self.args[0].kind == Kind::Generation).then(|| captured.chain(board).collect())
+    }
+}
