@@ -7,9 +7,11 @@ use super::mismatch::Advice;
 use super::order::Part;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expect, Expr, GridForm, GridSize, InputKind, InputStep, ReadForm, ReadItem};
+use crate::model::{
+    self, Expect, Expr, ExprKind, GridForm, GridSize, InputKind, InputStep, ListCount, ListForm, Notation, ReadForm,
+    ReadItem, ReadRange,
+};
 use crate::syntax::ast::{self, Form, ItemKind, ReadKind, StmtKind};
-use crate::value::TileKind;
 
 impl<'a> Checker<'a> {
     /// `places` has each `let`'s place in the model.
@@ -73,7 +75,7 @@ impl<'a> Checker<'a> {
             (StmtKind::Cases { .. }, Some(cases), _) | (StmtKind::Cases { .. }, _, Some(cases)) => (
                 "the input can have only one `cases`",
                 Some(cases),
-                "a repeated part of a case is `read xs = N of (…)`",
+                "a repeated part of a case is a list: `read xs = N of (…)`, or `many of (…)`",
             ),
             (StmtKind::StopIf(_), None, _) => (
                 "`stop if` ends the cases, so it must stand in `cases`",
@@ -141,13 +143,25 @@ impl<'a> Checker<'a> {
         self.conform(value, &Ty::Int, user)
     }
 
-    fn allowed_ints(&mut self, range: Typed, user: &str) -> Expr {
+    /// Holds `range` to be a list or a set of `wanted`, which is an int or a tile.
+    fn allowed(&mut self, range: Typed, wanted: &Ty, user: &str) -> Expr {
         let item = self.items_of(&range, user);
-        if !self.holes.unify(&item, &Ty::Int, range.span) {
-            let advice = Advice::say("this reads an integer; `read t as tile` reads a character");
-            self.refuse(&range, user, "a range of ints", advice);
+        if !self.holes.unify(&item, wanted, range.span) {
+            let (needed, advice) = match wanted {
+                Ty::Int => ("a range of ints", "this reads an integer; `read t as tile in …` reads a character"),
+                _ => ("a range of tiles", "this reads characters, which are written as in `'0'..='9'` or `['L', 'R']`"),
+            };
+            self.refuse(&range, user, needed, Advice::say(advice));
         }
         range.lower()
+    }
+
+    fn read_range(&mut self, range: Option<&'a ast::Expr>, wanted: &Ty, user: &str) -> Option<ReadRange> {
+        let range = self.layout(range?);
+        let values = self.allowed(range, wanted, user);
+        let fields = self.names.locals.iter().map(|&field| ExprKind::Global(self.names.entries[field].id));
+        let fields: Vec<_> = fields.collect();
+        Some(ReadRange { uses_fields: values.any(&|part| fields.contains(&part.kind)), values })
     }
 
     /// A further grid is a step of its own, so one `read` may give several steps.
@@ -168,13 +182,24 @@ impl<'a> Checker<'a> {
 
     fn read_item(&mut self, item: &'a ast::Read) -> ReadItem {
         let (global, entry) = (self.global_of(item), self.names.reads.get(&item.span).copied());
-        let form = match &item.kind {
-            ReadKind::Text(text) => ReadForm::Text(self.nonblank(text, "`read`")),
-            ReadKind::Value(_, Form::Int(range)) => {
-                let range = range.as_ref().map(|range| self.layout(range));
-                ReadForm::Int(global, range.map(|range| self.allowed_ints(range, "`read … in`")))
+        let kind = match &item.kind {
+            ReadKind::Text(text) => model::ReadKind::Text(self.nonblank(text, "`read`").trim().to_owned()),
+            ReadKind::Value(_, form) => {
+                let ty = entry.map_or(Ty::Unknown, |entry| self.names.entries[entry].ty.clone());
+                model::ReadKind::Value(global, self.read_form(form, &ty, item.span))
             }
-            ReadKind::Value(_, Form::Cell(from)) => {
+        };
+        if let Some(field) = entry.filter(|&entry| self.names.entries[entry].kind == Kind::Field) {
+            self.bring_into_scope(field);
+        }
+        ReadItem { kind, span: item.span }
+    }
+
+    /// `ty` is the type that was declared for what `form` reads, in the item at `span`.
+    fn read_form(&mut self, form: &'a Form, ty: &Ty, span: Span) -> ReadForm {
+        match form {
+            Form::Int(range) => ReadForm::Int(self.read_range(range.as_ref(), &Ty::Int, "`read … in`")),
+            Form::Cell(from) => {
                 if let Some((_, span)) = from.filter(|(first, _)| !matches!(first, 0 | 1)) {
                     let diagnostic = Diagnostic::spec("cell-origin", "rows and columns are counted from 0 or from 1");
                     self.report(
@@ -183,31 +208,46 @@ impl<'a> Checker<'a> {
                             .with_help("read two ints, and build the cell with `cell(r, c)`"),
                     );
                 }
-                ReadForm::Cell(global, from.map_or(0, |(first, _)| first))
+                ReadForm::Cell(from.map_or(0, |(first, _)| first))
             }
-            ReadKind::Value(_, Form::Tile(None)) => ReadForm::Tile(global),
-            ReadKind::Value(_, Form::Word(None)) => ReadForm::Word(global),
-            ReadKind::Value(_, Form::List(list))
-                if let ast::List { count, item: Form::Record(fields), apart: None, .. } = &**list =>
-            {
-                let count = self.layout_int(count, "the number of records");
-                let fields =
-                    self.scoped(item.span, |checker| fields.iter().map(|field| checker.read_item(field)).collect());
-                let record = match entry.and_then(|entry| self.names.entries[entry].ty.item()) {
-                    Some(&Ty::Record(record, _)) => record,
-                    _ => 0,
-                };
-                ReadForm::Records { global, record, count, fields }
+            Form::Tile(range) => ReadForm::Tile(self.read_range(range.as_ref(), &Ty::Tile, "`tile in`")),
+            Form::Word(range) => ReadForm::Word(self.read_range(range.as_ref(), &Ty::Tile, "`word in`")),
+            Form::Choice(texts) => {
+                ReadForm::Choice(texts.iter().map(|text| self.nonblank(text, "a choice").into()).collect())
             }
-            ReadKind::Value(..) => {
-                self.bad_grid(item.span, "this form is not read yet", "");
-                ReadForm::Word(global)
+            Form::Grid(grid) => ReadForm::Grid(Box::new(self.grid(grid)), grid.span),
+            Form::Record(fields) => {
+                let fields = self.scoped(span, |checker| fields.iter().map(|field| checker.read_item(field)).collect());
+                ReadForm::Record(if let Ty::Record(record, _) = ty { *record } else { 0 }, fields)
             }
-        };
-        if let Some(field) = entry.filter(|&entry| self.names.entries[entry].kind == Kind::Field) {
-            self.bring_into_scope(field);
+            Form::List(list) => ReadForm::List(Box::new(ListForm {
+                count: self.list_count(list),
+                item: self.read_form(&list.item, ty.item().unwrap_or(&Ty::Unknown), span),
+                apart: list.apart.as_ref().map(|text| self.nonblank(text, "`apart`").trim().to_owned()),
+                span: list.span,
+            })),
         }
-        ReadItem { form, span: item.span }
+    }
+
+    fn list_count(&mut self, list: &'a ast::List) -> ListCount {
+        let user = if matches!(list.item, Form::Record(_)) { "the number of records" } else { "the number of items" };
+        let (word, count) = match &list.count.kind {
+            ast::ExprKind::Name(name) if name.text == "many" => ("many", ListCount::Many),
+            ast::ExprKind::Name(name) if name.text == "line" => ("line", ListCount::Line),
+            _ => return ListCount::Stated(self.layout_int(&list.count, user)),
+        };
+        let field = self.names.locals.iter().rev().find(|&&field| self.names.entries[field].name.text == word);
+        let Some(own) = field.or(self.names.values.get(word)).map(|&own| &self.names.entries[own]) else {
+            return count;
+        };
+        if own.kind == Kind::Let || own.ty == Ty::Int {
+            return ListCount::Stated(self.layout_int(&list.count, user));
+        }
+        let diagnostic = Diagnostic::spec("type-mismatch", format!("{user} needs an int, not the spec's own `{word}`"))
+            .at(list.count.span, "not an int")
+            .at(own.name.span, format!("this hides the `{word}` of `{word} of`"));
+        self.report(diagnostic.with_help(format!("give that `{word}` another name")));
+        count
     }
 
     fn grid(&mut self, grid: &'a ast::Grid) -> GridForm {
@@ -217,12 +257,12 @@ impl<'a> Checker<'a> {
         if ranges == 0 && !sizes.is_empty() {
             return self.sized_grid(grid, sizes, known);
         }
-        if let Some(span) = grid.numbers.or(grid.filled.as_ref().map(|tile| tile.span)) {
-            self.bad_grid(
-                span,
-                "this kind of grid needs an exact size",
-                "read the size first: `read H, W`, then `grid H by W …`",
-            );
+        if let Some(tile) = &grid.filled {
+            let help = "read the size first: `read H, W`, then `grid H by W …`";
+            self.bad_grid(tile.span, "this kind of grid needs an exact size", help);
+        } else if let (Some(span), Some(_)) = (grid.ragged, grid.numbers) {
+            let help = "rows of numbers that differ in length are lists: `read xs = many of line of int`";
+            self.bad_grid(span, "only a grid of characters can be ragged", help);
         } else if sizes.len() == 3 {
             self.bad_grid(grid.span, "a grid with layers needs an exact size", "read the size first: `read L, H, W`");
         } else if let Some(size) = sizes.iter().find(|size| known && size.ty.item().is_none()) {
@@ -233,9 +273,10 @@ impl<'a> Checker<'a> {
         let limits: Vec<_> = sizes
             .into_iter()
             .filter(|size| size.ty.item().is_some())
-            .map(|size| self.allowed_ints(size, "a grid's size"))
+            .map(|size| self.allowed(size, &Ty::Int, "a grid's size"))
             .collect();
-        GridForm::Measured { limits: <[Expr; 2]>::try_from(limits).ok().map(Box::new), ragged: grid.ragged.is_some() }
+        let limits = <[Expr; 2]>::try_from(limits).ok().map(Box::new);
+        GridForm::Measured { limits, ragged: grid.ragged.is_some(), notation: notation(grid) }
     }
 
     fn sized_grid(&mut self, grid: &'a ast::Grid, sizes: Vec<Typed>, known: bool) -> GridForm {
@@ -243,18 +284,16 @@ impl<'a> Checker<'a> {
             let help = "write `grid ragged`, or give ranges: `grid 1..=50 by 1..=50 ragged`";
             self.bad_grid(span, "a ragged grid takes its size from the text", help);
         } else if let (Some(span), Some(_)) = (grid.numbers, &grid.filled) {
-            self.bad_grid(
-                span,
-                "a filled grid is not read",
-                "leave out `of numbers`: `filled 0` makes a grid of numbers",
-            );
+            let words = if grid.is_of_digits { "of digits" } else { "of numbers" };
+            let help = format!("leave out `{words}`: `filled 0` makes a grid of numbers");
+            self.bad_grid(span, "a filled grid is not read", &help);
         }
         let mut sizes: Vec<_> = sizes.into_iter().map(|size| self.conform(size, &Ty::Int, "a grid's size")).collect();
         let mut last = || sizes.pop().unwrap_or_else(|| Typed::unknown(grid.span).lower());
         let (cols, rows) = (last(), last());
         let size = GridSize { layers: sizes.pop(), rows, cols };
         let Some(tile) = &grid.filled else {
-            return GridForm::Sized(size, if grid.numbers.is_some() { TileKind::Number } else { TileKind::Char });
+            return GridForm::Sized(size, notation(grid));
         };
         let tile = self.tile(tile, "`filled`");
         self.settle_needs(tile.span);
@@ -263,5 +302,13 @@ impl<'a> Checker<'a> {
 
     fn bad_grid(&mut self, span: Span, message: &str, help: &str) {
         self.report(Diagnostic::spec("grid-form", message).at(span, "this does not fit").with_help(help));
+    }
+}
+
+fn notation(grid: &ast::Grid) -> Notation {
+    match grid.numbers {
+        None => Notation::Characters,
+        Some(_) if grid.is_of_digits => Notation::Digits,
+        Some(_) => Notation::Numbers,
     }
 }

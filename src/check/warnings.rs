@@ -58,12 +58,12 @@ impl<'a> Checker<'a> {
 
     /// Warns of a board of characters whose symbols are all numbers, and of the reverse.
     pub(super) fn warn_of_symbol_kind(&mut self, board: &GridForm, span: Span) {
-        let (kind, holds, given, help) = match board {
-            GridForm::Filled(..) => return,
-            GridForm::Sized(_, TileKind::Number) => {
+        let (kind, holds, given, help) = match board.notation().map(|notation| notation.kind()) {
+            None => return,
+            Some(TileKind::Number) => {
                 (TileKind::Number, "numbers", "characters", "write the tiles without quotes, or leave out `of numbers`")
             }
-            GridForm::Sized(_, TileKind::Char) | GridForm::Measured { .. } => {
+            Some(TileKind::Char) => {
                 (TileKind::Char, "characters", "numbers", "write the tiles as `'0'`, or read `grid H by W of numbers`")
             }
         };

@@ -8,7 +8,7 @@ use crate::Engine;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
 use crate::input::{self, Strictness};
-use crate::model::GlobalId;
+use crate::model::{GlobalId, Model};
 use crate::value::{Board, Value};
 
 #[derive(Clone, Default)]
@@ -17,7 +17,7 @@ pub(super) struct Draft {
     pub(super) cases: Vec<Scope>,
 }
 
-/// What one block reads. Whatever is missing is still to be drawn, down to the fields of a record.
+/// What one block reads. Whatever is missing is still to be drawn, and so is a `HOLE` in a list.
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     pub(super) values: BTreeMap<GlobalId, Value>,
@@ -59,6 +59,13 @@ impl Scope {
     fn taken(block: &Block, evaluator: &Evaluator) -> Scope {
         let values = block.globals.iter().map(|&global| (global, evaluator.globals[global].clone()));
         Scope { values: values.collect(), board: block.has_board.then(|| evaluator.board.clone()) }
+    }
+
+    /// The shared scope as the case that follows the first `done` sees it.
+    pub(super) fn before_case(&self, model: &Model, done: usize) -> Scope {
+        let mut scope = self.clone();
+        scope.values.extend(model.case.map(|case| (case, Value::Int(done as i64 + 1))));
+        scope
     }
 
     /// Makes these the values that `evaluator` sees.
@@ -103,10 +110,21 @@ impl Scope {
 
     /// The cells, and the items of lists: what it costs to look the scope over.
     pub(super) fn bulk(&self) -> usize {
-        let lists = self.values.values().filter(|value| matches!(value, Value::List(_)));
-        self.cells() + lists.map(Value::count).sum::<usize>()
+        self.board.as_ref().map_or(0, |board| board.shape().cells()) + self.values.values().map(bulk).sum::<usize>()
     }
 }
+
+fn bulk(value: &Value) -> usize {
+    match value {
+        Value::Grid(grid) => grid.shape().cells(),
+        Value::List(items) => items.len() + items.iter().map(bulk).sum::<usize>(),
+        Value::Record(_, fields) => fields.iter().map(bulk).sum(),
+        _ => 0,
+    }
+}
+
+/// Stands for an item of a list that is still to be drawn. No form reads a bool.
+pub(super) const HOLE: Value = Value::Bool(false);
 
 /// The items of a list or the fields of a record.
 pub(super) fn parts(value: &Value) -> &[Value] {

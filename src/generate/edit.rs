@@ -1,9 +1,7 @@
 //! Changes to a scope. After any of them the scope must be fitted again.
 
-use std::sync::Arc;
-
 use super::dice::Dice;
-use super::draft::{GridId, Scope, parts_mut};
+use super::draft::{GridId, HOLE, Scope, parts_mut};
 use super::fit::Cut;
 use super::numbers::Numbers;
 use super::palette::{code_at, holders, random_index};
@@ -11,6 +9,9 @@ use super::plan::Block;
 use super::workshop::Workshop;
 use crate::model::GlobalId;
 use crate::value::{Board, Point, Value};
+
+/// A condition may ask for any length, and a list of more items than this would be refused as too large anyway.
+const LONGEST_RESIZED: usize = 1 << 23;
 
 #[derive(Clone, Debug)]
 pub(super) enum Edit {
@@ -25,6 +26,8 @@ pub(super) enum Edit {
     Move(GlobalId, Numbers),
     /// Draws a value again, or one item of it.
     Redraw(GlobalId, Option<usize>),
+    /// Gives this length to a list whose length nothing states.
+    Resize(GlobalId, usize),
     /// Adds rows and columns to the grids whose size comes from their text.
     Grow([i64; 2]),
 }
@@ -46,7 +49,7 @@ impl<'w> Workshop<'w> {
                 Edit::Remove(tiles, count) => {
                     scope.grid_mut(None).into_iter().for_each(|board| self.remove(board, tiles, *count))
                 }
-                Edit::Assign(global, _) | Edit::Move(global, _) | Edit::Redraw(global, _)
+                Edit::Assign(global, _) | Edit::Move(global, _) | Edit::Redraw(global, _) | Edit::Resize(global, _)
                     if !block.globals.contains(global) => {}
                 Edit::Assign(global, value) => drop(scope.values.insert(*global, value.clone())),
                 Edit::Move(global, tiles) => {
@@ -55,15 +58,15 @@ impl<'w> Workshop<'w> {
                     let cells: Vec<Point> = cells.filter(|cell| cell.layer == 0).collect();
                     scope.values.extend(self.dice.pick(&cells).map(|cell| (*global, Value::Cell(*cell))));
                 }
+                Edit::Resize(global, length) => {
+                    let items = scope.values.get_mut(global).and_then(parts_mut);
+                    items.into_iter().for_each(|items| items.resize((*length).min(LONGEST_RESIZED), HOLE));
+                }
                 Edit::Redraw(global, place) => {
                     let items = scope.values.get_mut(global).and_then(parts_mut);
                     match items.zip(*place).and_then(|(items, place)| items.get_mut(place)) {
-                        Some(Value::Record(_, fields)) => *fields = Arc::default(),
-                        Some(Value::Tile(tile)) => {
-                            let palette = self.plan.palette(tile.kind());
-                            *tile = palette.tile(palette.draw(&mut self.dice));
-                        }
-                        _ => drop(scope.values.remove(global)),
+                        Some(item) => *item = HOLE,
+                        None => drop(scope.values.remove(global)),
                     }
                 }
             }

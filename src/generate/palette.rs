@@ -2,8 +2,9 @@
 
 use super::dice::Dice;
 use super::numbers::Numbers;
+use super::plan::grids_of;
 use crate::input::all_steps;
-use crate::model::{Expr, ExprKind, InputKind, Model, Node, Scan, Unary};
+use crate::model::{Expr, ExprKind, InputKind, Model, Node, Notation, Scan, Unary};
 use crate::value::{Board, Tile, TileKind, TileSet, Value};
 
 /// Control characters and surrogates, which a wide range of tiles may take in but no file can show.
@@ -27,7 +28,15 @@ pub(super) struct Palette {
 
 impl Palette {
     pub(super) fn new(model: &Model, kind: TileKind) -> Palette {
-        let unusable = Numbers::of_ranges(UNPRINTABLE.into_iter().filter(|_| kind == TileKind::Char));
+        let notations = all_steps(&model.input).into_iter().flat_map(grids_of).filter_map(|grid| grid.notation());
+        let notations: Vec<Notation> = notations.collect();
+        let unusable = match kind {
+            TileKind::Char => Numbers::of_ranges(UNPRINTABLE),
+            TileKind::Number if notations.contains(&Notation::Digits) && !notations.contains(&Notation::Numbers) => {
+                Numbers::range(i64::MIN, i64::MAX).without(&digits())
+            }
+            TileKind::Number => Numbers::default(),
+        };
         let usable = |tiles: &TileSet| Numbers::of_tiles(tiles, kind).without(&unusable);
         let symbols = &model.symbols;
         let once = symbols.all.iter().filter(|symbol| symbol.once).map(|symbol| &symbol.tiles);
@@ -121,6 +130,26 @@ impl Palette {
             taken.extend(index.inspect(|&index| board.set(index, self.tile(code))));
         }
     }
+}
+
+/// What a grid of digits can hold.
+pub(super) fn digits() -> Numbers {
+    Numbers::range(0, 9)
+}
+
+/// Those of `codes` that can be read as a tile outside a grid, where white space is skipped.
+pub(super) fn visible(codes: &Numbers) -> Numbers {
+    const SPACES: [(i64, i64); 8] = [
+        (0x20, 0x20),
+        (0xad, 0xad),
+        (0x1680, 0x1680),
+        (0x2000, 0x200f),
+        (0x2028, 0x202f),
+        (0x205f, 0x2060),
+        (0x3000, 0x3000),
+        (0xfe0e, 0xfeff),
+    ];
+    codes.without(&Numbers::of_ranges(UNPRINTABLE.into_iter().chain(SPACES)))
 }
 
 /// The code of the tile at a cell's index.

@@ -1,13 +1,14 @@
 //! What a spec's `input` item asks of a generator.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::palette::Palette;
 use super::setting::Settings;
 use crate::diagnostic::Span;
-use crate::input::{all_steps, global_of};
+use crate::input::all_steps;
 use crate::model::{
-    Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Let, Model, ReadForm, ReadItem, Type,
+    Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Let, ListCount, Model, ReadForm, ReadItem, Type,
 };
 use crate::value::TileKind;
 use crate::{Options, Spec};
@@ -22,6 +23,10 @@ pub(super) struct Plan<'a> {
     pub(super) cases: Option<Cases<'a>>,
     /// The integers that say how much else is read.
     pub(super) sizes: BTreeMap<GlobalId, Size>,
+    /// How each value and each field of a record is read.
+    pub(super) forms: BTreeMap<GlobalId, &'a ReadForm>,
+    /// The texts of every choice, in the order written.
+    pub(super) choices: Vec<&'a Arc<str>>,
     chars: Palette,
     numbers: Palette,
 }
@@ -61,7 +66,7 @@ pub(super) struct Goal<'a> {
 pub(super) enum Size {
     Side,
     Layers,
-    Records,
+    Items,
     Cases,
 }
 
@@ -70,6 +75,15 @@ impl<'a> Plan<'a> {
         let model = spec.model();
         let mut sizes = BTreeMap::new();
         all_steps(&model.input).into_iter().for_each(|step| note_sizes(step, &mut sizes));
+        let (mut forms, mut choices) = (BTreeMap::new(), Vec::new());
+        for step in all_steps(&model.input) {
+            walk_forms(step, &mut |global, form| {
+                forms.entry(global).or_insert(form);
+                if let ReadForm::Choice(texts) = form {
+                    choices.extend(texts);
+                }
+            });
+        }
         let cases = model.input.iter().find_map(|step| match &step.kind {
             InputKind::Cases(count, steps) => Some(Cases::new(model, count.as_ref(), steps)),
             _ => None,
@@ -82,6 +96,8 @@ impl<'a> Plan<'a> {
             shared: Block::new(model, &model.input),
             cases,
             sizes,
+            forms,
+            choices,
             chars: Palette::new(model, TileKind::Char),
             numbers: Palette::new(model, TileKind::Number),
         }
@@ -92,6 +108,16 @@ impl<'a> Plan<'a> {
             TileKind::Char => &self.chars,
             TileKind::Number => &self.numbers,
         }
+    }
+
+    /// How the part of a value is read that `path` leads to, through lists and records. For a tile of a word, that is
+    /// as the word.
+    pub(super) fn form_at(&self, global: GlobalId, path: &[usize]) -> Option<(GlobalId, &'a ReadForm)> {
+        path.iter().try_fold((global, *self.forms.get(&global)?), |(global, form), &place| match form {
+            ReadForm::List(list) => Some((global, &list.item)),
+            ReadForm::Record(_, fields) => fields.iter().filter_map(ReadItem::value).nth(place),
+            _ => Some((global, form)),
+        })
     }
 
     /// The definition of a `let`, or else the expression itself.
@@ -129,7 +155,7 @@ impl<'a> Block<'a> {
                 is_about_sizes: !condition.any(&is_about_contents),
             };
             match &step.kind {
-                InputKind::Read(items) => block.globals.extend(items.iter().filter_map(global_of)),
+                InputKind::Read(items) => block.globals.extend(items.iter().filter_map(ReadItem::global)),
                 InputKind::Grid(Some(global), _) => block.globals.push(*global),
                 InputKind::Grid(None, form) => block.has_board = !matches!(form, GridForm::Filled(..)),
                 InputKind::Expect(expect) => block.goals.push(goal(&expect.condition, Some(expect))),
@@ -147,14 +173,38 @@ impl Goal<'_> {
     }
 }
 
-/// Calls `visit` on each item, and on the fields of records.
-pub(super) fn walk_items<'a>(items: &'a [ReadItem], visit: &mut impl FnMut(&'a ReadItem)) {
-    for item in items {
-        visit(item);
-        if let ReadForm::Records { fields, .. } = &item.form {
-            walk_items(fields, visit);
+/// Whether `form` reads a list whose length nothing states.
+pub(super) fn is_uncounted(form: &ReadForm) -> bool {
+    match form {
+        ReadForm::List(list) => !matches!(list.count, ListCount::Stated(_)),
+        form => matches!(form, ReadForm::Word(_)),
+    }
+}
+
+/// Calls `visit` on each form of a `read` and then on those inside it, with the value or field that it belongs to.
+pub(super) fn walk_forms<'a>(step: &'a InputStep, visit: &mut dyn FnMut(GlobalId, &'a ReadForm)) {
+    fn walk<'a>((global, form): (GlobalId, &'a ReadForm), visit: &mut dyn FnMut(GlobalId, &'a ReadForm)) {
+        visit(global, form);
+        match form {
+            ReadForm::List(list) => walk((global, &list.item), visit),
+            ReadForm::Record(_, fields) => fields.iter().filter_map(ReadItem::value).for_each(|it| walk(it, visit)),
+            _ => {}
         }
     }
+    if let InputKind::Read(items) = &step.kind {
+        items.iter().filter_map(ReadItem::value).for_each(|value| walk(value, visit));
+    }
+}
+
+/// The grids that a step reads or fills, at any depth.
+pub(super) fn grids_of(step: &InputStep) -> Vec<&GridForm> {
+    let mut grids = Vec::from_iter(if let InputKind::Grid(_, grid) = &step.kind { Some(grid) } else { None });
+    walk_forms(step, &mut |_, form| {
+        if let ReadForm::Grid(grid, _) = form {
+            grids.push(grid);
+        }
+    });
+    grids
 }
 
 fn globals_in(expr: &Expr) -> Vec<GlobalId> {
@@ -173,19 +223,22 @@ fn note_sizes(step: &InputStep, sizes: &mut BTreeMap<GlobalId, Size>) {
             sizes.entry(global).or_insert(size);
         }
     };
-    match &step.kind {
-        InputKind::Grid(_, GridForm::Sized(size, _) | GridForm::Filled(size, _)) => {
+    if let InputKind::Cases(Some(count), _) = &step.kind {
+        note(count, Size::Cases);
+    }
+    walk_forms(step, &mut |_, form| {
+        if let ReadForm::List(list) = form
+            && let ListCount::Stated(count) = &list.count
+        {
+            note(count, Size::Items);
+        }
+    });
+    for grid in grids_of(step) {
+        if let GridForm::Sized(size, _) | GridForm::Filled(size, _) = grid {
             note(&size.rows, Size::Side);
             note(&size.cols, Size::Side);
             size.layers.iter().for_each(|layers| note(layers, Size::Layers));
         }
-        InputKind::Cases(Some(count), _) => note(count, Size::Cases),
-        InputKind::Read(items) => walk_items(items, &mut |item| {
-            if let ReadForm::Records { count, .. } = &item.form {
-                note(count, Size::Records);
-            }
-        }),
-        _ => {}
     }
 }
 

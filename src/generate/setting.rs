@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::numbers::Numbers;
-use super::plan::walk_items;
-use crate::input::{all_steps, global_of};
-use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm, ReadItem};
+use super::plan::walk_forms;
+use crate::input::all_steps;
+use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm};
 use crate::value::{Point, Tile, Value};
 
 /// The names of a board's sides, for a grid whose size is not read.
@@ -14,7 +14,7 @@ const SIDES: [&str; 2] = ["rows", "cols"];
 #[derive(Default)]
 pub(super) struct Settings {
     pub(super) integers: BTreeMap<GlobalId, Numbers>,
-    /// Cells, tiles and words.
+    /// Cells, tiles, words and texts. Like an integer, one that is set for a list holds for each item.
     pub(super) values: BTreeMap<GlobalId, Value>,
     pub(super) sides: [Option<Numbers>; 2],
 }
@@ -25,13 +25,13 @@ impl Settings {
         let (mut items, mut names) = (Vec::new(), Vec::new());
         for step in all_steps(&model.input) {
             match &step.kind {
-                InputKind::Read(read) => walk_items(read, &mut |item| items.extend(global_of(item).zip(Some(item)))),
+                InputKind::Read(_) => walk_forms(step, &mut |global, form| items.push((global, form))),
                 InputKind::Grid(None, GridForm::Measured { .. }) => names.extend(SIDES),
                 _ => {}
             }
         }
         let measured = !names.is_empty();
-        items.retain(|(_, item)| !matches!(item.form, ReadForm::Records { .. }));
+        items.retain(|(_, form)| !matches!(form, ReadForm::List(_) | ReadForm::Record(..) | ReadForm::Grid(..)));
         names.extend(items.iter().map(|(global, _)| model.globals[*global].name.as_str()));
         if !names.contains(&name) {
             let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
@@ -44,19 +44,21 @@ impl Settings {
         if let Some(side) = SIDES.iter().position(|side| measured && items.is_empty() && *side == name) {
             self.sides[side] = Some(integers(text)?);
         }
-        items.into_iter().try_for_each(|(global, item)| self.set_item(model, global, item, text))
+        items.into_iter().try_for_each(|(global, form)| self.set_item(model, global, form, text))
     }
 
-    fn set_item(&mut self, model: &Model, global: GlobalId, item: &ReadItem, text: &str) -> Result<(), String> {
+    fn set_item(&mut self, model: &Model, global: GlobalId, form: &ReadForm, text: &str) -> Result<(), String> {
+        let is_ranged = matches!(form, ReadForm::Tile(Some(_)) | ReadForm::Word(Some(_)));
         let tiles = || {
-            let tile = |char: char| match !char.is_whitespace() && model.symbols.covers(Tile::Char(char)) {
+            let tile = |char: char| match !char.is_whitespace() && (is_ranged || model.symbols.covers(Tile::Char(char)))
+            {
                 true => Ok(Value::Tile(Tile::Char(char))),
                 false => Err(format!("{char:?} is not a tile that this spec can read here")),
             };
             text.chars().map(tile).collect::<Result<Vec<Value>, String>>()
         };
-        let value = match item.form {
-            ReadForm::Cell(_, first) => {
+        let value = match form {
+            &ReadForm::Cell(first) => {
                 let number = |text: &str| text.trim().parse::<i64>().ok()?.checked_sub(first).filter(|at| *at >= 0);
                 let cell =
                     text.split_once([',', ' ']).and_then(|(row, col)| Some(Point::flat(number(row)?, number(col)?)));
@@ -66,6 +68,11 @@ impl Settings {
             ReadForm::Tile(_) => tiles()?.remove(0),
             ReadForm::Word(_) if text.is_empty() => return Err("a word is at least one character".to_owned()),
             ReadForm::Word(_) => Value::list(tiles()?),
+            ReadForm::Choice(texts) => {
+                let choices: Vec<String> = texts.iter().map(|choice| format!("`{}`", choice.trim())).collect();
+                let chosen = texts.iter().find(|choice| choice.trim() == text.trim());
+                Value::Text(chosen.ok_or(format!("the value must be one of {}", choices.join(", ")))?.clone())
+            }
             _ => {
                 self.integers.insert(global, integers(text)?);
                 return Ok(());

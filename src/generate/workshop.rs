@@ -54,8 +54,9 @@ impl<'w> Workshop<'w> {
             if let Some(cases) = &plan.cases {
                 let count = workshop.case_count(cases, &draft.shared)?;
                 let count = count.unwrap_or_else(|| workshop.size(Size::Cases, 1, None) as usize);
-                for _ in 0..count {
-                    let case = workshop.persist(ATTEMPTS_PER_CASE, |shop| shop.fresh(&cases.block, &draft.shared))?;
+                for done in 0..count {
+                    let outer = draft.shared.before_case(plan.model, done);
+                    let case = workshop.persist(ATTEMPTS_PER_CASE, |shop| shop.fresh(&cases.block, &outer))?;
                     failure::check_cells(count.saturating_mul(case.bulk().max(16)))?;
                     draft.cases.push(case);
                 }
@@ -78,7 +79,8 @@ impl<'w> Workshop<'w> {
         let closing = self.plan.cases.as_ref().and_then(|cases| cases.closing.as_ref());
         // With dice of its own, so that one draft has one text.
         let mut closer = Workshop::new(self.plan, 0, Scale::UpTo(1));
-        let closing = closing.and_then(|block| closer.fresh(block, &draft.shared).ok());
+        let outer = draft.shared.before_case(self.plan.model, draft.cases.len());
+        let closing = closing.and_then(|block| closer.fresh(block, &outer).ok());
         write(self.plan, draft, closing.as_ref())
     }
 
@@ -148,14 +150,14 @@ impl<'w> Workshop<'w> {
         let side = match (self.scale, most) {
             (Scale::Largest, Some(most)) => return most,
             (Scale::Largest, None) => {
-                return least.max(if size == Size::Side || size == Size::Records { 100 } else { 10 });
+                return least.max(if size == Size::Side || size == Size::Items { 100 } else { 10 });
             }
             (Scale::UpTo(side), _) => side as i64,
         };
         let usual = match size {
             Size::Side => side,
             Size::Layers => (side / 3).max(2),
-            Size::Records => side,
+            Size::Items => side,
             Size::Cases => 4,
         };
         let top = usual.max(least.saturating_add(usual / 3)).min(most.unwrap_or(i64::MAX));

@@ -1,19 +1,19 @@
-//! Writes a draft as a judge would: a line for each `read`, each record and each row.
+//! Writes a draft as a judge would: a line for each `read`, each row, and each item of a list that is more than a number,
+//! a tile or a choice.
 
 use std::fmt::Write;
 
 use super::draft::{Draft, Scope, parts};
 use super::plan::Plan;
-use crate::input::global_of;
-use crate::model::{GridForm, InputKind, InputStep, ReadForm, ReadItem};
-use crate::value::{Board, Tile, TileKind, Value};
+use crate::model::{GridForm, InputKind, InputStep, ListCount, ListForm, Notation, ReadForm, ReadItem, ReadKind};
+use crate::value::{Board, Tile, Value};
 
 /// Texts that stand between two items with no space on either side.
 const JOINERS: [&str; 6] = [",", "-", "=", "x", ".", ".."];
 
 /// `closing` is the pass that ends the cases.
 pub(super) fn write(plan: &Plan, draft: &Draft, closing: Option<&Scope>) -> String {
-    let mut writer = Writer { text: String::new(), spaced: false, open_ended: false };
+    let mut writer = Writer::default();
     for step in plan.shared.steps {
         writer.step(step, &draft.shared);
         if let (InputKind::Cases(..), Some(cases)) = (&step.kind, &plan.cases) {
@@ -24,19 +24,24 @@ pub(super) fn write(plan: &Plan, draft: &Draft, closing: Option<&Scope>) -> Stri
     writer.text
 }
 
+#[derive(Default)]
 struct Writer {
     text: String,
     /// Whether the next item needs a space before it.
     spaced: bool,
     /// Whether the last thing written is a grid that only a blank line would end.
     open_ended: bool,
+    /// Whether the last thing written would run on into a text that touched it, as a word does.
+    runs_on: bool,
+    /// Whether a `line of` is being written, which no line end may break.
+    in_line: bool,
 }
 
 impl Writer {
     fn step(&mut self, step: &InputStep, scope: &Scope) {
         match &step.kind {
             InputKind::Read(items) => {
-                items.iter().for_each(|item| self.item(item, global_of(item).and_then(|at| scope.values.get(&at))));
+                items.iter().for_each(|item| self.item(item, item.global().and_then(|at| scope.values.get(&at))));
                 self.end_line();
             }
             InputKind::Grid(id, form) => scope.grid(*id).into_iter().for_each(|grid| self.grid(form, grid)),
@@ -45,30 +50,69 @@ impl Writer {
     }
 
     fn item(&mut self, item: &ReadItem, value: Option<&Value>) {
-        match (&item.form, value) {
-            // `3,4` and `x=3` rather than `3 , 4`, as the user's program will expect.
-            (ReadForm::Text(text), _) => {
-                let text = text.trim();
-                self.spaced &= !text.starts_with([',', ';', ':', '.', '/', ')', ']']) && !JOINERS.contains(&text);
-                self.word(text);
-                self.spaced = !text.ends_with(['=', '/', '(', '[', '#']) && !JOINERS.contains(&text);
+        match (&item.kind, value) {
+            (ReadKind::Text(text), _) => self.punctuation(text),
+            (ReadKind::Value(_, ReadForm::Choice(texts)), Some(Value::Text(text))) => {
+                self.punctuation(text.trim());
+                self.runs_on = texts.iter().any(|longer| longer != text && longer.trim().starts_with(text.trim()));
+                self.spaced |= self.runs_on;
             }
-            (ReadForm::Cell(_, first), Some(Value::Cell(cell))) => {
+            (ReadKind::Value(_, form), Some(value)) => self.value(form, value),
+            (_, None) => {}
+        }
+    }
+
+    /// `3,4` and `x=3` rather than `3 , 4`, as the user's program will expect.
+    fn punctuation(&mut self, text: &str) {
+        let touches = text.starts_with([',', ';', ':', '.', '/', ')', ']']) || JOINERS.contains(&text);
+        self.spaced &= self.runs_on || !touches;
+        self.word(text);
+        self.spaced = !text.ends_with(['=', '/', '(', '[', '#']) && !JOINERS.contains(&text);
+    }
+
+    fn value(&mut self, form: &ReadForm, value: &Value) {
+        match (form, value) {
+            (ReadForm::List(list), _) => self.list(list, parts(value)),
+            (ReadForm::Record(_, fields), _) => {
+                let mut values = parts(value).iter();
+                fields.iter().for_each(|field| self.item(field, field.global().and_then(|_| values.next())));
+            }
+            (ReadForm::Grid(form, _), Value::Grid(grid)) => self.grid(form, grid),
+            (ReadForm::Cell(first), Value::Cell(cell)) => {
                 self.word(cell.row.saturating_add(*first));
                 self.word(cell.col.saturating_add(*first));
             }
-            (ReadForm::Records { fields, .. }, Some(records)) => {
-                self.end_line();
-                for record in parts(records) {
-                    let mut values = parts(record).iter();
-                    fields.iter().for_each(|field| self.item(field, global_of(field).and_then(|_| values.next())));
-                    self.end_line();
-                }
+            (_, Value::Int(number)) => self.word(number),
+            (_, Value::Text(text)) => self.word(text.trim()),
+            (_, Value::Tile(_)) => self.word(spelling(std::slice::from_ref(value))),
+            (_, word) => {
+                self.word(spelling(parts(word)));
+                self.runs_on = true;
             }
-            (_, Some(Value::Int(number))) => self.word(number),
-            (_, Some(tile @ Value::Tile(_))) => self.word(spelling(std::slice::from_ref(tile))),
-            (_, Some(word)) => self.word(spelling(parts(word))),
-            (_, None) => {}
+        }
+    }
+
+    fn list(&mut self, list: &ListForm, items: &[Value]) {
+        let is_short = matches!(list.item, ReadForm::Int(_) | ReadForm::Tile(_) | ReadForm::Choice(_));
+        let (is_line, was_in_line) = (matches!(list.count, ListCount::Line), self.in_line);
+        let is_by_lines = !is_short && !is_line && list.apart.is_none();
+        self.in_line |= is_line;
+        for (place, item) in items.iter().enumerate() {
+            match &list.apart {
+                Some(separator) if place > 0 => {
+                    // The separator ends a word.
+                    self.runs_on &= !matches!(list.item, ReadForm::Word(_));
+                    self.punctuation(separator);
+                }
+                None if is_by_lines => self.end_line(),
+                None if place > 0 && matches!(item, Value::Tile(_)) => self.spaced = false,
+                _ => {}
+            }
+            self.value(&list.item, item);
+        }
+        self.in_line = was_in_line;
+        if is_by_lines || is_line {
+            self.end_line();
         }
     }
 
@@ -80,11 +124,15 @@ impl Writer {
 
     fn word(&mut self, word: impl std::fmt::Display) {
         self.close_grid();
+        self.runs_on = false;
         let space = if std::mem::replace(&mut self.spaced, true) { " " } else { "" };
         write!(self.text, "{space}{word}").expect("a string takes any text");
     }
 
     fn end_line(&mut self) {
+        if self.in_line {
+            return;
+        }
         self.spaced = false;
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
@@ -92,11 +140,9 @@ impl Writer {
     }
 
     fn grid(&mut self, form: &GridForm, grid: &Board) {
-        let (measured, ragged) = match form {
-            GridForm::Filled(..) => return,
-            GridForm::Sized(..) => (false, false),
-            GridForm::Measured { ragged, .. } => (true, *ragged),
-        };
+        let Some(notation) = form.notation() else { return };
+        let ragged = matches!(form, GridForm::Measured { ragged: true, .. });
+        self.end_line();
         self.close_grid();
         let layered = matches!(form, GridForm::Sized(size, _) if size.layers.is_some());
         let shape = grid.shape();
@@ -104,12 +150,15 @@ impl Writer {
         let mut full_width =
             shape.row_ranges().any(|row| !row.is_empty() && grid.at(row.end - 1) != Some(Tile::Char(' ')));
         for (place, row) in shape.row_ranges().enumerate() {
-            if layered && place > 0 && place % shape.rows == 0 && grid.kind() == TileKind::Char {
+            if layered && place > 0 && place % shape.rows == 0 && notation != Notation::Numbers {
                 self.text.push('\n');
             }
             for tile in row.filter_map(|index| grid.at(index)) {
                 match tile {
                     Tile::Char(char) => self.text.push(char),
+                    Tile::Number(digit) if notation == Notation::Digits => {
+                        self.text.extend(char::from_digit(digit as u32, 10))
+                    }
                     Tile::Number(number) => self.word(number),
                 }
             }
@@ -118,7 +167,7 @@ impl Writer {
             }
             self.end_line();
         }
-        self.open_ended = measured;
+        self.open_ended = matches!(form, GridForm::Measured { .. });
     }
 }
 

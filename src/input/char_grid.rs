@@ -2,12 +2,12 @@
 
 use super::cursor::Cursor;
 use super::rows::Rows;
-use super::size::{Size, check_limit};
-use super::wording::{counted, quoted};
+use super::size::{Size, check_limit, uneven_rows};
+use super::wording::quoted;
 use super::{Reader, tiles};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::model::Expr;
+use crate::model::{Expr, Notation};
 use crate::value::{Board, Shape, Tile};
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -36,6 +36,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         &mut self,
         limits: Option<&'a [Expr; 2]>,
         is_ragged: bool,
+        notation: Notation,
         span: Span,
         is_board: bool,
     ) -> Result<Board> {
@@ -50,15 +51,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let shape = Shape::new(1, rows.lines.len(), rows.width(widest));
         if !is_ragged && rows.misfit(shape.cols).is_some() {
-            return Err(self.uneven(&rows, span));
+            return Err(self.uneven(&rows, notation, span));
         }
         let (last, widest) = (self.cursor.span_of(last), self.cursor.span_of(widest));
         check_limit(shape, None).map_err(|error| error.at_input(last, "the last row").at(span, "read here"))?;
         let board = self.checked_board(&rows, shape, span, is_board)?;
-        if let Some([height, width]) = limits {
-            self.check_range("the number of rows", shape.rows as i64, last, height)?;
-            self.check_range("the number of columns", shape.cols as i64, widest, width)?;
-        }
+        self.check_limits(limits, [(shape.rows, last), (shape.cols, widest)])?;
         if self.cursor.symbols.covered.is_none() && !is_ragged {
             self.check_margins(&rows, span)?;
         }
@@ -78,7 +76,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Moves to the start of a line, where a grid must start.
-    fn finish_line(&mut self, span: Span) -> Result<()> {
+    pub(super) fn finish_line(&mut self, span: Span) -> Result<()> {
         if self.cursor.is_at_line_start() {
             return Ok(());
         }
@@ -167,7 +165,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Why the rows of a grid with no stated size are not a rectangle.
-    fn uneven(&self, rows: &Rows<'r>, span: Span) -> Diagnostic {
+    fn uneven(&self, rows: &Rows<'r>, notation: Notation, span: Span) -> Diagnostic {
         // The first row is the odd one if the next two agree.
         let usual = match rows.lines[..] {
             [_, second, third, ..] if rows.width(second) == rows.width(third) => second,
@@ -177,12 +175,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (_, line) = rows.misfit(cols).expect("the rows differ");
         let mut suspects = [rows.lines[0], line].into_iter();
         suspects.find_map(|line| self.strange_cell(rows, line, span)).unwrap_or_else(|| {
-            let (width, cells) = (rows.width(line), counted(rows.width(line), "cell"));
-            let error = Diagnostic::input("row-length", format!("this row has {cells} where another has {cols}"))
-                .at_input(self.cursor.span_of(line), cells)
-                .at_input(self.cursor.span_of(usual), counted(cols, "cell"))
-                .at(span, "the rows must be equally long")
-                .with_help("mend the row, or add `ragged` to the `grid` to pad short rows with spaces");
+            let width = rows.width(line);
+            let error = uneven_rows([(self.cursor.span_of(line), width), (self.cursor.span_of(usual), cols)], span);
+            if notation == Notation::Digits {
+                return error;
+            }
+            let error = error.with_help("mend the row, or add `ragged` to the `grid` to pad short rows with spaces");
             if line.ends_with(' ') { self.with_space_help(error, line, width < cols) } else { error }
         })
     }

@@ -17,7 +17,7 @@ pub(super) struct Cursor<'t> {
     /// The last number read, to tell what touches it.
     pub(super) number: Option<Span>,
     /// What comment lines start with.
-    comments: &'t [&'t str],
+    pub(super) comments: &'t [&'t str],
     /// Past the byte-order mark.
     start: usize,
 }
@@ -190,7 +190,7 @@ impl<'t> Cursor<'t> {
         }
     }
 
-    fn is_at_comment(&self) -> bool {
+    pub(super) fn is_at_comment(&self) -> bool {
         let rest = self.rest();
         let unindented = if self.is_strict { rest } else { rest.trim_start_matches([' ', '\t', '\u{a0}']) };
         self.comments.iter().any(|&start| {

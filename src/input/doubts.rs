@@ -26,11 +26,16 @@ impl Doubts {
             return Err(fault);
         }
         // One warning for each place in the spec: a thousand cases must not bury the answer.
-        let kept = self.held.as_mut().unwrap_or(&mut self.warnings);
-        if !kept.iter().any(|other| other.code() == fault.code() && place_in_spec(other) == place_in_spec(&fault)) {
-            kept.push(fault);
+        if !self.has(fault.code(), place_in_spec(&fault)) {
+            self.held.as_mut().unwrap_or(&mut self.warnings).push(fault);
         }
         Ok(())
+    }
+
+    /// Whether such a fault has been kept for this place in the spec, so that another need not be worded.
+    pub(super) fn has(&self, code: &str, place: Span) -> bool {
+        let kept = self.held.as_ref().unwrap_or(&self.warnings);
+        kept.iter().any(|other| other.code() == code && place_in_spec(other) == place)
     }
 
     pub(super) fn hold(&mut self) {
@@ -61,6 +66,6 @@ impl Doubts {
     }
 }
 
-fn place_in_spec(diagnostic: &Diagnostic) -> Option<Span> {
-    diagnostic.labels().iter().find(|label| label.origin == Origin::Spec).map(|label| label.span)
+fn place_in_spec(diagnostic: &Diagnostic) -> Span {
+    diagnostic.labels().iter().find(|label| label.origin == Origin::Spec).map(|label| label.span).unwrap_or_default()
 }

@@ -2,11 +2,12 @@
 
 use super::all_steps;
 use super::cursor::Cursor;
-use super::items::global_of;
 use super::wording::{listed, quoted};
 use crate::diagnostic::Diagnostic;
-use crate::model::{ExprKind, GlobalId, GridForm, GridSize, InputKind, InputStep, Model, ReadForm, ReadItem};
-use crate::value::{Tile, TileKind};
+use crate::model::{
+    ExprKind, GlobalId, GridForm, GridSize, InputKind, InputStep, ListCount, Model, Notation, ReadForm, ReadItem,
+};
+use crate::value::Tile;
 
 /// More lines than this without a number are no title.
 const MAX_TITLE_LINES: usize = 8;
@@ -16,7 +17,7 @@ pub(super) fn skip_title(model: &Model, cursor: &mut Cursor) -> Option<Diagnosti
     let step = first_to_read(model)?;
     let wants_number = match &step.kind {
         InputKind::Read(items) => starts_with_number(items),
-        kind => matches!(kind, InputKind::Grid(_, GridForm::Sized(_, TileKind::Number))),
+        kind => matches!(kind, InputKind::Grid(_, form) if is_of_numbers(form)),
     };
     let mut ahead = *cursor;
     ahead.skip_space();
@@ -55,31 +56,33 @@ pub(super) fn missing_at(model: &Model, cursor: Cursor, items: &[ReadItem]) -> O
         Some(_) => line.chars().all(|char| cursor.is_tile(char) || char == ' '),
         None => has_grid && !line.contains(|char: char| char.is_numeric() || char == ' '),
     };
-    (is_row && cursor.is_blank(cursor.line_so_far())).then(|| absent(model, cursor, line, items))
+    (is_row && !items.is_empty() && cursor.is_blank(cursor.line_so_far())).then(|| absent(model, cursor, line, items))
 }
 
 /// The error for an input that was misread because it is a bare grid, whose first digits passed for the header.
 pub(super) fn missing(model: &Model, cursor: Cursor) -> Option<Diagnostic> {
     let InputKind::Read(items) = &first_to_read(model)?.kind else { return None };
-    let (_, kind) = sized_grids(model).next().filter(|_| starts_with_number(items))?;
-    let width = |line: &str| match kind {
-        TileKind::Char => line
+    let (_, notation) = sized_grids(model).next().filter(|_| starts_with_number(items))?;
+    let width = |line: &str| match notation {
+        Notation::Digits => line.bytes().all(|byte| byte.is_ascii_digit()).then_some(line.len()),
+        Notation::Characters => line
             .chars()
             .try_fold(0, |width, char| (cursor.is_tile(char) && !cursor.is_space(char)).then_some(width + 1)),
-        TileKind::Number => cursor
+        Notation::Numbers => cursor
             .words(line)
             .try_fold(0, |width, word| cursor.symbols.covers(Tile::Number(word.parse().ok()?)).then_some(width + 1)),
     };
     let mut lines = cursor.filled_lines();
     let (first, second) = (lines.next()?, lines.next()?);
     let cols = width(first).filter(|&cols| cols > 1)?;
-    let could_be_header = kind == TileKind::Number && header_lengths(model).any(|length| length == cols);
+    let could_be_header =
+        notation == Notation::Numbers && header_lengths(model).any(|length| length.is_none_or(|length| length == cols));
     let is_grid = std::iter::once(second).chain(lines).all(|line| width(line) == Some(cols));
     (is_grid && !could_be_header).then(|| absent(model, cursor, first, items))
 }
 
 fn absent(model: &Model, cursor: Cursor, row: &str, items: &[ReadItem]) -> Diagnostic {
-    let globals: Vec<GlobalId> = items.iter().filter_map(global_of).collect();
+    let globals: Vec<GlobalId> = items.iter().filter_map(ReadItem::global).collect();
     let is_size = |global: &GlobalId| {
         let mut sides = sized_grids(model).flat_map(|(size, _)| size.layers.iter().chain([&size.rows, &size.cols]));
         sides.any(|side| side.kind == ExprKind::Global(*global))
@@ -100,12 +103,17 @@ fn absent(model: &Model, cursor: Cursor, row: &str, items: &[ReadItem]) -> Diagn
         .with_help(format!("put {names} on a line above this one{otherwise}"))
 }
 
-/// How many numbers have been read after each `read` before the first grid.
-fn header_lengths(model: &Model) -> impl Iterator<Item = usize> {
+/// How many numbers have been read after each `read` before the first grid. `None` once a plain list makes it any number.
+fn header_lengths(model: &Model) -> impl Iterator<Item = Option<usize>> {
+    let length = |item: &ReadItem| match item.value() {
+        Some((_, ReadForm::Cell(_))) => Some(2),
+        Some((_, ReadForm::List(list))) if !matches!(list.item, ReadForm::Record(..)) => None,
+        _ => Some(1),
+    };
     let steps = all_steps(&model.input).into_iter().take_while(|step| !matches!(step.kind, InputKind::Grid(..)));
-    steps.scan(0, |numbers, step| {
+    steps.scan(Some(0), move |numbers, step| {
         if let InputKind::Read(items) = &step.kind {
-            *numbers += items.len() + items.iter().filter(|item| matches!(item.form, ReadForm::Cell(..))).count();
+            *numbers = items.iter().map(length).chain([*numbers]).sum();
         }
         Some(*numbers)
     })
@@ -119,17 +127,27 @@ fn first_to_read(model: &Model) -> Option<&InputStep> {
     })
 }
 
+/// Whether a number must come first. A `many` may have no items.
 fn starts_with_number(items: &[ReadItem]) -> bool {
-    items.first().is_some_and(|item| match &item.form {
-        ReadForm::Int(..) | ReadForm::Cell(..) => true,
-        ReadForm::Records { fields, .. } => starts_with_number(fields),
-        _ => false,
-    })
+    fn opens(form: &ReadForm) -> bool {
+        match form {
+            ReadForm::Int(_) | ReadForm::Cell(_) => true,
+            ReadForm::Tile(_) | ReadForm::Word(_) | ReadForm::Choice(_) => false,
+            ReadForm::Grid(form, _) => is_of_numbers(form),
+            ReadForm::Record(_, fields) => starts_with_number(fields),
+            ReadForm::List(list) => !matches!(list.count, ListCount::Many) && opens(&list.item),
+        }
+    }
+    items.first().and_then(ReadItem::value).is_some_and(|(_, form)| opens(form))
 }
 
-fn sized_grids(model: &Model) -> impl Iterator<Item = (&GridSize, TileKind)> {
+fn is_of_numbers(form: &GridForm) -> bool {
+    matches!(form.notation(), Some(Notation::Numbers | Notation::Digits))
+}
+
+fn sized_grids(model: &Model) -> impl Iterator<Item = (&GridSize, Notation)> {
     all_steps(&model.input).into_iter().filter_map(|step| match &step.kind {
-        InputKind::Grid(_, GridForm::Sized(size, kind)) => Some((size, *kind)),
+        InputKind::Grid(_, GridForm::Sized(size, notation)) => Some((size, *notation)),
         _ => None,
     })
 }

@@ -23,7 +23,36 @@ struct Numeral<'w> {
 }
 
 impl Cursor<'_> {
+    #[inline]
     pub(super) fn integer(&mut self) -> Result<(i64, Span), NoInteger> {
+        self.plain_integer().map_or_else(|| self.any_integer(), Ok)
+    }
+
+    /// Takes a number that cannot overflow and follows one space or line end, as nearly all do.
+    #[inline]
+    fn plain_integer(&mut self) -> Option<(i64, Span)> {
+        const MOST_DIGITS: usize = 18;
+        let (is_negative, digits) = match &self.text.as_bytes()[self.at..] {
+            _ if !self.comments.is_empty() => return None,
+            [b' ' | b'\n', b'-', digits @ ..] => (true, digits),
+            [b' ' | b'\n', digits @ ..] => (false, digits),
+            _ => return None,
+        };
+        let (mut magnitude, mut length) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = digits.get(length) {
+            if length == MOST_DIGITS {
+                return None;
+            }
+            (magnitude, length) = (10 * magnitude + i64::from(digit - b'0'), length + 1);
+        }
+        (length > 0).then(|| {
+            let span = Span::new(self.at + 1, self.at + 1 + usize::from(is_negative) + length);
+            (self.at, self.number) = (span.end, Some(span));
+            (if is_negative { -magnitude } else { magnitude }, span)
+        })
+    }
+
+    fn any_integer(&mut self) -> Result<(i64, Span), NoInteger> {
         if let Some(error) = self.touched_number() {
             return Err(NoInteger::Malformed(error));
         }

@@ -1,148 +1,161 @@
 //! The items of a `read` statement.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::cursor::{is_invisible, is_no_break_space};
+use super::cursor::is_invisible;
 use super::integer::{NoInteger, too_large};
-use super::wording::{empty_input, quoted};
+use super::wording::empty_input;
 use super::{Reader, header, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::model::{GlobalId, ReadForm, ReadItem};
+use crate::model::{GlobalId, ReadForm, ReadItem, ReadKind, ReadRange};
 use crate::value::{Point, Tile, Value};
+
+/// What is being read, as a message names it.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub(super) name: &'a str,
+    pub(super) span: Span,
+    /// It is inside the list of that name.
+    pub(super) is_item: bool,
+}
+
+impl fmt::Display for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_item { "an item of " } else { "" }, self.name)
+    }
+}
 
 /// A cell that must lie on the board.
 #[derive(Clone)]
-pub(super) struct ReadCell {
-    global: GlobalId,
+pub(super) struct ReadCell<'a> {
+    subject: Subject<'a>,
     cell: Point,
     /// The number of the first row and column.
     first: i64,
     in_input: Span,
-    in_spec: Span,
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub(super) fn items(&mut self, items: &'a [ReadItem]) -> Result<()> {
-        for (place, item) in items.iter().enumerate() {
-            let value = self.item(&items[place..])?;
-            if let Some((global, value)) = global_of(item).zip(value) {
-                self.evaluator.globals[global] = value;
-            }
-        }
-        Ok(())
+    /// Reads the items of a statement.
+    pub(super) fn read(&mut self, items: &'a [ReadItem]) -> Result<()> {
+        (0..items.len()).try_for_each(|place| {
+            self.ranges.clear();
+            self.item(&items[place..]).map(drop)
+        })
     }
 
-    /// Reads the first of `items`, which are what its statement has yet to read. A text item has no value.
-    fn item(&mut self, items: &'a [ReadItem]) -> Result<Option<Value>> {
-        let item = &items[0];
-        Ok(Some(match &item.form {
-            ReadForm::Int(global, range) => {
-                let (value, span) = self.integer(items, "")?;
-                self.sources[*global] = Some(span);
+    /// Reads the first of `items`, which are what its statement or record has yet to read. A text has no global.
+    fn item(&mut self, items: &'a [ReadItem]) -> Result<Option<GlobalId>> {
+        let (global, form) = match &items[0].kind {
+            ReadKind::Text(text) => return self.text(text, items[0].span).map(|()| None),
+            ReadKind::Value(global, form) => (*global, form),
+        };
+        let name = &self.evaluator.model.globals[global].name;
+        let value = self.form(form, Subject { name, span: items[0].span, is_item: false }, items)?;
+        if matches!(form, ReadForm::Int(_)) {
+            self.sources[global] = self.cursor.number;
+        }
+        self.evaluator.globals[global] = value;
+        Ok(Some(global))
+    }
+
+    /// `unread` are the items of the statement or record from this one on. An item of a list has none.
+    pub(super) fn form(&mut self, form: &'a ReadForm, subject: Subject<'a>, unread: &[ReadItem]) -> Result<Value> {
+        Ok(match form {
+            ReadForm::Int(range) => {
+                let (number, span) = self.integer("", subject, unread)?;
                 if let Some(range) = range {
-                    self.check_range(self.name(item), value, span, range)?;
+                    self.check_range(subject, &Value::Int(number), span, range)?;
                 }
-                Value::Int(value)
+                Value::Int(number)
             }
-            ReadForm::Cell(global, first) => {
-                let (row, col) = (self.integer(items, "the row of ")?, self.integer(items, "the column of ")?);
+            ReadForm::Cell(first) => {
+                let row = self.integer("the row of ", subject, unread)?;
+                let col = self.integer("the column of ", subject, unread)?;
                 let shift = |(number, span): (i64, Span)| number.checked_sub(*first).ok_or_else(|| too_large(span));
                 let cell = Point::flat(shift(row)?, shift(col)?);
-                let in_input = row.1.to(col.1);
-                self.cells.push(ReadCell { global: *global, cell, first: *first, in_input, in_spec: item.span });
-                self.check_cells()?;
+                if !(self.has_board && self.evaluator.board.shape().contains(cell)) {
+                    self.cells.push(ReadCell { subject, cell, first: *first, in_input: row.1.to(col.1) });
+                    self.check_cells()?;
+                }
                 Value::Cell(cell)
             }
-            ReadForm::Tile(_) => {
-                self.reach(item)?;
-                Value::Tile(self.tile(item)?)
+            ReadForm::Tile(range) => {
+                self.reach(subject, subject.span)?;
+                self.tile(subject, subject.span, range.as_ref())?
             }
-            ReadForm::Word(_) => {
-                self.reach(item)?;
-                let mut word = Vec::new();
-                while let Some(char) = self.cursor.peek().filter(|&char| !char.is_whitespace()) {
-                    self.evaluator.budget.tick(1)?;
-                    match self.cursor.is_space(char) && is_invisible(char) {
-                        true => self.cursor.at += char.len_utf8(),
-                        false => word.push(Value::Tile(self.tile(item)?)),
-                    }
+            ReadForm::Word(range) => self.word(subject, range.as_ref())?,
+            ReadForm::Choice(texts) => self.choice(texts, subject)?,
+            ReadForm::Grid(form, span) => Value::Grid(Arc::new(self.grid(form, *span, false)?)),
+            ReadForm::Record(record, fields) => {
+                let mut values = Vec::with_capacity(fields.len());
+                for place in 0..fields.len() {
+                    let field = self.item(&fields[place..])?;
+                    values.extend(field.map(|field| self.evaluator.globals[field].clone()));
                 }
-                if word.is_empty() {
-                    // Only white space that strict reading does not skip comes here.
-                    word.push(Value::Tile(self.tile(item)?));
-                }
-                Value::List(Arc::new(word))
+                Value::Record(*record, Arc::new(values))
             }
-            ReadForm::Text(text) => return self.text(text.trim(), item).map(|()| None),
-            ReadForm::Records { record, count, fields, .. } => {
-                let count = self.amount(count, "records")?;
-                let mut records = Vec::new();
-                while records.len() < count.value {
-                    self.evaluator.budget.tick(fields.len() as u64 + 1)?;
-                    self.items(fields).map_err(|error| {
-                        let (place, name) = (records.len() + 1, self.name(item));
-                        error.with_note(format!("in record {place} of the {} in {name}", count.value))
-                    })?;
-                    let values = fields.iter().filter_map(global_of).map(|field| self.evaluator.globals[field].clone());
-                    records.push(Value::Record(*record, Arc::new(values.collect())));
-                }
-                Value::List(Arc::new(records))
-            }
-        }))
+            ReadForm::List(list) => self.list(list, subject)?,
+        })
     }
 
-    /// Reads an integer for the first of `items`, or for `part` of it.
-    fn integer(&mut self, items: &[ReadItem], part: &str) -> Result<(i64, Span)> {
-        let item = &items[0];
+    /// Reads an integer for `subject`, or for `part` of it.
+    #[inline]
+    fn integer(&mut self, part: &str, subject: Subject, unread: &[ReadItem]) -> Result<(i64, Span)> {
         self.cursor.integer().map_err(|failure| {
-            let wanted = format!("{part}{}", self.name(item));
+            let wanted = format!("{part}{subject}");
             match failure {
-                NoInteger::End => self.ended(&wanted, item.span),
-                NoInteger::Malformed(error) => error.at(item.span, format!("while reading {wanted}")),
-                NoInteger::Other => header::missing_at(self.evaluator.model, self.cursor, items).unwrap_or_else(|| {
-                    self.cursor.not_an_integer(&format!("an integer for {wanted}")).at(item.span, "read here")
-                }),
+                NoInteger::End => self.ended(&wanted, subject.span),
+                NoInteger::Malformed(error) => error.at(subject.span, format!("while reading {wanted}")),
+                NoInteger::Other => {
+                    header::missing_at(self.evaluator.model, self.cursor, unread).unwrap_or_else(|| {
+                        self.cursor.not_an_integer(&format!("an integer for {wanted}")).at(subject.span, "read here")
+                    })
+                }
             }
         })
     }
 
-    /// Skips to the text of `item`.
-    fn reach(&mut self, item: &ReadItem) -> Result<()> {
+    /// Skips to the text of `wanted`, which the spec reads at `span`.
+    pub(super) fn reach(&mut self, wanted: impl fmt::Display, span: Span) -> Result<()> {
         self.cursor.skip_space();
-        match (self.cursor.peek(), &item.form) {
-            (Some(_), _) => Ok(()),
-            (None, ReadForm::Text(text)) => Err(self.ended(&quoted(text), item.span)),
-            (None, _) => Err(self.ended(self.name(item), item.span)),
-        }
+        if self.cursor.rest().is_empty() { Err(self.ended(&wanted.to_string(), span)) } else { Ok(()) }
     }
 
-    fn tile(&mut self, item: &ReadItem) -> Result<Tile> {
+    /// With a range, a tile needs no symbol.
+    fn tile(&mut self, name: impl fmt::Display, span: Span, range: Option<&'a ReadRange>) -> Result<Value> {
         let char = self.cursor.peek().expect("the input has not ended");
-        let span = Span::new(self.cursor.at, self.cursor.at + char.len_utf8());
-        self.cursor.at = span.end;
-        match self.cursor.is_tile(char) {
-            true => Ok(Tile::Char(char)),
-            false => Err(tiles::unknown(Tile::Char(char), span, self.cursor.symbols, item.span)),
+        let (tile, place) = (Tile::Char(char), Span::new(self.cursor.at, self.cursor.at + char.len_utf8()));
+        self.cursor.at = place.end;
+        match range {
+            Some(range) => self.check_range(name, &Value::Tile(tile), place, range)?,
+            None if self.cursor.is_tile(char) => {}
+            None => return Err(tiles::unknown(tile, place, self.cursor.symbols, span)),
         }
+        Ok(Value::Tile(tile))
     }
 
-    fn text(&mut self, text: &str, item: &ReadItem) -> Result<()> {
-        if text.is_empty() {
-            return Ok(());
+    fn word(&mut self, subject: Subject, range: Option<&'a ReadRange>) -> Result<Value> {
+        self.reach(subject, subject.span)?;
+        if let Some(separator) = self.separator_at(self.cursor) {
+            let found = self.cursor.span_of(&self.cursor.rest()[..separator]);
+            let message = format!("expected a word for {subject}, found only what stands between two");
+            let error = Diagnostic::input("missing-text", message).at_input(found, "a word should come first");
+            return Err(error.at(subject.span, "read here"));
         }
-        self.reach(item)?;
-        let rest = self.cursor.rest();
-        let mut found = rest.chars();
-        let is_tolerant = !self.cursor.is_strict;
-        let alike = |wanted, found| wanted == found || is_tolerant && wanted == ' ' && is_no_break_space(found);
-        if text.chars().all(|wanted| found.next().is_some_and(|found| alike(wanted, found))) {
-            self.cursor.at += rest.len() - found.as_str().len();
-            return Ok(());
+        let mut word = Vec::new();
+        // The first tile is taken even if it is white space, which it is only where strict reading does not skip it.
+        while let Some(char) = self.cursor.peek().filter(|&char| word.is_empty() || !char.is_whitespace())
+            && self.separator_at(self.cursor).is_none()
+        {
+            self.evaluator.budget.tick(1)?;
+            match self.cursor.is_space(char) && is_invisible(char) {
+                true => self.cursor.at += char.len_utf8(),
+                false => word.push(self.tile(format_args!("a tile of {}", subject.name), subject.span, range)?),
+            }
         }
-        let word = self.cursor.word();
-        Err(Diagnostic::input("missing-text", format!("expected {}, found {}", quoted(text), quoted(word)))
-            .at_input(self.cursor.span_of(word), format!("expected {}", quoted(text)))
-            .at(item.span, "this must stand in the input as written"))
+        Ok(Value::List(Arc::new(word)))
     }
 
     /// The error for an input that ends before `wanted`, which the spec reads at `span`.
@@ -150,7 +163,8 @@ impl<'a> Reader<'_, 'a> {
         if self.cursor.is_empty() {
             return empty_input().at(span, format!("it should start with {wanted}"));
         }
-        Diagnostic::input("input-ends", format!("the input ends before {wanted}"))
+        let what = if self.is_in_line { "line" } else { "input" };
+        Diagnostic::input("input-ends", format!("the {what} ends before {wanted}"))
             .at_input(self.cursor.end(), format!("{wanted} should follow"))
             .at(span, "read here")
     }
@@ -162,28 +176,12 @@ impl<'a> Reader<'_, 'a> {
         }
         let shape = self.evaluator.board.shape();
         for read in self.cells.drain(..).filter(|read| !shape.contains(read.cell)) {
-            let name = &self.evaluator.model.globals[read.global].name;
-            let message = format!("{name} is off the grid of {} by {}", shape.rows, shape.cols);
+            let message = format!("{} is off the grid of {} by {}", read.subject, shape.rows, shape.cols);
             let doubt = Diagnostic::input("out-of-range", message)
                 .at_input(read.in_input, "a row and a column")
-                .at(read.in_spec, format!("rows and columns are counted from {}", read.first));
+                .at(read.subject.span, format!("rows and columns are counted from {}", read.first));
             self.doubts.raise(doubt)?;
         }
         Ok(())
-    }
-
-    fn name(&self, item: &ReadItem) -> &'a str {
-        global_of(item).map_or("", |global| &self.evaluator.model.globals[global].name)
-    }
-}
-
-pub(crate) fn global_of(item: &ReadItem) -> Option<GlobalId> {
-    match item.form {
-        ReadForm::Int(global, _)
-        | ReadForm::Cell(global, _)
-        | ReadForm::Tile(global)
-        | ReadForm::Word(global)
-        | ReadForm::Records { global, .. } => Some(global),
-        ReadForm::Text(_) => None,
     }
 }

@@ -6,16 +6,19 @@ mod char_grid;
 mod cursor;
 #[cfg(feature = "cli")]
 mod decode;
+mod digit_grid;
 mod digits;
 mod doubts;
 mod header;
 mod integer;
 mod items;
+mod lists;
 mod number_grid;
 mod range;
 mod rows;
 mod size;
 mod steps;
+mod texts;
 mod tiles;
 mod wording;
 
@@ -28,8 +31,8 @@ use cursor::Cursor;
 pub use decode::{Decoded, decode};
 use doubts::Doubts;
 use items::ReadCell;
-#[cfg(feature = "cli")]
-pub(crate) use items::global_of;
+use lists::EndOfMany;
+use range::KnownRanges;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strictness {
@@ -63,6 +66,10 @@ pub(crate) fn read<'a>(
         cells: Vec::new(),
         has_board: false,
         last_step: None,
+        ranges: KnownRanges::default(),
+        separators: Vec::new(),
+        is_in_line: false,
+        end_of_many: None,
     };
     reader.read_all(on_case).map_err(|error| reader.doubts.annotate(error))?;
     warnings.append(&mut reader.doubts.warnings);
@@ -76,11 +83,17 @@ struct Reader<'r, 'a> {
     /// Where in the input each global int was last read.
     sources: Vec<Option<Span>>,
     /// Cells that wait for the board that they must lie on.
-    cells: Vec<ReadCell>,
+    cells: Vec<ReadCell<'a>>,
     /// Whether the board of the present case has been read.
     has_board: bool,
     /// The last step that took any text.
     last_step: Option<&'a InputStep>,
+    ranges: KnownRanges<'a>,
+    /// The `apart` texts of the lists under way. Each ends a word.
+    separators: Vec<&'a str>,
+    /// Whether a `line of` is under way, for which the cursor's text has been cut at the end of the line.
+    is_in_line: bool,
+    end_of_many: Option<EndOfMany<'a>>,
 }
 
 impl<'a> Reader<'_, 'a> {

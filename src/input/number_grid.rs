@@ -1,16 +1,17 @@
-//! Grids of integers. Line ends mean nothing in them, but a layout that contradicts the size is pointed out.
+//! Grids of integers. With a stated size line ends mean nothing, but a layout that contradicts the size is pointed out.
 
 use super::cursor::Cursor;
 use super::integer::{NoInteger, too_large};
-use super::size::Size;
+use super::size::{Size, check_limit, uneven_rows};
 use super::{Reader, digits, tiles};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
+use crate::model::Expr;
 use crate::value::{Board, Shape, Store, Tile, TileKind, with_store};
 
-impl<'r> Reader<'r, '_> {
+impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn numbers(&mut self, size: &Size, is_board: bool) -> Result<Board> {
         let start = self.cursor;
-        let read = self.number_store(size).and_then(|(store, is_by_rows)| {
+        let read = self.number_store(size.shape, size.span).and_then(|(store, is_by_rows)| {
             let board = Board::new(size.shape, TileKind::Number, store);
             tiles::check(&board, start.symbols, is_board, size.span, || places(start, size.shape))?;
             Ok((board, is_by_rows))
@@ -30,13 +31,52 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
+    /// Reads the lines up to a blank one, each as a row.
+    pub(super) fn measured_numbers(
+        &mut self,
+        limits: Option<&'a [Expr; 2]>,
+        span: Span,
+        is_board: bool,
+    ) -> Result<Board> {
+        self.finish_line(span)?;
+        let (start, mut lines) = (self.cursor, Vec::new());
+        while let Some(line) = self.cursor.line() {
+            self.evaluator.budget.tick(1)?;
+            match start.words(line).next() {
+                Some(_) => lines.push(start.span_of(line)),
+                None if lines.is_empty() => {}
+                None => break,
+            }
+        }
+        let (Some(&first), Some(&last)) = (lines.first(), lines.last()) else {
+            return Err(self.ended("the grid", span));
+        };
+        let shape = Shape::new(1, lines.len(), row_length(start, first, span)?);
+        check_limit(shape, None).map_err(|error| error.at_input(last, "the last row").at(span, "read here"))?;
+        let end = std::mem::replace(&mut self.cursor, start.up_to(last.end));
+        let read = self.number_store(shape, span);
+        self.cursor = end;
+        let store = match read {
+            Ok((store, true)) => store,
+            Err(error) if error.cause() != Cause::Input => return Err(error),
+            read => {
+                check_even(start, &lines, span)?;
+                read?.0
+            }
+        };
+        let board = Board::new(shape, TileKind::Number, store);
+        tiles::check(&board, start.symbols, is_board, span, || places(start, shape))?;
+        self.check_limits(limits, [(shape.rows, last), (shape.cols, first)])?;
+        Ok(board)
+    }
+
     /// Also tells whether each row was a line.
-    fn number_store(&mut self, size: &Size) -> Result<(Store, bool)> {
-        let (shape, budget) = (size.shape, self.evaluator.budget);
+    fn number_store(&mut self, shape: Shape, grid: Span) -> Result<(Store, bool)> {
+        let budget = self.evaluator.budget;
         if self.cursor.rest().len() < shape.cells() {
             // There is no room for them all: find where they end, without allocating for them.
             for read in 0.. {
-                self.cell(size, read)?;
+                self.cell(shape, grid, read)?;
             }
         }
         budget.reserve(shape.slots())?;
@@ -46,7 +86,7 @@ impl<'r> Reader<'r, '_> {
             budget.tick(shape.cols as u64 / 8 + 1)?;
             let (mut index, mut row_start) = (range.start, None);
             while index < range.end {
-                let (number, span) = self.cell(size, row * shape.cols + index - range.start)?;
+                let (number, span) = self.cell(shape, grid, row * shape.cols + index - range.start)?;
                 let width = tiles::width(Tile::Number(number));
                 if width > store.width() {
                     budget.reserve(shape.slots() * width)?;
@@ -69,20 +109,49 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Reads the number that follows the first `read` of the grid.
-    fn cell(&mut self, size: &Size, read: usize) -> Result<(i64, Span)> {
+    fn cell(&mut self, shape: Shape, grid: Span, read: usize) -> Result<(i64, Span)> {
         let error = match self.cursor.integer() {
             Ok((i64::MIN, span)) => too_large(span),
             Ok(cell) => return Ok(cell),
-            Err(NoInteger::End) if read == 0 => return Err(self.ended("the grid", size.span)),
+            Err(NoInteger::End) if read == 0 => return Err(self.ended("the grid", grid)),
             Err(NoInteger::End) => {
-                let message = format!("the input ends after {read} of the grid's {} numbers", size.shape.cells());
+                let what = if self.is_in_line { "line" } else { "input" };
+                let message = format!("the {what} ends after {read} of the grid's {} numbers", shape.cells());
                 Diagnostic::input("input-ends", message).at_input(self.cursor.end(), "another number should follow")
             }
             Err(NoInteger::Other) => self.cursor.not_an_integer("a number of the grid"),
             Err(NoInteger::Malformed(error)) => error,
         };
-        Err(error.at(size.span, "the grid is read here"))
+        Err(error.at(grid, "the grid is read here"))
     }
+}
+
+/// The number of integers on `line`, which may hold nothing else.
+fn row_length(cursor: Cursor, line: Span, grid: Span) -> Result<usize> {
+    let mut cursor = cursor.up_to(line.end);
+    cursor.at = line.start;
+    let mut count = 0;
+    let error = loop {
+        match cursor.integer() {
+            Ok(_) => count += 1,
+            Err(NoInteger::End) => return Ok(count),
+            Err(NoInteger::Other) => break cursor.not_an_integer("a number of the grid"),
+            Err(NoInteger::Malformed(error)) => break error,
+        }
+    };
+    Err(error.at(grid, "the grid is read here"))
+}
+
+/// Refuses `lines` unless each holds the same number of integers.
+fn check_even(cursor: Cursor, lines: &[Span], grid: Span) -> Result<()> {
+    let rows = lines.iter().map(|&line| Ok((line, row_length(cursor, line, grid)?))).collect::<Result<Vec<_>>>()?;
+    // The first row is the odd one if the next two agree.
+    let usual = match rows[..] {
+        [_, second, third, ..] if second.1 == third.1 => second,
+        _ => rows[0],
+    };
+    let Some(&odd) = rows.iter().find(|row| row.1 != usual.1) else { return Ok(()) };
+    Err(uneven_rows([odd, usual], grid).with_help("mend the row, or end the grid with a blank line above it"))
 }
 
 fn places(mut cursor: Cursor, shape: Shape) -> impl Iterator<Item = (Tile, Span)> {
@@ -103,7 +172,9 @@ fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
         let error = Diagnostic::input("packed-digits", "the digits need spaces between them")
             .at_input(start.span_of(first), format!("this is one number, not {cols}"))
             .at(size.span, "this reads whole numbers");
-        return Some(error.with_help(format!("write `{example}`, or drop `of numbers` to read each digit as a tile")));
+        return Some(
+            error.with_help(format!("write `{example}`, or read the grid `of digits` instead of `of numbers`")),
+        );
     }
     let turned = start.filled_lines().take(cols + 1).take_while(|&line| count(line) == rows).count();
     if layers == 1 && rows != cols && rows.min(cols) > 1 && turned == cols {

@@ -97,6 +97,7 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn value(&mut self, expr: &'a Expr) -> Result<Value> {
         match &expr.kind {
             ExprKind::Const(value) => Ok(value.clone()),
+            ExprKind::Global(global) if self.sources[*global].is_some() => Ok(self.evaluator.globals[*global].clone()),
             _ => self.evaluator.outer_value(expr),
         }
     }
@@ -155,4 +156,13 @@ pub(super) fn check_limit(shape: Shape, room: Option<usize>) -> Result<()> {
             .with_help("the input is far too short for such a grid, so the size is probably wrong"),
         _ => Diagnostic::limit("grid-too-large", message),
     })
+}
+
+/// The error for an odd row in the grid that is measured at `span`. Each row comes with its number of cells.
+pub(super) fn uneven_rows([(odd, width), (usual, cols)]: [(Span, usize); 2], span: Span) -> Diagnostic {
+    let cells = |count| super::wording::counted(count, "cell");
+    Diagnostic::input("row-length", format!("this row has {} where another has {cols}", cells(width)))
+        .at_input(odd, cells(width))
+        .at_input(usual, cells(cols))
+        .at(span, "the rows must be equally long")
 }

@@ -6,8 +6,8 @@ use super::wording::{counted, empty_input};
 use super::{Reader, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
-use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep};
-use crate::value::{Board, TileKind, Value};
+use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep, Notation};
+use crate::value::{Board, Value};
 
 type OnCase<'f, 'a> = &'f mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
 
@@ -47,8 +47,8 @@ impl<'a> Reader<'_, 'a> {
     fn step(&mut self, step: &'a InputStep, block_start: usize, on_case: OnCase<'_, 'a>) -> Result<Pass> {
         let before = self.cursor.at;
         match &step.kind {
-            InputKind::Read(items) => self.items(items)?,
-            InputKind::Grid(global, form) => self.grid(*global, form, step.span)?,
+            InputKind::Read(items) => self.read(items)?,
+            InputKind::Grid(global, form) => self.grid_step(*global, form, step.span)?,
             InputKind::Ignore(_) => {}
             InputKind::Expect(expect) => self.expect(expect, block_start)?,
             InputKind::Cases(count, steps) => {
@@ -82,6 +82,9 @@ impl<'a> Reader<'_, 'a> {
                 break;
             }
             self.evaluator.budget.tick(16 + outer_cells.len() as u64)?;
+            if let Some(case) = self.evaluator.model.case {
+                self.evaluator.globals[case] = Value::Int(done + 1);
+            }
             self.has_board &= !reads_board;
             self.cells.clone_from(&outer_cells);
             let before = self.cursor;
@@ -100,23 +103,41 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn grid(&mut self, global: Option<GlobalId>, form: &'a GridForm, span: Span) -> Result<()> {
-        let is_board = global.is_none();
-        if is_board && self.evaluator.board.shape().cells() > 0 {
+    fn grid_step(&mut self, global: Option<GlobalId>, form: &'a GridForm, span: Span) -> Result<()> {
+        if let Some(global) = global {
+            self.evaluator.globals[global] = Value::Grid(Arc::new(self.grid(form, span, false)?));
+            return Ok(());
+        }
+        if self.evaluator.board.shape().cells() > 0 {
             // Lets go of the last case's board first, so that two are never held.
             self.evaluator.board = Arc::default();
         }
-        let board = match form {
-            GridForm::Sized(size, kind) => {
+        self.evaluator.board = Arc::new(self.grid(form, span, true)?);
+        self.has_board = true;
+        self.check_cells()
+    }
+
+    pub(super) fn grid(&mut self, form: &'a GridForm, span: Span, is_board: bool) -> Result<Board> {
+        match form {
+            GridForm::Sized(size, notation) => {
                 let size = self.size(size, span, Some(self.cursor.rest().len()))?;
-                match kind {
-                    _ if size.shape.cells() == 0 => self.empty_grid(&size, *kind, is_board)?,
-                    TileKind::Char => self.sized_characters(&size, is_board)?,
-                    TileKind::Number => self.numbers(&size, is_board)?,
+                let characters = |reader: &mut Self| reader.sized_characters(&size, is_board);
+                match notation {
+                    _ if size.shape.cells() == 0 => self.empty_grid(&size, notation.kind(), is_board),
+                    Notation::Characters => characters(self),
+                    Notation::Numbers => self.numbers(&size, is_board),
+                    Notation::Digits => self.digits(span, is_board, characters),
                 }
             }
-            GridForm::Measured { limits, ragged } => {
-                self.measured_characters(limits.as_deref(), *ragged, span, is_board)?
+            GridForm::Measured { limits, ragged, notation } => {
+                let limits = limits.as_deref();
+                let characters =
+                    |reader: &mut Self| reader.measured_characters(limits, *ragged, *notation, span, is_board);
+                match notation {
+                    Notation::Characters => characters(self),
+                    Notation::Numbers => self.measured_numbers(limits, span, is_board),
+                    Notation::Digits => self.digits(span, is_board, characters),
+                }
             }
             GridForm::Filled(size, tile) => {
                 let size = self.size(size, span, None)?;
@@ -124,18 +145,9 @@ impl<'a> Reader<'_, 'a> {
                 self.evaluator.budget.reserve(size.shape.slots().saturating_mul(tiles::width(filler)))?;
                 let board = Board::filled(size.shape, filler);
                 tiles::check_filled(&board, filler, self.cursor.symbols, is_board, tile.span)?;
-                board
-            }
-        };
-        match global {
-            Some(global) => self.evaluator.globals[global] = Value::Grid(Arc::new(board)),
-            None => {
-                self.evaluator.board = Arc::new(board);
-                self.has_board = true;
-                self.check_cells()?;
+                Ok(board)
             }
         }
-        Ok(())
     }
 
     fn expect(&mut self, expect: &'a Expect, block_start: usize) -> Result<()> {
@@ -158,13 +170,16 @@ impl<'a> Reader<'_, 'a> {
 
     /// The doubt about text that no step has taken.
     pub(super) fn leftover(&self) -> Result<Option<Diagnostic>> {
-        if self.cursor.is_at_end() {
+        let (last, after_many) = (self.last_step, self.left_after_many());
+        if after_many.is_none() && self.cursor.is_at_end() {
             return Ok(None);
         }
-        let last = self.last_step;
-        if let Some(touched) = self.cursor.touched_number() {
+        // After a `many`, a comma more likely stands between two items than inside one.
+        let may_touch = after_many.is_none() || !self.cursor.rest().starts_with([',', ';']);
+        if let Some(touched) = self.cursor.touched_number().filter(|_| may_touch) {
             return Err(touched.at(last.map(|step| step.span).unwrap_or_default(), "read here"));
         }
+        after_many.map_or(Ok(()), Err)?;
         let mut lines = self.cursor.filled_lines();
         let first = lines.next().map_or(self.cursor.end(), |line| self.cursor.span_of(line));
         let is_whole = self.cursor.is_at_line_start() || self.cursor.is_blank(self.cursor.rest_of_line());
@@ -179,7 +194,7 @@ impl<'a> Reader<'_, 'a> {
         };
         Ok(Some(doubt.at(last.span, "the last thing read").with_help(match &last.kind {
             InputKind::Grid(_, GridForm::Measured { .. }) => {
-                "a blank line ends a grid: remove it to go on, or put the `grid` in `cases { … }` to read several"
+                "a blank line ends a grid: remove it to go on, or read several with `cases { … }` or `many of grid`"
             }
             InputKind::Grid(..) => "check the grid's size, or remove what follows the grid",
             _ => "check the counts in the input, or remove what is left",

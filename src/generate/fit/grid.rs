@@ -6,29 +6,23 @@ use super::{Fitter, Removed, UNPLACED, amount};
 use crate::diagnostic::{Result, Span};
 use crate::generate::draft::{GridId, parts_mut};
 use crate::generate::numbers::Numbers;
-use crate::generate::palette::{Palette, code_at, holders};
+use crate::generate::palette::{Palette, code_at, digits, holders};
 use crate::generate::plan::Size;
 use crate::generate::{edit, failure, texture};
-use crate::model::{Expr, GridForm, GridSize};
-use crate::value::{Board, Point, Shape, Tile, TileKind, Value};
+use crate::model::{Expr, GridForm, GridSize, Notation};
+use crate::value::{Board, Point, Shape, Tile, Value};
 
 impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
-    pub(super) fn grid(&mut self, id: GridId, form: &'w GridForm, span: Span, old: Option<&Arc<Board>>) -> Result<()> {
-        let (shape, kind) = match form {
-            GridForm::Sized(size, kind) => (self.shape(size)?, *kind),
-            GridForm::Filled(size, _) => (self.shape(size)?, TileKind::Char),
-            GridForm::Measured { limits, .. } => (self.measured(id, limits.as_deref(), span, old)?, TileKind::Char),
-        };
-        failure::check_cells(shape.layers.max(1).saturating_mul(shape.rows.max(1)).saturating_mul(shape.cols.max(1)))?;
-        let before = old.map_or(shape, |old| old.shape());
-        let removed = [0, 1, 2].map(|axis| {
-            let (before, after) = (sides(before)[axis], sides(shape)[axis]);
-            (self.cut.lines[axis].min(after), before.saturating_sub(after))
-        });
-        let grid = Arc::new(match form {
-            GridForm::Filled(_, tile) => Board::filled(shape, self.filling(tile)?),
-            _ => self.painted(id, shape, kind, old.filter(|old| old.shape().cells() > 0).map(|old| (&**old, removed))),
-        });
+    pub(super) fn grid_step(
+        &mut self,
+        id: GridId,
+        form: &'w GridForm,
+        span: Span,
+        old: Option<&Arc<Board>>,
+    ) -> Result<()> {
+        // A further grid is most often laid over the board.
+        let like = (id.is_some() && self.removed.is_some()).then(|| self.evaluator.board.shape());
+        let (grid, removed) = self.grid(id, form, span, old, like)?;
         self.scope.put_grid(id, grid);
         if id.is_none() {
             self.scope.load(&mut self.evaluator);
@@ -37,6 +31,38 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         }
         self.scope.load(&mut self.evaluator);
         Ok(())
+    }
+
+    /// A new grid whose size comes from its text is as near to `like` as it may be.
+    pub(super) fn grid(
+        &mut self,
+        id: GridId,
+        form: &'w GridForm,
+        span: Span,
+        old: Option<&Arc<Board>>,
+        like: Option<Shape>,
+    ) -> Result<(Arc<Board>, Removed)> {
+        let shape = match form {
+            GridForm::Sized(size, _) | GridForm::Filled(size, _) => self.shape(size)?,
+            GridForm::Measured { limits, .. } => {
+                let like = old.map(|old| (old.shape(), self.cut.growth)).or(like.map(|shape| (shape, [0; 2])));
+                self.measured(id, limits.as_deref(), span, like)?
+            }
+        };
+        self.grow(shape.layers.max(1).saturating_mul(shape.rows.max(1)).saturating_mul(shape.cols.max(1)))?;
+        let before = old.map_or(shape, |old| old.shape());
+        let removed = [0, 1, 2].map(|axis| {
+            let (before, after) = (sides(before)[axis], sides(shape)[axis]);
+            (self.cut.lines[axis].min(after), before.saturating_sub(after))
+        });
+        let grid = match form {
+            GridForm::Filled(_, tile) => Board::filled(shape, self.filling(tile)?),
+            GridForm::Sized(_, notation) | GridForm::Measured { notation, .. } => {
+                let old = old.filter(|old| old.shape().cells() > 0).map(|old| (&**old, removed));
+                self.painted(id, shape, *notation, old)
+            }
+        };
+        Ok((Arc::new(grid), removed))
     }
 
     fn shape(&mut self, size: &'w GridSize) -> Result<Shape> {
@@ -49,13 +75,9 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         id: GridId,
         limits: Option<&'w [Expr; 2]>,
         span: Span,
-        old: Option<&Arc<Board>>,
+        like: Option<(Shape, [i64; 2])>,
     ) -> Result<Shape> {
         let settings = &self.workshop.plan.settings.sides;
-        // A further grid is most often laid over the board.
-        let like = old.map(|old| (old.shape(), self.cut.growth));
-        let like =
-            like.or_else(|| (id.is_some() && self.removed.is_some()).then(|| (self.evaluator.board.shape(), [0; 2])));
         let mut side = |axis: usize, name: &str| -> Result<usize> {
             let setting = settings[axis].as_ref().filter(|_| id.is_none());
             let allowed = self.allowed(limits.map(|limits| &limits[axis]), setting, name, span)?;
@@ -76,7 +98,8 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         }
     }
 
-    fn painted(&mut self, id: GridId, shape: Shape, kind: TileKind, old: Option<(&Board, Removed)>) -> Board {
+    fn painted(&mut self, id: GridId, shape: Shape, notation: Notation, old: Option<(&Board, Removed)>) -> Board {
+        let kind = notation.kind();
         let (plan, dice) = (self.workshop.plan, &mut self.workshop.dice);
         let palette = plan.palette(kind);
         // A further grid is often the board rearranged, as a target is.
@@ -92,6 +115,14 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             }
             None => texture::fill(shape, palette, &plan.model.symbols, dice),
         };
+        if notation == Notation::Digits {
+            let (digits, usable) = (digits(), palette.common.and(&digits()));
+            for index in shape.indices() {
+                if !digits.contains(code_at(&board, index)) {
+                    board.set(index, palette.tile(usable.draw(dice).unwrap_or_default()));
+                }
+            }
+        }
         if id.is_none() {
             palette.settle(&mut board, dice);
         }
@@ -154,7 +185,7 @@ fn moved(cell: Point, shape: Shape, removed: Removed) -> Point {
 }
 
 /// The grid without the lines that went. Where it grows, it repeats.
-fn resized(old: &Board, shape: Shape, removed: Removed, palette: &Palette) -> Board {
+pub(in crate::generate) fn resized(old: &Board, shape: Shape, removed: Removed, palette: &Palette) -> Board {
     let mut board = Board::filled(shape, palette.tile(palette.plain));
     for index in shape.indices() {
         let source = Point::from([0, 1, 2].map(|axis| {

@@ -3,22 +3,22 @@
 //! So fitting nothing generates, and fitting after an edit repairs or shrinks.
 
 mod grid;
+mod lists;
 
-pub(super) use grid::sides;
+pub(super) use grid::{resized, sides};
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::draft::{Scope, parts};
+use super::draft::{HOLE, Scope, parts};
 use super::numbers::Numbers;
 use super::plan::{Block, Size};
 use super::workshop::Workshop;
 use super::{Scale, failure};
 use crate::diagnostic::{Result, Span};
 use crate::eval::Evaluator;
-use crate::input::global_of;
-use crate::model::{Binary, Expr, ExprKind, GlobalId, InputKind, ReadForm, ReadItem};
-use crate::value::{Point, Tile, TileKind, Value};
+use crate::model::{Binary, Expr, ExprKind, GlobalId, InputKind, ReadForm, ReadItem, ReadRange};
+use crate::value::{Point, Value};
 
 /// Stands for a cell that is drawn once the board is known.
 const UNPLACED: Point = Point::new(-1, 0, 0);
@@ -28,14 +28,14 @@ const UNPLACED: Point = Point::new(-1, 0, 0);
 pub(super) struct Cut {
     /// The first layer, row and column to go.
     pub(super) lines: [usize; 3],
-    /// The first record or case to go.
+    /// The first item or case to go.
     pub(super) item: usize,
     /// The rows and columns to add to each grid whose size comes from its text.
     pub(super) growth: [i64; 2],
 }
 
 /// For each axis of a grid, the first line that went and how many did.
-type Removed = [(usize, usize); 3];
+pub(super) type Removed = [(usize, usize); 3];
 
 struct Fitter<'f, 'w, 'e> {
     workshop: &'f mut Workshop<'w>,
@@ -46,6 +46,10 @@ struct Fitter<'f, 'w, 'e> {
     known: BTreeSet<GlobalId>,
     /// `None` until there is a board.
     removed: Option<Removed>,
+    /// The characters that would end a word, as the start of the `apart` of a list that it is in.
+    separators: Numbers,
+    /// The size of the lists and grids so far, in cells. An item of a list counts for several.
+    cells: usize,
     scope: Scope,
 }
 
@@ -56,16 +60,26 @@ impl<'w> Workshop<'w> {
         let evaluator = self.evaluator(&budget, [outer, old]);
         let known = outer.values.keys().chain(old.values.keys()).copied().collect();
         let removed = outer.board.as_ref().map(|_| cut.lines.map(|line| (line, 0)));
-        let mut fitter = Fitter { workshop: self, block, evaluator, cut, known, removed, scope: Scope::default() };
+        let mut fitter = Fitter {
+            workshop: self,
+            block,
+            evaluator,
+            cut,
+            known,
+            removed,
+            separators: Numbers::default(),
+            cells: 0,
+            scope: Scope::default(),
+        };
         for step in block.steps {
             match &step.kind {
                 InputKind::Read(items) => {
-                    for (item, global) in items.iter().filter_map(|item| Some((item, global_of(item)?))) {
-                        let value = fitter.item(item, global, old.values.get(&global))?;
+                    for (item, (global, form)) in items.iter().filter_map(|item| Some((item, item.value()?))) {
+                        let value = fitter.item(form, global, item.span, old.values.get(&global))?;
                         fitter.scope.values.insert(global, value);
                     }
                 }
-                InputKind::Grid(id, form) => fitter.grid(*id, form, step.span, old.grid(*id))?,
+                InputKind::Grid(id, form) => fitter.grid_step(*id, form, step.span, old.grid(*id))?,
                 _ => {}
             }
         }
@@ -79,64 +93,70 @@ impl<'w> Workshop<'w> {
 }
 
 impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
-    fn item(&mut self, item: &'w ReadItem, global: GlobalId, old: Option<&Value>) -> Result<Value> {
-        let plan = self.workshop.plan;
-        let old = plan.settings.values.get(&global).or(old);
-        let value = match (&item.form, old) {
-            (ReadForm::Int(_, range), _) => Value::Int(self.integer(item, global, range.as_ref(), old)?),
-            (ReadForm::Records { record, count, fields, .. }, _) => {
-                let count = amount(&mut self.evaluator, count)?;
-                failure::check_cells(count.saturating_mul(16))?;
-                let mut old = shortened(old.map_or(&[], parts), count, self.cut.item);
-                let records = (0..count).map(|_| self.record(*record, fields, old.next()));
-                Value::list(records.collect::<Result<Vec<Value>>>()?)
-            }
-            (ReadForm::Cell(..), _) if plan.settings.fixes(global) => plan.settings.values[&global].clone(),
-            (ReadForm::Cell(..), _) => {
-                let cell = old.map_or(UNPLACED, Value::point);
-                Value::Cell(if self.removed.is_some() { self.place(cell) } else { cell })
-            }
-            (_, Some(old)) => old.clone(),
-            (ReadForm::Word(_), None) => {
-                let length = self.workshop.size(Size::Records, 1, None);
-                Value::list((0..length).map(|_| self.tile()))
-            }
-            (_, None) => self.tile(),
-        };
+    /// Fits a value or a field, and lets what follows it see the result.
+    fn item(&mut self, form: &'w ReadForm, global: GlobalId, span: Span, old: Option<&Value>) -> Result<Value> {
+        let value = self.form(form, global, span, old)?;
         self.evaluator.globals[global] = value.clone();
         self.known.insert(global);
         Ok(value)
     }
 
+    /// `form` reads `global`, or an item of it.
+    fn form(&mut self, form: &'w ReadForm, global: GlobalId, span: Span, old: Option<&Value>) -> Result<Value> {
+        let set = self.workshop.plan.settings.values.get(&global);
+        let old = old.filter(|old| **old != HOLE);
+        Ok(match form {
+            ReadForm::List(list) => self.list(list, global, span, old)?,
+            ReadForm::Record(record, fields) => self.record(*record, fields, old)?,
+            ReadForm::Grid(grid, span) => {
+                let old = if let Some(Value::Grid(old)) = old { Some(old) } else { None };
+                Value::Grid(self.grid(Some(global), grid, *span, old, None)?.0)
+            }
+            ReadForm::Int(range) => Value::Int(self.integer(global, range.as_ref(), span, old)?),
+            ReadForm::Tile(range) => {
+                let allowed = self.allowed_tiles(range.as_ref(), global, span)?;
+                self.tile(allowed.as_ref(), set.or(old))
+            }
+            ReadForm::Word(range) => self.word(range.as_ref(), global, span, set.or(old))?,
+            ReadForm::Cell(_) | ReadForm::Choice(_) if let Some(set) = set => set.clone(),
+            ReadForm::Cell(_) => {
+                let cell = old.map_or(UNPLACED, Value::point);
+                Value::Cell(if self.removed.is_some() { self.place(cell) } else { cell })
+            }
+            ReadForm::Choice(texts) => match old {
+                Some(Value::Text(old)) if texts.contains(old) => Value::Text(old.clone()),
+                _ => Value::Text(texts[self.workshop.dice.below(texts.len())].clone()),
+            },
+        })
+    }
+
     fn record(&mut self, record: u32, fields: &'w [ReadItem], old: Option<&Value>) -> Result<Value> {
-        let fields = fields.iter().filter_map(|field| Some((field, global_of(field)?)));
+        let fields = fields.iter().filter_map(|field| Some((field.span, field.value()?)));
         let mut old = old.map_or(&[][..], parts).iter();
-        let values = fields.map(|(field, global)| self.item(field, global, old.next()));
+        let values = fields.map(|(span, (global, form))| self.item(form, global, span, old.next()));
         Ok(Value::Record(record, Arc::new(values.collect::<Result<_>>()?)))
     }
 
-    /// A tile to read alone or in a word.
-    fn tile(&mut self) -> Value {
-        let (palette, dice) = (self.workshop.plan.palette(TileKind::Char), &mut self.workshop.dice);
-        let code = if dice.one_in(4) { palette.all.draw(dice).unwrap_or(palette.plain) } else { palette.draw(dice) };
-        let visible = palette.all.without(&Numbers::one(' ' as i64));
-        let code = if visible.contains(code) { code } else { visible.draw(dice).unwrap_or(code) };
-        Value::Tile(Tile::new(TileKind::Char, code))
+    /// Counts `cells` more toward what one input may hold.
+    fn grow(&mut self, cells: usize) -> Result<()> {
+        self.cells = self.cells.saturating_add(cells);
+        failure::check_cells(self.cells)
+            .inspect_err(|_| self.workshop.effort += (self.cells - cells.min(self.cells)) as u64)
     }
 
     fn integer(
         &mut self,
-        item: &ReadItem,
         global: GlobalId,
-        range: Option<&'w Expr>,
+        range: Option<&'w ReadRange>,
+        span: Span,
         old: Option<&Value>,
     ) -> Result<i64> {
         let plan = self.workshop.plan;
         if !self.block.ranged {
             return Ok(if let Some(Value::Int(old)) = old { *old } else { 0 });
         }
-        let setting = plan.settings.integers.get(&global);
-        let allowed = self.allowed(range, setting, &plan.model.globals[global].name, item.span)?;
+        let (range, setting) = (range.map(|range| &range.values), plan.settings.integers.get(&global));
+        let allowed = self.allowed(range, setting, &plan.model.globals[global].name, span)?;
         if let Some(Value::Int(old)) = old {
             return Ok(allowed.nearest(*old).unwrap_or(*old));
         }
@@ -229,7 +249,7 @@ fn bounds(allowed: &Numbers) -> (Option<i64>, Option<i64>) {
     (least.filter(|least| *least > -i64::MAX), most.filter(|most| *most < i64::MAX - 1))
 }
 
-/// The integers of a list or a set. A range is never spelt out.
+/// The integers of a list or a set, or the codes of its tiles. A range is never spelt out.
 pub(super) fn numbers<'e>(evaluator: &mut Evaluator<'e>, range: &'e Expr) -> Result<Numbers> {
     let ExprKind::Binary(op @ (Binary::Range | Binary::RangeInclusive), first, end) = &range.kind else {
         let items = evaluator.outer_value(range)?;
@@ -239,16 +259,17 @@ pub(super) fn numbers<'e>(evaluator: &mut Evaluator<'e>, range: &'e Expr) -> Res
     Ok(Numbers::range(first, end.saturating_sub(i64::from(*op == Binary::Range))))
 }
 
-/// An int, with the infinities at the ends of 64 bits.
+/// An int, with the infinities at the ends of 64 bits, or the code of a tile.
 pub(super) fn saturated(value: &Value) -> i64 {
     match value {
         Value::Int(number) => *number,
+        Value::Tile(tile) => tile.code(),
         Value::Infinity => i64::MAX,
         _ => i64::MIN,
     }
 }
 
-/// A side of a grid, or a count of records or cases.
+/// A side of a grid, or a count of items or cases.
 pub(super) fn amount<'e>(evaluator: &mut Evaluator<'e>, expr: &'e Expr) -> Result<usize> {
     match evaluator.outer_value(expr)? {
         Value::Int(amount) => usize::try_from(amount).map_err(|_| failure::bad_size(expr.span)),

@@ -7,6 +7,7 @@ use crate::generate::edit::Edit;
 use crate::generate::fit::saturated;
 use crate::generate::numbers::Numbers;
 use crate::generate::palette::{code_at, holders};
+use crate::generate::plan::is_uncounted;
 use crate::model::{Binary, Clause, Expr, ExprKind, Fold, Measure, Scan, Type, Unary};
 use crate::value::{Point, Value};
 
@@ -79,6 +80,10 @@ impl<'e> Gauge<'_, 'e> {
         let edits = self.enter(source).and_then(|source| match &source.kind {
             ExprKind::Scan(Scan::Cells, pattern) => Some(Vec::from_iter(recount(self.pattern(pattern, true)?, change))),
             ExprKind::Scan(_, pattern) => self.pattern(pattern, true).map(|tiles| self.toward_variety(tiles, change)),
+            ExprKind::Global(global) if self.plan.forms.get(global).is_some_and(|form| is_uncounted(form)) => {
+                let length = self.value(source)?.count().saturating_add_signed(change as isize);
+                self.may_change(*global).then(|| vec![Edit::Resize(*global, length)])
+            }
             ExprKind::Fold(Fold::Set, clauses, item) if change > 0 => self.toward_distinct(clauses, item),
             ExprKind::Fold(_, clauses, _) => self.toward_filtered(clauses, change).map(|gap| gap.edits),
             _ => None,

@@ -1,10 +1,9 @@
-//! Plainer tiles and smaller numbers, at the same size.
+//! Plainer tiles, at the same size.
 
 use super::{Shrinker, halves};
-use crate::generate::draft::{GridId, parts, parts_mut};
+use crate::generate::draft::GridId;
 use crate::generate::palette::{Palette, code_at};
-use crate::model::GlobalId;
-use crate::value::{Board, Point, TileKind, Value};
+use crate::value::{Board, TileKind};
 
 impl Shrinker<'_, '_> {
     /// Returns whether anything became simpler.
@@ -17,9 +16,7 @@ impl Shrinker<'_, '_> {
                 self.clear_cells(case, id);
                 self.lower_tiles(case, id);
             }
-            for global in block.globals.iter().filter(|global| !self.workshop.plan.sizes.contains_key(global)) {
-                self.lower_value(case, *global, &mut Vec::new());
-            }
+            block.globals.iter().for_each(|global| self.lower_value(case, *global, &mut Vec::new()));
         }
         self.weight < before
     }
@@ -72,66 +69,16 @@ impl Shrinker<'_, '_> {
             }
         }
     }
-
-    /// `path` leads through records and lists to the part to simplify.
-    fn lower_value(&mut self, case: Option<usize>, global: GlobalId, path: &mut Vec<usize>) {
-        let part = |shrinker: &Self, path: &[usize]| {
-            let whole = shrinker.best.scope(case).values.get(&global)?;
-            path.iter().try_fold(whole, |value, place| parts(value).get(*place)).cloned()
-        };
-        while let Some(value) = part(self, path).filter(|_| !self.trial.is_over()) {
-            let is_lowered = self.simpler(&value).into_iter().any(|simpler| {
-                let mut change = self.unchanged(case);
-                let whole = change.scope.values.get_mut(&global);
-                let part = whole
-                    .and_then(|whole| path.iter().try_fold(whole, |value, place| parts_mut(value)?.get_mut(*place)));
-                part.into_iter().for_each(|part| *part = simpler.clone());
-                self.attempt(&change)
-            });
-            if !is_lowered {
-                for place in 0..parts(&value).len() {
-                    path.push(place);
-                    self.lower_value(case, global, path);
-                    path.pop();
-                }
-                return;
-            }
-        }
-    }
-
-    fn simpler(&self, value: &Value) -> Vec<Value> {
-        match value {
-            Value::Int(number) => toward(*number, 0).map(Value::Int).collect(),
-            Value::Cell(cell) => {
-                let higher = toward(cell.row, 0).map(|row| Point { row, ..*cell });
-                higher.chain(toward(cell.col, 0).map(|col| Point { col, ..*cell })).map(Value::Cell).collect()
-            }
-            Value::Tile(tile) => {
-                let palette = self.workshop.plan.palette(tile.kind());
-                plainer(palette, tile.code()).into_iter().map(|code| Value::Tile(palette.tile(code))).collect()
-            }
-            // A word, which no count goes with.
-            Value::List(tiles) if matches!(tiles.first(), Some(Value::Tile(_))) => {
-                let cuts = halves(tiles.len() - 1)
-                    .flat_map(|length| (0..tiles.len()).step_by(length).map(move |first| (first, length)));
-                let kept = |first: usize, length: usize| {
-                    tiles.iter().take(first).chain(tiles.iter().skip(first + length)).cloned()
-                };
-                cuts.take(200).map(|(first, length)| Value::list(kept(first, length))).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
 }
 
 /// `goal`, then numbers ever nearer to `number`.
-fn toward(number: i64, goal: i64) -> impl Iterator<Item = i64> {
+pub(super) fn toward(number: i64, goal: i64) -> impl Iterator<Item = i64> {
     let steps = halves(number.abs_diff(goal).min(i64::MAX as u64) as usize).map(|step| step as i64);
     steps.map(move |step| if number > goal { number - step } else { number + step })
 }
 
 /// Plainer tiles than `code`, the plainest first.
-fn plainer(palette: &Palette, code: i64) -> Vec<i64> {
+pub(super) fn plainer(palette: &Palette, code: i64) -> Vec<i64> {
     let (group, _) = palette.oddity(code);
     let earlier = palette.groups[..group].iter().filter_map(|group| group.nearest(0));
     let own = palette.groups.get(group);

@@ -3,6 +3,7 @@
 
 mod contents;
 mod sizes;
+mod values;
 
 use std::hash::BuildHasher;
 
@@ -14,7 +15,7 @@ use super::fit::{Cut, shortened};
 use super::palette::code_at;
 use super::plan::{Block, Plan};
 use super::workshop::Workshop;
-use crate::value::Value;
+use crate::value::{Board, Tile, Value};
 
 /// A candidate that needs more repair than this is no longer much like the input that failed.
 const REPAIR_STEPS: usize = 8;
@@ -98,14 +99,17 @@ impl<'w> Shrinker<'_, 'w> {
             let scope = workshop.fit(block, outer, scope, change.cut).ok()?;
             if repaired { workshop.repair(block, outer, scope, REPAIR_STEPS).ok() } else { Some(scope) }
         };
-        let (block, nothing) = (self.block(change.case), Scope::default());
-        let outer = if change.case.is_some() { &self.best.shared } else { &nothing };
-        *draft.scope_mut(change.case) = mend(&mut self.workshop, block, outer, &change.scope)?;
+        let model = self.workshop.plan.model;
+        let (block, outer) =
+            (self.block(change.case), change.case.map(|done| self.best.shared.before_case(model, done)));
+        *draft.scope_mut(change.case) = mend(&mut self.workshop, block, &outer.unwrap_or_default(), &change.scope)?;
         if let (None, Some(cases)) = (change.case, &self.workshop.plan.cases) {
             let count = self.workshop.case_count(cases, &draft.shared).ok()?.unwrap_or(usize::MAX);
-            let kept = shortened(&self.best.cases, count, change.cut.item);
-            draft.cases =
-                kept.map(|case| mend(&mut self.workshop, &cases.block, &draft.shared, case)).collect::<Option<_>>()?;
+            let kept = shortened(&self.best.cases, count, change.cut.item).enumerate();
+            let mended = kept.map(|(done, case)| {
+                mend(&mut self.workshop, &cases.block, &draft.shared.before_case(model, done), case)
+            });
+            draft.cases = mended.collect::<Option<_>>()?;
         }
         Some(draft)
     }
@@ -129,27 +133,34 @@ fn weigh(plan: &Plan, draft: &Draft) -> Weight {
     let mut weight = Weight { cases: draft.cases.len(), ..Weight::default() };
     for scope in draft.scopes() {
         weight.bulk += scope.bulk();
-        scope.values.values().for_each(|value| weight.oddity += oddity(plan, value));
-        for (_, grid) in scope.grids() {
-            let plain = plan.palette(grid.kind()).plain;
-            weight.marks += grid.shape().indices().filter(|&index| code_at(grid, index) != plain).count();
-            weight.oddity +=
-                grid.census().map(|(tile, count)| oddity(plan, &Value::Tile(tile)) * count as u128).sum::<u128>();
-        }
+        scope.values.values().for_each(|value| weight.add(plan, value));
+        scope.board.iter().for_each(|board| weight.add_grid(plan, board));
     }
     weight
 }
 
-fn oddity(plan: &Plan, value: &Value) -> u128 {
-    match value {
-        Value::Int(number) => number.unsigned_abs().into(),
-        Value::Cell(cell) => u128::from(cell.row.unsigned_abs()) + u128::from(cell.col.unsigned_abs()),
-        Value::Tile(tile) => {
-            let (group, distance) = plan.palette(tile.kind()).oddity(tile.code());
-            ((group as u128) << 64) + u128::from(distance)
-        }
-        _ => parts(value).iter().map(|part| oddity(plan, part)).sum(),
+impl Weight {
+    fn add(&mut self, plan: &Plan, value: &Value) {
+        self.oddity += match value {
+            Value::Int(number) => number.unsigned_abs().into(),
+            Value::Cell(cell) => u128::from(cell.row.unsigned_abs()) + u128::from(cell.col.unsigned_abs()),
+            Value::Tile(tile) => oddity(plan, *tile),
+            Value::Text(text) => plan.choices.iter().take_while(|choice| **choice != text).count() as u128,
+            Value::Grid(grid) => return self.add_grid(plan, grid),
+            _ => return parts(value).iter().for_each(|part| self.add(plan, part)),
+        };
     }
+
+    fn add_grid(&mut self, plan: &Plan, grid: &Board) {
+        let plain = plan.palette(grid.kind()).plain;
+        self.marks += grid.shape().indices().filter(|&index| code_at(grid, index) != plain).count();
+        self.oddity += grid.census().map(|(tile, count)| oddity(plan, tile) * count as u128).sum::<u128>();
+    }
+}
+
+fn oddity(plan: &Plan, tile: Tile) -> u128 {
+    let (group, distance) = plan.palette(tile.kind()).oddity(tile.code());
+    ((group as u128) << 64) + u128::from(distance)
 }
 
 /// `whole`, half of it, a quarter and so on down to 1, with 2 among them because sizes often must keep their parity.
