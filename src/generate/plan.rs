@@ -243,15 +243,13 @@ fn note_sizes(step: &InputStep, sizes: &mut BTreeMap<GlobalId, Size>) {
 }
 
 fn is_about_contents(part: &Expr) -> bool {
-    matches!(part.kind, ExprKind::Scan(..) | ExprKind::Query(_))
-        || matches!(part.ty, Type::Cell | Type::Tile | Type::Record(..))
+    part.reads_board() || matches!(part.ty, Type::Cell | Type::Tile | Type::Text | Type::Grid | Type::Record(..))
 }
 
 fn only_integers(model: &Model, condition: &Expr) -> Option<Vec<GlobalId>> {
     let needs_more = |part: &Expr| match &part.kind {
         ExprKind::Global(global) => part.ty != Type::Int || model.lets.iter().any(|binding| binding.global == *global),
-        ExprKind::Measure(_) => true,
-        _ => is_about_contents(part),
+        _ => part.reads_shape() || is_about_contents(part),
     };
     (!condition.any(&needs_more)).then(|| globals_in(condition))
 }

@@ -178,3 +178,35 @@ fn spelling(tiles: &[Value]) -> String {
     });
     chars.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::fit::Cut;
+    use crate::generate::{Scale, Workshop};
+    use crate::{Options, Spec};
+
+    #[test]
+    fn a_text_reads_back_to_the_values_written() {
+        for input in [
+            r#"read K in 0..=5, xs = K of int in -9..=9, ts = K of tile in '0'..='9', n, ps = K of cell from 1"#,
+            r#"read a = line of int, b = line of word, m = many of line of 2 of int apart "-""#,
+            r#"read m = many of many of int in -5..=5 apart "," apart ";", "end", ws = many of word in '+'..='/' apart ",""#,
+            r#"read rs = many of (a as "x" | "xx" | ".", b as "x" | "." | "..", w as word, ",", n) apart "/""#,
+            r#"read ways = many of "x" | "y" | "xy", rs = line of (n in 0..=2, g = grid n by 2 of numbers)"#,
+            r#"read gs = 2 of grid, hs = 2 of (n in 1..=3, g = grid n by n by 2 of digits), ks = many of grid of numbers"#,
+            r#"read gs = many of (name as word, g = grid of digits) apart "---""#,
+        ] {
+            let spec = Spec::compile(&format!("puzzle \"Test\"\ninput {{ {input} }}\nanswer 0\n")).unwrap();
+            let plan = Plan::new(&spec, &Options::new());
+            for seed in 0..40 {
+                let (mut workshop, nothing) = (Workshop::new(&plan, seed, Scale::UpTo(4)), Scope::default());
+                let shared = workshop.fit(&plan.shared, &nothing, &nothing, Cut::default()).unwrap();
+                let draft = Draft { shared, cases: Vec::new() };
+                let text = write(&plan, &draft, None);
+                let read = Draft::read(&plan, &text).unwrap_or_else(|error| panic!("{input}: {error}\n{text}"));
+                assert!(read.shared.values == draft.shared.values, "{input}\n{text}");
+            }
+        }
+    }
+}

@@ -35,8 +35,6 @@ impl<'a> Opening<'a> {
     fn of(form: &'a ReadForm) -> Option<Opening<'a>> {
         match form {
             ReadForm::Int(_) | ReadForm::Cell(_) => Some(Opening::Number),
-            // A range that uses a field cannot be known before the item is read.
-            ReadForm::Tile(Some(range)) if range.uses_fields => Some(Opening::Word),
             ReadForm::Tile(range) => Some(Opening::Tile(range.as_ref())),
             ReadForm::Word(_) => Some(Opening::Word),
             ReadForm::Choice(texts) => Some(Opening::Choice(texts)),
@@ -44,9 +42,13 @@ impl<'a> Opening<'a> {
                 Notation::Characters => Some(Opening::Tile(None)),
                 Notation::Numbers | Notation::Digits => Some(Opening::Number),
             },
-            ReadForm::Record(_, fields) => fields.iter().find_map(|field| match &field.kind {
+            ReadForm::Record(_, fields) => fields.iter().enumerate().find_map(|(place, field)| match &field.kind {
                 ReadKind::Text(text) => Some(Opening::Text(text)),
-                ReadKind::Value(_, form) => Opening::of(form),
+                ReadKind::Value(_, form) => match Opening::of(form)? {
+                    // The range may use the filled grids before it, which are not made until the item is read.
+                    Opening::Tile(Some(range)) if place > 0 && range.uses_fields => Some(Opening::Word),
+                    opening => Some(opening),
+                },
             }),
             ReadForm::List(list) => Opening::of(&list.item),
         }
@@ -193,6 +195,10 @@ impl<'a> Reader<'_, 'a> {
         let separated = separator.and_then(|separator| ahead.length_of(separator));
         if self.cursor.is_at_end() && separated.is_none() {
             return None;
+        }
+        // After a `many`, a comma more likely stands between two items than inside one.
+        if let Some(touched) = self.cursor.touched_number().filter(|_| separated.is_none() && !ahead.rest().starts_with([',', ';'])) {
+            return Some(touched.at(list.span, "read here"));
         }
         let (rest, noun) = (ahead.rest_of_line(), noun(list));
         let opening = Opening::of(&list.item).map_or("some text".to_owned(), Opening::describe);

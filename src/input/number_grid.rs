@@ -52,7 +52,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             return Err(self.ended("the grid", span));
         };
         let shape = Shape::new(1, lines.len(), row_length(start, first, span)?);
-        check_limit(shape, None).map_err(|error| error.at_input(last, "the last row").at(span, "read here"))?;
+        if let Err(error) = check_limit(shape, None) {
+            check_even(start, &lines, span)?;
+            return Err(error.at_input(last, "the last row").at(span, "read here"));
+        }
         let end = std::mem::replace(&mut self.cursor, start.up_to(last.end));
         let read = self.number_store(shape, span);
         self.cursor = end;

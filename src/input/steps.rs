@@ -39,6 +39,8 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         if !steps.iter().any(|step| matches!(step.kind, InputKind::Cases(..))) {
+            // Answering for a list that stopped early could take long, or fail in a way that hides the cause.
+            self.left_after_many().filter(|_| case.is_none()).map_or(Ok(()), Err)?;
             on_case(self.evaluator).map_err(in_case)?;
         }
         Ok(Pass::Complete)
@@ -170,16 +172,14 @@ impl<'a> Reader<'_, 'a> {
 
     /// The doubt about text that no step has taken.
     pub(super) fn leftover(&self) -> Result<Option<Diagnostic>> {
-        let (last, after_many) = (self.last_step, self.left_after_many());
-        if after_many.is_none() && self.cursor.is_at_end() {
+        self.left_after_many().map_or(Ok(()), Err)?;
+        if self.cursor.is_at_end() {
             return Ok(None);
         }
-        // After a `many`, a comma more likely stands between two items than inside one.
-        let may_touch = after_many.is_none() || !self.cursor.rest().starts_with([',', ';']);
-        if let Some(touched) = self.cursor.touched_number().filter(|_| may_touch) {
+        let last = self.last_step;
+        if let Some(touched) = self.cursor.touched_number() {
             return Err(touched.at(last.map(|step| step.span).unwrap_or_default(), "read here"));
         }
-        after_many.map_or(Ok(()), Err)?;
         let mut lines = self.cursor.filled_lines();
         let first = lines.next().map_or(self.cursor.end(), |line| self.cursor.span_of(line));
         let is_whole = self.cursor.is_at_line_start() || self.cursor.is_blank(self.cursor.rest_of_line());

@@ -142,6 +142,78 @@ fn shrinking_keeps_sizes_cells_and_expects_consistent() {
     assert_eq!(shrink(&measured, "..#.\nS.#G\n....\n", |input| input.contains('#')).len(), 4);
 }
 
+#[test]
+fn lists_are_laid_out_as_a_judge_would() {
+    for (input, text) in [
+        ("read xs = 3 of int in 7..=7, ts = 3 of tile in ['<']", "7 7 7 <<<\n"),
+        ("read m = 2 of 2 of int in 7..=7 apart \",\"; read ws = 2 of \"up\" apart \"->\"", "7,7\n7,7\nup -> up\n"),
+        ("read rs = 1 of (what as \"row y=\", a in 1..=1, link as \"x\", b in 2..=2)", "row y=1x2\n"),
+        ("read gs = 2 of (n in 2..=2, g = grid 1 by n of digits)", "2\n77\n2\n77\n"),
+        ("read gs = 2 of grid 1..=1 by 2..=2 of numbers", "7 7\n\n7 7\n"),
+        ("cases 3 { read xs = case of int in case..=case }", "1\n2 2\n3 3 3\n"),
+    ] {
+        assert_eq!(generate(&compile(input, "symbols { seven 7 }"), 1, Scale::UpTo(3)), text);
+    }
+}
+
+#[test]
+fn sizes_and_expects_may_use_the_whole_language() {
+    const FUNCTIONS: &str = "fn fib(n) = if n < 2 { n } else { fib(n - 1) + fib(n - 2) }
+        fn rises(xs) {
+          let last = -1
+          for i in 0..count(xs) { if xs[i] <= last { return false }; last = xs[i] }
+          return true
+        }
+        fn deep(xs, i) = if i >= count(xs) { 0 } else { xs[i] + deep(xs, i + 1) }";
+    for (input, rest) in [
+        ("read xs = many of int in 0..=9; expect count(xs) == 17, \"long\"", ""),
+        ("read xs = line of int in 0..=99; expect count(xs) > 2 and rises(xs), \"rising\"", FUNCTIONS),
+        ("read N in 2..=6, xs = fib(N) of int in 0..=9; expect deep(xs, 0) % 3 == 1, \"a sum\"", FUNCTIONS),
+        ("read ps = many of (a in 0..=9, b in 0..=9); expect all(x < y for (x, y) in [(p.a, p.b) for p in ps]), \"less\"", ""),
+        ("read sizes = 2 of int in 1..=9; grid sizes[0] by sizes[1]; expect grid == mirror(grid), \"even\"", WALLS),
+        ("grid 2..=4 by 2..=4; expect count(regions(floor)) == 2 and cell(2, 2) in grid, \"two rooms\"", WALLS),
+        ("read gs = many of grid 2 by 2; expect all(g != g.right for g in gs), \"turnable\"", WALLS),
+        ("read t as tile in 'a'..='z', way as \"n\" | \"s\", n; expect t == 'q' and way == \"s\", \"these\"", WALLS),
+        ("grid 3..=5 by 3..=5; expect (any path from grid = mirror(grid) until here is goal), \"a way\"", WALKER),
+        ("cases { read n in 0..=99; stop if n == 0; expect n % 5 == case % 5, \"in turn\" }", ""),
+        ("grid 2 by 2 of numbers; read g = grid of digits", "symbols { any_number 5..=500 }"),
+    ] {
+        let spec = compile(input, rest);
+        let inputs: BTreeSet<String> = (0..6).map(|seed| generate(&spec, seed, Scale::UpTo(5))).collect();
+        assert!(inputs.len() >= 4, "{input}");
+        assert!(inputs.iter().any(|input| shrink_within(300, &spec, input, |_| true) != *input), "{input}");
+    }
+}
+
+#[test]
+fn lists_choices_and_the_grids_in_them_shrink() {
+    for (input, text, fault, shrunk) in [
+        ("read xs = many of int in 1..=99", "5 80 7 13\n", "7", "7\n"),
+        ("read K, xs = K of int apart \",\"", "3 5,7,9\n", "7", "1 7\n"),
+        ("read m = many of line of int", "1 2\n3 7 4\n5\n", "7", "7\n"),
+        ("read ways = many of \"n\" | \"ne\" | \"sw\"", "sw ne sw\n", " ", "n n\n"),
+        ("read rs = many of (n, xs = n of int)", "1 4\n3 5 7 6\n", "7", "1 7\n"),
+        ("read rs = many of (t as tile in ['L', 'R'], w as word in 'a'..='z')", "R xqy\nL b\n", "q", "L q\n"),
+        ("read gs = many of grid of digits", "12\n34\n\n156\n279\n", "7", "7\n"),
+        ("read K, gs = K of (R in 1..=3, C in 1..=3, g = grid R by C of numbers)", "2\n1 1\n5\n2 3\n1 2 3\n4 7 6\n", "7", "1\n1 1\n7\n"),
+        ("grid of numbers", "1 2 3\n4 7 6\n", "7", "7\n"),
+        ("cases { read xs = case of int }", "3\n4 7\n1 2 5\n", "7", "0\n0 7\n"),
+    ] {
+        assert_eq!(shrink(&compile(input, ""), text, |input| input.contains(fault)), shrunk, "{input}");
+    }
+}
+
+#[test]
+fn a_value_that_is_set_for_a_list_holds_for_each_item() {
+    let spec = compile("read xs = 2 of int, rs = 2 of (way as \"n\" | \"s\", t as tile in 'a'..='c')", WALLS);
+    let mut generator = Generator::new(&spec, &Options::new());
+    [("xs", "4"), ("way", "s"), ("t", "b")].iter().for_each(|(name, value)| generator.set(name, value).unwrap());
+    assert_eq!(generator.input(1, Scale::UpTo(3)).unwrap(), "4 4\ns b\ns b\n");
+    assert_eq!(generator.set("way", "e").unwrap_err(), "the value must be one of `n`, `s`");
+    generator.set("t", "z").unwrap();
+    assert_eq!(generator.input(1, Scale::UpTo(3)).unwrap_err().code(), "setting-out-of-range");
+}
+
 /// The text is what this seed gave when the test was written: it must not depend on the run or the machine.
 #[test]
 fn a_seed_repeats_its_input() {
@@ -191,5 +263,6 @@ fn what_cannot_be_met_is_named() {
         failure("read A in 1..=3, B in A + 1..=1; grid A by B", Scale::UpTo(3)).message(),
         "found no value for `B`"
     );
+    assert_eq!(failure("read N in 1..=99_999, m = N of N of int", Scale::Largest).code(), "too-large-to-generate");
     assert_eq!(failure("read N in 1..=1_000_000; grid N by N", Scale::Largest).code(), "too-large-to-generate");
 }

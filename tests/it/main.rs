@@ -10,6 +10,7 @@ mod fast;
 mod fmt;
 mod generate;
 mod input_forms;
+mod input_lists;
 mod language;
 mod limits;
 mod lsp;

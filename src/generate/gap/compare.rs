@@ -6,7 +6,7 @@ use crate::generate::edit::Edit;
 use crate::generate::fit::{numbers, saturated};
 use crate::generate::numbers::Numbers;
 use crate::generate::texture::steps_between;
-use crate::model::{Binary, Expr, ExprKind, Scan, Type, Unary};
+use crate::model::{Binary, Expr, ExprKind, ReadForm, Scan, Type, Unary};
 use crate::value::{Point, TileKind, Value};
 
 /// Stands for the distance to an infinity, and leaves room to add.
@@ -86,7 +86,13 @@ impl<'e> Gauge<'_, 'e> {
             ExprKind::Unary(Unary::TileAt, cell) => return self.toward_tiles(cell, tiles),
             ExprKind::Global(global) if subject.ty == Type::Tile => {
                 let palette = self.plan.palette(TileKind::Char);
-                Edit::Assign(*global, Value::Tile(palette.tile(palette.draw_from(&tiles, self.dice)?)))
+                let code = match self.plan.forms.get(global) {
+                    Some(ReadForm::Tile(Some(range))) => {
+                        numbers(self.evaluator, &range.values).ok()?.and(&tiles).draw(self.dice)
+                    }
+                    _ => palette.draw_from(&tiles, self.dice),
+                };
+                Edit::Assign(*global, Value::Tile(palette.tile(code?)))
             }
             ExprKind::Global(global)
                 if self.block.globals.contains(global) && (!self.block.has_board || self.dice.one_in(2)) =>
@@ -132,11 +138,11 @@ impl<'e> Gauge<'_, 'e> {
         self.toward_value(item, member)
     }
 
-    /// Makes a cell, a word or a set equal to `target`.
+    /// Makes a cell, a text, a list or a set equal to `target`.
     pub(super) fn toward_value(&mut self, expr: &'e Expr, target: &Value) -> Option<Gap> {
         let expr = self.enter(expr)?;
         match (&expr.kind, target, self.value(expr)?) {
-            (ExprKind::Global(global), Value::Cell(_) | Value::List(_), _) => {
+            (ExprKind::Global(global), Value::Cell(_) | Value::List(_) | Value::Text(_), _) => {
                 Some(Gap::sure(1, [Edit::Assign(*global, target.clone())]))
             }
             (ExprKind::Scan(Scan::Find, pattern), Value::Cell(cell), Value::Cell(now)) => {
@@ -193,6 +199,12 @@ impl<'e> Gauge<'_, 'e> {
                 found.extend(self.pattern(pattern, true).map(|tiles| Edit::Remove(tiles, 1)))
             }
             ExprKind::Fold(..) | ExprKind::Query(_) => {}
+            // Nothing in the body can be evaluated from outside, but the values that it names need no evaluating.
+            ExprKind::Call(..) | ExprKind::Recursive(..) => expr.walk(&mut |part| {
+                if matches!(part.kind, ExprKind::Global(global) if self.may_change(global)) {
+                    self.suspects(part, found);
+                }
+            }),
             _ => expr.children().into_iter().for_each(|child| self.suspects(child, found)),
         }
     }

@@ -97,7 +97,7 @@ impl<'g, 'e> Gauge<'g, 'e> {
                 Some(holds) => self.gap(if holds == Value::Bool(true) { then } else { otherwise }, wanted),
                 None => self.unfound(test),
             },
-            ExprKind::Call(..) => match self.enter(condition) {
+            ExprKind::Call(_, body) if !matches!(body.kind, ExprKind::Block(_)) => match self.enter(condition) {
                 Some(body) => self.gap(body, wanted),
                 None => self.unfound(condition),
             },
@@ -201,10 +201,14 @@ impl<'g, 'e> Gauge<'g, 'e> {
         }
     }
 
-    /// Binds the arguments of any `fn`s, and looks through `let`s, to the expression that gives the value.
+    /// Binds the arguments of any `fn`s, and looks through `let`s, to the expression that gives the value. It stops
+    /// at a `fn` with a block, whose parts mean nothing unless its statements run.
     fn enter(&mut self, expr: &'e Expr) -> Option<&'e Expr> {
         let expr = self.plan.resolve(expr);
         let ExprKind::Call(arguments, body) = &expr.kind else { return Some(expr) };
+        if matches!(body.kind, ExprKind::Block(_)) {
+            return Some(expr);
+        }
         for (local, argument) in arguments {
             self.evaluator.locals[*local] = self.value(argument)?;
         }

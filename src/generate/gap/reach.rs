@@ -11,7 +11,8 @@ use crate::value::{Point, Set, Value};
 impl<'e> Gauge<'_, 'e> {
     /// `asked` is the expression that holds `query`.
     pub(super) fn toward_path(&mut self, asked: &Expr, query: &'e Query, wanted: bool) -> Option<Gap> {
-        let here = self.plan.model.here.filter(|_| self.block.has_board)?;
+        // The cells of a query `from grid = T` say nothing of the board.
+        let here = self.plan.model.here.filter(|_| self.block.has_board && query.board.is_none())?;
         let blocking = self.codes(&self.plan.model.symbols.blocking);
         if !wanted {
             let ends = self.reachable(asked, query.clone(), here)?;
@@ -25,13 +26,13 @@ impl<'e> Gauge<'_, 'e> {
         let goal = self.goal(query, here).filter(|_| !blocking.is_empty() && !self.dice.one_in(4));
         let edits = goal.map(|goal| self.corridor(&reached, goal, &blocking)).filter(|edits| !edits.is_empty());
         let edits = edits.unwrap_or_else(|| self.frontier(&reached));
-        Some(Gap::sure((self.evaluator.board.shape().cells() - reached.len()) as u64, edits))
+        Some(Gap::sure(self.evaluator.board.shape().cells().saturating_sub(reached.len()) as u64, edits))
     }
 
     /// The cells where the query's paths end.
     fn reachable(&mut self, asked: &Expr, query: Query, here: VarId) -> Option<Set> {
         let here = Expr { kind: ExprKind::Var(here), ty: Type::Cell, span: asked.span };
-        let query = Query { ask: Ask::Reachable(here), modulus: None, ..query };
+        let query = Query { ask: Ask::Reachable(here), modulus: None, estimate: None, ..query };
         let probe =
             Expr { kind: ExprKind::Query(Box::new(query)), ty: Type::Set(Box::new(Type::Cell)), span: asked.span };
         let engine = engine_for(self.evaluator.board.shape().cells());
