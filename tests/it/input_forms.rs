@@ -244,6 +244,24 @@ fn faults_in_other_forms() {
 }
 
 #[test]
+fn faults_in_lists() {
+    let with = |input: &str, cases: &[(&str, &[u8])]| {
+        snapshot("run", &format!("puzzle \"Lists\"\ninput {{\n  {input}\n}}\nanswer 0\n"), cases);
+    };
+    with(
+        "read _orders = many of (what as \"on\" | \"off\", side as tile in ['L', 'R'], n)",
+        &[("many_stops_at_a_slip", b"on L 1\nof R 2\non L 3\n"), ("many_cut_short", b"on X 1\noff R\n")],
+    );
+    with("read _xs = many of int", &[("many_with_commas", b"1,2,3\n")]);
+    with("read _xs = many of int apart \",\"", &[("many_without_comma", b"1,2 3\n"), ("many_last_comma", b"1,2,\n")]);
+    with("read K, _xs = K of int in 1..=9", &[("list_cut_short", b"3\n1 2\n"), ("item_out_of_range", b"2\n1 12\n")]);
+    with("read _ps = line of cell", &[("line_cut_short", b"1 2 3\n4\n")]);
+    with("read _way as \"n\" | \"ne\" | \"nw\"", &[("no_choice_stands", b"south\n")]);
+    with("grid of numbers", &[("measured_numbers_uneven", b"1 2\n3 4 5\n6 7 8\n")]);
+    with("grid of digits", &[("digits_with_a_letter", b"12\n3o\n"), ("digits_are_numbers", b"10 2\n3 40\n")]);
+}
+
+#[test]
 fn validate_forgives_nothing() {
     let cases: [(&str, &[u8]); 8] = [
         ("strict_title", b"Sample\n2 3\nS.G\n..#\n"),

@@ -36,7 +36,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         while items.len() < count {
             items.push(self.form(&list.item, global, span, old.next())?);
             // Gives up at once on a list whose items are too large, rather than when memory is full of them.
-            failure::check_cells(((self.cells - before) / items.len()).saturating_mul(count))?;
+            self.check_room(((self.cells - before) / items.len()).saturating_mul(count - items.len()))?;
         }
         self.separators = outer;
         Ok(Value::list(items))

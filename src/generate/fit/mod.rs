@@ -139,9 +139,16 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
 
     /// Counts `cells` more toward what one input may hold.
     fn grow(&mut self, cells: usize) -> Result<()> {
-        self.cells = self.cells.saturating_add(cells);
-        failure::check_cells(self.cells)
-            .inspect_err(|_| self.workshop.effort += (self.cells - cells.min(self.cells)) as u64)
+        self.check_room(cells)?;
+        self.cells += cells;
+        Ok(())
+    }
+
+    /// Fails unless there is room for `cells` more. What was drawn until then counts as effort, or the generator would
+    /// start afresh thousands of times.
+    fn check_room(&mut self, cells: usize) -> Result<()> {
+        failure::check_cells(self.cells.saturating_add(cells))
+            .inspect_err(|_| self.workshop.effort += self.cells as u64)
     }
 
     fn integer(
