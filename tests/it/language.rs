@@ -91,9 +91,16 @@ impl Case {
                 return same(&format!("compiling ({first})"), &failure(first), &self.expected);
             }
         };
+        if let Some(code) = self.extra("check") {
+            same("checking", spec.warnings().first().map_or("(none)", Diagnostic::code), code)?;
+        }
+        let can_list = self.extra("moves") != Some("(too many)");
         let generic = SETTINGS.map(|setting| (Engine::Generic, setting));
         let engines = [Engine::Reference, Engine::Auto].map(|engine| (engine, SETTINGS[0])).into_iter().chain(generic);
         for ((engine, setting), moves) in engines.flat_map(|engine| [(engine, false), (engine, true)]) {
+            if moves && !can_list {
+                continue;
+            }
             let options = setting.apply(Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60)));
             let blamed = |fault| format!("{engine:?} with moves {moves} and {setting:?}: {fault}");
             self.check_with(&spec, &options, engine, moves).map_err(blamed)?;
@@ -118,7 +125,7 @@ impl Case {
                     let verdict = spec.validate(&self.input, options).err();
                     same(word, verdict.as_ref().map_or("ok", Diagnostic::code), value)?;
                 }
-                "reference" | "moves" => {}
+                "reference" | "moves" | "check" => {}
                 _ => return Err(format!("`+ {word}` means nothing")),
             }
         }
@@ -129,6 +136,10 @@ impl Case {
             same("an example", &trimmed(found.output()), &trimmed(example.output()))?;
         }
         Ok(())
+    }
+
+    fn extra(&self, wanted: &str) -> Option<&str> {
+        self.extras.iter().find(|(word, _)| word == wanted).map(|(_, value)| value.as_str())
     }
 
     fn report(&self, fault: &str) -> String {
