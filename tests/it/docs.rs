@@ -25,7 +25,7 @@ fn pieces(page: &str) -> Vec<Piece> {
             for row in lines.by_ref().skip(1).take_while(|row| !row.is_empty()) {
                 let row = row.strip_prefix("| `").and_then(|row| row.strip_suffix("` |")).unwrap().replace("\\|", "|");
                 let (expression, printed) = row.split_once("` | `").unwrap();
-                pieces.push(Piece::Row(expression.to_owned(), printed.to_owned()));
+                pieces.push(Piece::Row(expression.to_owned(), printed.replace('⏎', "\n")));
             }
         }
     }
@@ -71,17 +71,17 @@ fn run_specs(page: &str) -> (usize, usize) {
 #[test]
 fn the_reference_is_right() {
     let (specs, rows) = run_specs("docs/language.md");
-    assert!(specs >= 10 && rows >= 50, "{specs} specs, {rows} rows");
+    assert!(specs >= 17 && rows >= 80, "{specs} specs, {rows} rows");
 }
 
 #[test]
 fn the_cookbook_is_right() {
-    assert!(run_specs("docs/cookbook.md").0 >= 7);
+    assert!(run_specs("docs/cookbook.md").0 >= 18);
 }
 
 #[test]
 fn the_tutorial_can_be_followed() {
-    assert!(follow("docs/tutorial.md") >= 8);
+    assert!(follow("docs/tutorial.md") >= 10);
 }
 
 #[test]
