@@ -1,8 +1,8 @@
 //! Runs the cases in tests/language on every engine. Their format is in the README there.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use std::{env, fs, panic};
 
 use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec};
 
@@ -24,8 +24,13 @@ struct Case {
 
 #[test]
 fn every_case_holds_on_every_engine() {
+    let wanted = env::var("CASES").unwrap_or_default();
+    let cases: Vec<Case> = cases().into_iter().filter(|case| case.place.starts_with(&wanted)).collect();
+    assert!(!cases.is_empty(), "no case is at {wanted}");
+    // A panic is reported with its case, and hides no other.
+    let check = |case: &Case| panic::catch_unwind(|| case.check()).unwrap_or_else(|_| Err("it panics".to_owned()));
     let faults: Vec<String> =
-        cases().iter().filter_map(|case| case.check().err().map(|fault| case.report(&fault))).collect();
+        cases.iter().filter_map(|case| check(case).err().map(|fault| case.report(&fault))).collect();
     assert!(faults.is_empty(), "{} cases fail:\n\n{}", faults.len(), faults.join("\n"));
 }
 
