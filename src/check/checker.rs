@@ -13,7 +13,7 @@ use super::order::{Need, Part};
 use super::query::Searcher;
 use super::types::Ty;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{EnumType, Expr, GlobalId, Model, Symbols, Type, VarId};
+use crate::model::{EnumType, Expr, FieldNames, GlobalId, Model, Symbols, Type, VarId};
 use crate::syntax::ast;
 
 /// Later diagnostics are dropped.
@@ -127,14 +127,14 @@ impl Context {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(text: &'a str, spec: &'a ast::Spec, holes: Holes) -> Checker<'a> {
+    pub(super) fn new(text: &'a str, spec: &'a ast::Spec, holes: Holes, records: Vec<FieldNames>) -> Checker<'a> {
         let axis = EnumType { name: "axis".into(), variants: vec!["horizontal".into(), "vertical".into()] };
         let model = Model {
             title: spec.title.as_ref().map(|title| title.value.clone()).unwrap_or_default(),
             input: Vec::new(),
             symbols: Symbols::default(),
             enums: vec![axis],
-            records: Vec::new(),
+            records,
             globals: Vec::new(),
             case: None,
             lets: Vec::new(),

@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
     /// Reports a type that cannot go inside yet another.
     pub(super) fn is_too_deep(&mut self, part: &Ty, span: Span) -> bool {
         if part.depth() >= MAX_TYPE_DEPTH {
-            let message = format!("lists and sets are nested over {MAX_TYPE_DEPTH} deep");
+            let message = format!("lists, sets and tuples are nested over {MAX_TYPE_DEPTH} deep");
             self.report_too_large(span, message, "use a flatter value");
         }
         part.depth() >= MAX_TYPE_DEPTH
@@ -145,9 +145,10 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Each step counts as a level, because whatever runs the generator nests a loop for it.
+    /// Each clause counts as a level, because whatever runs the generator nests a loop for it.
     fn steps(&mut self, steps: &'a [Step], element: &'a ast::Expr, clauses: &mut Vec<Clause>) -> Typed {
         let Some((step, rest)) = steps.split_first() else { return self.expr(element) };
+        let before = clauses.len();
         match step {
             Step::If(condition) => clauses.push(Clause::If(self.condition(condition, "`if`"))),
             Step::For { binder, values } => {
@@ -162,7 +163,7 @@ impl<'a> Checker<'a> {
                 }));
             }
         }
-        self.nested(element.span, |checker| checker.steps(rest, element, clauses))
+        self.nested_by(clauses.len() - before, element.span, |checker| checker.steps(rest, element, clauses))
             .unwrap_or_else(|| Typed::unknown(element.span))
     }
 

@@ -151,10 +151,10 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Whether no way through the block comes to its end. A statement that could not be parsed may have been a `return`.
+/// Whether no way through the block comes to its end.
 pub(super) fn always_returns(block: &ast::Block) -> bool {
     block.stmts.iter().any(|stmt| match &stmt.kind {
-        StmtKind::Return(_) | StmtKind::Error(_) => true,
+        StmtKind::Return(_) => true,
         StmtKind::If { then, otherwise: Some(otherwise), .. } => always_returns(then) && always_returns(otherwise),
         StmtKind::While { condition: Condition::Expr(condition), body } => {
             condition.kind == ExprKind::Bool(true) && !breaks(body)

@@ -19,16 +19,20 @@ pub(super) struct Growth {
 impl Checker<'_> {
     /// Runs `check` one level deeper, unless a limit is passed.
     pub(super) fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.growth.depth >= MAX_DEPTH {
+        self.nested_by(1, span, check)
+    }
+
+    pub(super) fn nested_by<T>(&mut self, levels: usize, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.growth.depth + levels > MAX_DEPTH {
             let message = format!("with the functions and `let`s that it uses, this is over {MAX_DEPTH} levels deep");
             self.report_too_large(span, message, "name parts of it with `let`, each above the ones that use it");
         }
         if self.growth.refused {
             return None;
         }
-        self.growth.depth += 1;
+        self.growth.depth += levels;
         let checked = check(self);
-        self.growth.depth -= 1;
+        self.growth.depth -= levels;
         Some(checked)
     }
 

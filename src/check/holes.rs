@@ -82,6 +82,28 @@ impl Holes {
         ty
     }
 
+    /// Gives an open hole what is known of a type whose other parts could not be checked yet.
+    pub(super) fn outline(&mut self, hole: &Ty, ty: &Ty, span: Span) {
+        if matches!(self.resolve(hole), Ty::Hole(_)) && !ty.parts().is_empty() {
+            let outline = self.with_holes(ty);
+            self.unify(hole, &outline, span);
+        }
+    }
+
+    fn with_holes(&mut self, ty: &Ty) -> Ty {
+        match ty {
+            Ty::Unknown => {
+                self.filled.push(None);
+                Ty::Hole(self.filled.len() - 1)
+            }
+            Ty::List(item) => self.with_holes(item).list(),
+            Ty::Set(item) => self.with_holes(item).set(),
+            Ty::Table(entry) => self.with_holes(entry).table(),
+            Ty::Record(id, fields) => Ty::Record(*id, fields.iter().map(|field| self.with_holes(field)).collect()),
+            other => other.clone(),
+        }
+    }
+
     /// The use that gave a type to the empty literal at `span`, outside any call.
     pub(super) fn reason(&self, span: Span) -> Option<Span> {
         let hole = *self.sites.get(&(0, span))?;

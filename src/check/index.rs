@@ -25,6 +25,8 @@ pub(crate) struct Definition {
     pub(crate) scope: Option<Span>,
     /// Such as `list of cells`, when known. In and for a function, it is that of the first call.
     pub(crate) ty: Option<String>,
+    /// Whether it is a `fn` that gives no value.
+    pub(crate) is_procedure: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ pub(crate) enum Kind {
     Parameter,
     /// A `let` in a block.
     Local,
-    /// The variable of a `for`.
+    /// The variable of a `for` or an `each`.
     Item,
 }
 
@@ -104,6 +106,7 @@ impl Checker<'_> {
             span: entry.name.span,
             scope: entry.scope,
             ty: (entry.ty != Ty::Unknown).then(|| entry.ty.noun(&self.model, false)),
+            is_procedure: entry.kind == Kind::Function && self.functions[entry.id].is_procedure,
         });
         Index { definitions: definitions.collect(), uses }
     }

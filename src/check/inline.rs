@@ -34,19 +34,39 @@ impl<'a> Checker<'a> {
         let function = self.functions[function];
         let Some(args) = self.arguments_for(function, args, span) else { return Typed::unknown(span) };
         if function.is_procedure {
-            let name = self.names.entries[function.entry].name;
-            self.report(
-                Diagnostic::spec("not-a-value", format!("`{}` is a procedure, so it gives no value", name.text))
-                    .at(span, "a value is needed here")
-                    .at(name.span, "this has no `return E`")
-                    .with_help("end it with `return E`, or call it as a statement"),
-            );
+            self.refuse_procedure(function, span);
             return Typed::unknown(span);
         }
         match self.calls.iter().position(|call| call.callee == function.entry) {
             Some(first) => self.recurse(first, args, span),
             None => self.expand(function, args, purpose, span),
         }
+    }
+
+    /// Reports the call of a procedure where a value is needed. The first such call speaks for all.
+    fn refuse_procedure(&mut self, procedure: Function<'a>, span: Span) {
+        let (name, Body::Block(block)) = (self.names.entries[procedure.entry].name, procedure.body) else { return };
+        // A statement that could not be parsed may have been the `return`.
+        if self.spec.damaged || !self.blamed.insert((procedure.entry, "a value".to_owned())) {
+            return;
+        }
+        let diagnostic =
+            Diagnostic::spec("not-a-value", format!("`{}` is a procedure, so it gives no value", name.text))
+                .at(span, "a value is needed here")
+                .at(name.span, "this has no `return E`");
+        self.report(match block.stmts.last() {
+            Some(ast::Stmt { kind: ast::StmtKind::Call(last), span }) if self.procedure(&last.name).is_none() => {
+                diagnostic
+                    .with_help(format!("end it with `return {}`", self.quote(*span, "…")))
+                    .with_fix(Span::new(span.start, span.start), "return ")
+            }
+            _ => diagnostic.with_help("end it with `return E`, or call it as a statement"),
+        });
+    }
+
+    fn procedure(&self, name: &ast::Name) -> Option<Function<'a>> {
+        let entry = self.lookup_outer(&name.text).filter(|&entry| self.names.entries[entry].kind == Kind::Function)?;
+        Some(self.functions[self.names.entries[entry].id]).filter(|function| function.is_procedure)
     }
 
     /// `None` if there are too few or too many.
@@ -70,7 +90,9 @@ impl<'a> Checker<'a> {
         let recursion = self.holes.knows(Fact::Recursive(function.entry)).then(|| {
             self.copies += 1;
             let arguments = args.iter().map(|arg| Typed::new(ExprKind::List(Vec::new()), arg.ty.clone(), arg.span));
-            let result = self.holes.at(instance, function.span);
+            // The result's type may follow from an argument's, and then a guess would only lead to false errors.
+            let is_known = args.iter().all(|arg| !arg.ty.has_unknown());
+            let result = if is_known { self.holes.at(instance, function.span) } else { Ty::Unknown };
             Recursion { copy: self.copies, arguments: arguments.collect(), result, is_outermost: true }
         });
         let purpose = if recursion.is_some() { Purpose::Value } else { purpose };
@@ -90,6 +112,7 @@ impl<'a> Checker<'a> {
             return Typed { kind: ExprKind::Call(bound, body.boxed()), ty, span, origin: Some(function.entry) };
         };
         let name = self.name_of(function.entry).to_owned();
+        self.holes.outline(&result, &ty, body.span);
         if !self.holes.unify(&result, &ty, body.span) {
             let message =
                 format!("`{name}` gives {}, but uses its own result as {}", self.describe(&ty), self.describe(&result));
@@ -113,7 +136,11 @@ impl<'a> Checker<'a> {
 
     fn function_block(&mut self, function: Function<'a>, block: &'a ast::Block) -> Typed {
         let (stmts, own) = self.enclosed(Enclosing::Function(None), |own| own.body(block, function.params.len()));
-        if !always_returns(block) {
+        // A call that stands alone has been told to write `return`.
+        let is_told =
+            block.any(&|stmt| matches!(&stmt.kind, ast::StmtKind::Call(call) if self.procedure(&call.name).is_none()));
+        let is_told = is_told && self.diagnostics.iter().any(Diagnostic::is_error);
+        if !always_returns(block) && !is_told && !self.spec.damaged {
             let (name, end) = (self.names.entries[function.entry].name, Span::new(block.span.end - 1, block.span.end));
             self.report(
                 Diagnostic::spec("missing-return", format!("`{}` can end without returning a value", name.text))
@@ -160,8 +187,7 @@ impl<'a> Checker<'a> {
         for (arg, outer) in args.into_iter().zip(outer) {
             if !self.holes.unify(&outer.ty, &arg.ty, arg.span) {
                 let message = format!("`{}` must call itself with arguments of the same types", self.name_of(callee));
-                let advice =
-                    self.conversion(&arg, &outer.ty).or(Advice::say("write another function for the other type"));
+                let advice = Advice::say("convert the value, or write another function for the other type");
                 self.mismatch(message, &[&arg, &outer], advice);
             }
             arguments.push(arg.lower());
@@ -172,9 +198,7 @@ impl<'a> Checker<'a> {
     /// A call that stands as a statement.
     pub(super) fn call_procedure(&mut self, call: &'a ast::Call, out: &mut Vec<Stmt>) {
         let ast::Call { name, args, span } = call;
-        let entry = self.lookup_outer(&name.text).filter(|&entry| self.names.entries[entry].kind == Kind::Function);
-        let function = entry.map(|entry| self.functions[self.names.entries[entry].id]);
-        let Some(procedure) = function.filter(|function| function.is_procedure) else { return self.unused_value(call) };
+        let Some(procedure) = self.procedure(name) else { return self.unused_value(call) };
         self.use_entry(procedure.entry, name.span);
         let Some(args) = self.arguments_for(procedure, args, *span) else { return };
         match self.calls.iter().position(|call| call.callee == procedure.entry) {
@@ -197,6 +221,9 @@ impl<'a> Checker<'a> {
         let diagnostic = diagnostic.at(*span, "this stands alone");
         self.report(
             match self.enclosing.iter().any(|own| matches!(own, Enclosing::Function(_) | Enclosing::Procedure)) {
+                _ if is_move && self.context == Context::Move => {
+                    diagnostic.with_help("put what two moves share in a procedure: `fn name(a) { … }`")
+                }
                 _ if is_move => {
                     diagnostic.with_help(format!("a script makes it with `take {text}`")).with_fix(before, "take ")
                 }

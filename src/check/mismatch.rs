@@ -61,6 +61,7 @@ impl<'a> Checker<'a> {
             Ty::Tile => Advice::say(format!("the cells that hold it are `cells({text})`")),
             Ty::Costs => Advice::say(format!("list its entries: `[{text}[c] for c in cells()]`")),
             Ty::Table(_) => Advice::say(format!("list its values: `[{text}[c] for c in cells({text})]`")),
+            Ty::Text => Advice::say("a text has no parts; a word that is read, like `['a', 'b']`, is a list of tiles"),
             Ty::Record(..) => Advice::say("a list has square brackets, as in `[a, b]`"),
             _ => Advice::say(format!("a list of one is `[{text}]`")),
         };

@@ -70,14 +70,15 @@ pub(crate) fn compile(text: &str) -> Checked {
 
 /// Checks a parsed spec. One with syntax errors gives no model, and those errors are not repeated.
 pub(crate) fn check(text: &str, spec: &ast::Spec) -> Checked {
-    let mut holes = Holes::default();
+    // The types that fill holes refer to records by number, so the numbers must last as long.
+    let (mut holes, mut records) = (Holes::default(), Vec::new());
     loop {
-        let mut checker = Checker::new(text, spec, holes);
+        let mut checker = Checker::new(text, spec, holes, records);
         checker.spec();
         if checker.growth.refused || !checker.holes.prepare_another_pass() {
             return finish(checker);
         }
-        holes = checker.holes;
+        (holes, records) = (checker.holes, checker.model.records);
     }
 }
 

@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
         // In a chain of them, only the last is reached.
         self.report(
             Diagnostic::spec("misplaced-pattern", "`|` joins only tiles")
-                .at(at, "not after `is`, nor in `count`, `find`, `cells` or `tiles`")
+                .at(at, "not after `is`, nor in `count`, `find`, `cells`, `tiles` or `regions`")
                 .with_help("join conditions with `or`, and sets with `+`; test for several tiles with `c is a | b`"),
         );
         Typed::unknown(span)
@@ -140,7 +140,11 @@ impl<'a> Checker<'a> {
             }
             return operation(Binary::Intersection, a, b, ty, span);
         }
+        let between = Span::new(a.span.end.min(b.span.start), b.span.start);
         let advice = match (&a.ty, &b.ty) {
+            (Ty::Bool, Ty::Bool) if self.source(between).trim() == "&" => {
+                Advice::edit("join conditions with `and`", between, " and ")
+            }
             (Ty::Bool, _) | (_, Ty::Bool) => Advice::say("join conditions with `and`"),
             (Ty::Int, Ty::Int) => Advice::say("`bit(n, k)` tests one bit of an int"),
             _ => self.reconciliation(&a, &b),

@@ -24,7 +24,10 @@ impl<'a> Checker<'a> {
                 return self.refuse(&subject, "`is`", "a cell or a tile on its left", advice);
             }
         }
+        // The symbols cover only the tiles of grids, so they say nothing of what another tile may be.
+        let covered = if self.is_from_grid(&subject) { None } else { self.model.symbols.covered.take() };
         let pattern = self.pattern(right, "`is`");
+        self.model.symbols.covered = covered.or(self.model.symbols.covered.take());
         Typed::new(ExprKind::Is(subject.boxed(), pattern), Ty::Bool, span)
     }
 

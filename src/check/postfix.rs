@@ -87,8 +87,8 @@ impl<'a> Checker<'a> {
             if PROPERTIES.iter().all(|known| known.name != name.text) {
                 return Typed::unknown(span);
             }
-            let likely = if property_of(&Ty::Cell, &name.text).is_some() { Ty::Cell } else { Ty::Dir };
-            return self.undecided(&base.ty, &likely, span);
+            let likely = [Ty::Cell, Ty::Dir].into_iter().find(|ty| property_of(ty, &name.text).is_some());
+            return self.undecided(&base.ty, &likely.unwrap_or(Ty::Tile.table()), span);
         }
         let Some((op, ty)) = property_of(&base.ty, &name.text) else { return self.unknown_property(&base, name) };
         if base.ty == Ty::Cell && matches!(op, Unary::Value | Unary::Dir) {
@@ -99,22 +99,22 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
-        let known: Vec<_> = match base.ty {
+        let known: Vec<String> = match base.ty {
             Ty::Record(record, _) => {
-                let fields =
-                    self.fields.iter().find(|(id, _)| *id == record).into_iter().flat_map(|(_, fields)| fields);
-                fields.map(|&field| self.name_of(field)).collect()
+                self.model.records[record as usize].0.iter().filter(|name| !name.is_empty()).cloned().collect()
             }
             _ => PROPERTIES
                 .iter()
-                .map(|known| known.name)
+                .map(|known| known.name.to_owned())
                 .filter(|known| property_of(&base.ty, known).is_some())
                 .collect(),
         };
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
         let (owner, text) = (self.describe(&base.ty), self.quote(base.span, "xs"));
         let message = format!("{owner} has no `.{}`", name.text);
+        let short = if matches!(base.ty, Ty::Record(..)) { "the record" } else { &owner };
         let has =
-            || format!("{owner} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
+            || format!("{short} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
         if !matches!(base.ty, Ty::Record(..)) && PROPERTIES.iter().any(|known| known.name == name.text) {
             let advice = match (&base.ty, &*name.text) {
                 (Ty::Cell, side @ ("left" | "right")) => {

@@ -164,7 +164,8 @@ impl<'a> Checker<'a> {
             let (message, help) = match self.context {
                 Context::Move => (
                     "a move can use `spent` only in a deadline".to_owned(),
-                    "a deadline is a whole `require spent < E` or `require spent + 1 <= E`, and an opening time is `wait until E`; any other clock belongs in `state`",
+                    "a deadline is a whole `require spent < E` or `require spent + 1 <= E`, and an opening time is \
+                     `wait until E`; any other clock belongs in `state`",
                 ),
                 Context::PerState(place) => (
                     format!("{place} cannot use `spent`"),

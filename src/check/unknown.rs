@@ -18,6 +18,12 @@ const HABITS: &[(&str, &str)] = &[
     ("length", "count"),
     ("size", "count"),
     ("sorted", "sort"),
+    ("reversed", "reverse"),
+    ("combinations", "subsets"),
+    ("permutations", "orderings"),
+    ("components", "regions"),
+    ("manhattan", "distance"),
+    ("power", "pow"),
     ("inf", "infinity"),
     ("INF", "infinity"),
     ("north", "up"),
@@ -115,6 +121,7 @@ impl<'a> Checker<'a> {
             }
             (None, Role::Target) => diagnostic.with_help(format!("declare it with `let {text} = …`, or in `state`")),
             (None, Role::Function) if text == "range" => diagnostic.with_help("a range is written `0..n` or `1..=n`"),
+            (None, Role::Function) if text == "take" => diagnostic.with_help("a move is made by `take step(left)`"),
             (None, Role::Move | Role::Variable) if !candidates.is_empty() => {
                 diagnostic.with_help(format!("the spec has {}", listed(&candidates)))
             }

@@ -33,11 +33,23 @@ impl<'a> Checker<'a> {
 
     pub(super) fn warn_if_never_equal(&mut self, a: &Typed, b: &Typed) {
         for (found, literal) in [(a, b), (b, a)] {
-            let from_input =
-                matches!(found.kind, ExprKind::Unary(Unary::TileAt, _) | ExprKind::Binary(Binary::Lookup, ..));
-            if from_input && let Some(tiles) = fixed_tiles(&literal.kind) {
+            if found.ty == Ty::Tile
+                && self.is_from_grid(found)
+                && let Some(tiles) = fixed_tiles(&literal.kind)
+            {
                 self.warn_if_uncovered(&tiles, literal.span);
             }
+        }
+    }
+
+    /// Whether the value is a cell, or the tile on a cell of the board or of a grid that was read.
+    pub(super) fn is_from_grid(&self, value: &Typed) -> bool {
+        match value.kind {
+            ExprKind::Unary(Unary::TileAt, _) => true,
+            ExprKind::Binary(Binary::Lookup, ..) => {
+                value.origin.is_some_and(|table| self.names.entries[table].kind == Kind::Read)
+            }
+            _ => value.ty == Ty::Cell,
         }
     }
 
@@ -90,7 +102,7 @@ impl<'a> Checker<'a> {
             let diagnostic = match entry.kind {
                 Kind::Move if !self.used_moves[entry.id] => {
                     Diagnostic::spec("unused-move", format!("the move `{name}` is never tried"))
-                        .at(entry.name.span, "no query, `seek` or `play` uses it")
+                        .at(entry.name.span, "no query, `seek`, `play` or `take` uses it")
                         .with_help("name it in a `using` clause, or remove it")
                 }
                 Kind::Function => Diagnostic::spec("unused-function", format!("the function `{name}` is never called"))

@@ -7,15 +7,21 @@ use crate::syntax::KEYWORDS;
 use crate::syntax::token::{self, Token};
 
 /// Keywords that come in groups.
-const PHRASES: [&str; 10] = [
+const PHRASES: [&str; 16] = [
     "any path",
     "min cost",
     "max cost",
     "count paths",
     "count best paths",
     "min cost per cell",
+    "min peak",
+    "min peak per cell",
     "on best paths",
     "of numbers",
+    "of digits",
+    "many of",
+    "line of",
+    "wait until",
     "stop if",
     "ties by",
 ];
@@ -65,7 +71,14 @@ impl Analysis {
                 own(&|kind| kind == Kind::Field).into_iter().chain(properties).collect()
             }
             Some("using" | ",") if listed.is_some_and(|token| token.text == "using") => own(&|kind| kind == Kind::Move),
-            Some("from") => own(&|kind| kind == Kind::Variable),
+            Some("take") if own(&|kind| kind != Kind::Move).iter().all(|name| name.label != "take") => {
+                own(&|kind| kind == Kind::Move)
+            }
+            Some("from") => {
+                let board = BUILTINS.iter().filter(|builtin| builtin.name == "grid");
+                let board = board.map(|builtin| offer_builtin(builtin, CompletionKind::Variable));
+                own(&|kind| kind == Kind::Variable).into_iter().chain(board).collect()
+            }
             _ => {
                 let builtins = BUILTINS.iter().map(|builtin| offer_builtin(builtin, CompletionKind::Constant));
                 let keyword = |word: &&str| Completion {

@@ -88,7 +88,7 @@ impl Analysis {
     }
 
     fn describe(&self, definition: &Definition) -> String {
-        let noun = definition.kind.noun();
+        let noun = if definition.is_procedure { "a procedure" } else { definition.kind.noun() };
         let mut description = format!("{}{}.", noun[..1].to_uppercase(), &noun[1..]);
         let above = self.text[..token::line_start(&self.text, definition.span.start)].lines().rev();
         let mut comment: Vec<&str> = above.map_while(|line| line.trim().strip_prefix("//")).collect();

@@ -86,6 +86,14 @@ pub(crate) fn tokens(text: &str, part: Span) -> Vec<Token<'_>> {
     tokens
 }
 
+/// A replacement with the blanks that keep it apart from its neighbours.
+pub(super) fn spaced(text: &str, span: Span, ours: &str) -> String {
+    let needs_room = ours.starts_with(char::is_alphabetic) || ours.contains(' ');
+    let before = needs_room && text[..span.start].ends_with(|c: char| !c.is_whitespace() && !"([{".contains(c));
+    let after = ours.ends_with(char::is_alphabetic) && text[span.end..].starts_with(|c: char| !c.is_whitespace());
+    format!("{}{ours}{}", if before { " " } else { "" }, if after { " " } else { "" })
+}
+
 pub(crate) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
 }

@@ -135,6 +135,36 @@ example """
 }
 
 #[test]
+fn the_layout_of_functions_tuples_and_steps() {
+    let untidy = r#"puzzle "Layout"
+input{read xs=many of line of int in 1..=9 apart",",way as"n"|"ne";grid of digits}
+let shape=picture("""
+      ab
+      c
+      """)
+let longer=( at=top_left,facing=up )
+fn a()=1
+fn twice( x ){return x*2}
+fn tilt(d){settle{each(c,_)in pairs if c+d is empty{grid[c]-=1}};return}
+fn b()=xs[ 1 .. ] [ ..= 2 ]&{1}
+move step(d in orthogonal){go d;wait  until here . value}
+answer{
+for(a,b)in[(1,2)]{( a,xs[ 0 ] . at )=(b,a);a*=2}
+suppose{if not take step (up){break}else{tilt (up)}}
+if true{print """
+x
+"""}
+print min peak
+distinct(here,facing)
+estimate 0
+}
+"#;
+    let formatted = format(untidy).unwrap();
+    assert_eq!(format(&formatted).unwrap(), formatted);
+    insta::assert_snapshot!(formatted);
+}
+
+#[test]
 fn files_are_rewritten_and_check_only_reports() {
     let folder = Folder::new().with("a.puzzle", UNTIDY).with("b.puzzle", TIDY);
     insta::assert_snapshot!(folder.run(&["fmt", "--check", "a.puzzle", "b.puzzle"]).failure(1));

@@ -138,6 +138,33 @@ fn names_have_types_and_definitions() {
 }
 
 #[test]
+fn procedures_patterns_and_records_are_known() {
+    let script = "fn walk(way) { take step(way) }\nanswer {\n  let best = (size = 1, far = up)\n  \
+                  each (c, n) in [(here, 2)] { best.size += n + c.row }\n  walk(best.far)\n  print regions(apple)\n}\n";
+    let spec = SPEC[..SPEC.find("answer").unwrap()].to_owned() + script;
+    let mut editor = Editor::open(&spec);
+    for (place, said) in [
+        ("  wal", "fn walk(way)\n```\nA procedure."),
+        ("n + c", "c: cell\n```\nA loop variable."),
+        ("best.fa", "far: direction\n```\nA field of a record."),
+        ("walk(be", "best: record (size = int, far = direction)"),
+        ("regio", "regions(S) or regions(S, LINKS)"),
+    ] {
+        let hover = editor.ask_after("hover", place);
+        assert!(hover["contents"]["value"].as_str().unwrap().contains(said), "{hover}");
+    }
+    for (place, declared) in [("take st", "step(d"), ("best.si", "size = 1"), ("+= n", "n) in"), ("  wal", "walk(way")]
+    {
+        let definition = editor.ask_after("definition", place);
+        assert_eq!(editor.bytes(&definition["range"]).start, spec.find(declared).unwrap());
+    }
+    assert_eq!(editor.completions_after("take "), ["step"]);
+    assert!(editor.completions_after("walk(best.").starts_with(&["size".to_owned(), "far".to_owned()]));
+    assert!(editor.completions_after("+= ").starts_with(&["c".to_owned(), "n".to_owned()]));
+    editor.quit();
+}
+
+#[test]
 fn completion_works_in_a_half_written_spec() {
     let mut editor = Editor::open(&SPEC.replace("go d;", "\n  go d.\n  require ste\n").replace("> 1", "> 1 using "));
     assert!(editor.completions_after("go d.").starts_with(&["row".to_owned(), "col".to_owned()]));

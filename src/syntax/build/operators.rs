@@ -4,6 +4,7 @@ use super::{Builder, Children};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind};
 use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::token;
 
 /// Loosest first. `else` is looser still, and the grammar settles it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +46,7 @@ impl Builder<'_> {
                 if Some(top.level()) == level
                     && let (Pending::Infix { level, span: first, .. }, Some((_, second))) = (&top, next)
                 {
-                    self.refuse_chain(*level, *first, operand.span, second);
+                    self.refuse_chain(*level, *first, &operand, second);
                 }
                 operand = self.apply(top, operand, pending.last());
             }
@@ -127,12 +128,18 @@ impl Builder<'_> {
     }
 
     /// Two operators of one level stand on either side of `middle`.
-    fn refuse_chain(&mut self, level: Level, first: Span, middle: Span, second: Span) {
+    fn refuse_chain(&mut self, level: Level, first: Span, middle: &Expr, second: Span) {
         let in_reported_chain =
             self.errors.last().is_some_and(|error| error.labels().iter().any(|label| label.span == first));
         let error = match level {
+            Level::Comparison if let Some(sign) = intersection_in(middle) => {
+                Diagnostic::spec("foreign-syntax", "conditions are joined by `and`")
+                    .at(sign, "`&` gives the items that are in both of two sets")
+                    .with_help("write `and`")
+                    .with_fix(sign, token::spaced(self.draft.original, sign, "and"))
+            }
             Level::Comparison => {
-                let middle = self.source(middle);
+                let middle = self.source(middle.span);
                 let (one, other) = (self.source(first), self.source(second));
                 Diagnostic::spec("chained-comparison", "comparisons do not chain")
                     .at(second, "a second comparison")
@@ -149,6 +156,17 @@ impl Builder<'_> {
         if !in_reported_chain && !self.overflowed {
             self.report(error);
         }
+    }
+}
+
+/// The `&` in a run of arithmetic.
+fn intersection_in(expr: &Expr) -> Option<Span> {
+    match &expr.kind {
+        ExprKind::Binary { op: BinaryOp::Intersection, op_span, .. } => Some(*op_span),
+        ExprKind::Binary { left, right, .. } if left.span.to(right.span) == expr.span => {
+            intersection_in(left).or_else(|| intersection_in(right))
+        }
+        _ => None,
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) fn write(pieces: &[Piece]) -> String {
             line.push(&" ".repeat(usize::from(piece.space_before) + paddings[index]));
         }
         match piece.rule {
-            Rule::long_text => line.push(&long_text(piece.text)),
+            Rule::long_text => line.push(&long_text(piece.text, piece.depth * INDENT)),
             _ => line.push(piece.text),
         }
         if closes {
@@ -120,9 +120,9 @@ fn paddings(pieces: &[Piece]) -> Vec<usize> {
     paddings
 }
 
-/// The same text, with its lines and its closing quotes one step in.
-fn long_text(text: &str) -> String {
-    let margin = " ".repeat(INDENT);
+/// The same text, with its lines and its closing quotes one step in from `indent`.
+fn long_text(text: &str, indent: usize) -> String {
+    let margin = " ".repeat(indent + INDENT);
     let opening = text[3..token::line_end(text, 0)].trim();
     let mut written = format!("\"\"\"{}{opening}\n", if opening.is_empty() { "" } else { " " });
     for (_, line) in token::long_text_lines(text) {

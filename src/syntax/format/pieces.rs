@@ -172,7 +172,8 @@ impl Walk<'_> {
             width += usize::from(piece.space_before) + piece.text.width();
             let is_nested = piece.parent == Rule::block && piece.depth > first.depth;
             let must_break = matches!(piece.place, Place::Entry | Place::Free) && piece.starts_line();
-            if width > WIDTH || is_nested || must_break || piece.before.has_comment() {
+            let holds_lines = piece.rule == Rule::long_text && piece.depth > first.depth;
+            if width > WIDTH || is_nested || holds_lines || must_break || piece.before.has_comment() {
                 return;
             }
         }

@@ -7,6 +7,8 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::{Kind, Token};
 
+const ITEMS: &str = r#"an item is `int`, `cell`, `tile`, `word`, `grid`, `"a" | "b"`, a record `(a, b)` or a list"#;
+
 pub(super) fn diagnose(site: &Site) -> Repair {
     let repair = explain(site);
     // Stray lines between items, such as a pasted input, are one mistake however many they are.
@@ -15,7 +17,7 @@ pub(super) fn diagnose(site: &Site) -> Repair {
 }
 
 fn explain(site: &Site) -> Repair {
-    if let Some(repair) = unknown_character(site).or_else(|| missing_else(site)) {
+    if let Some(repair) = unknown_character(site).or_else(|| missing_else(site)).or_else(|| unknown_item(site)) {
         return repair;
     }
     let previous = site.previous();
@@ -27,7 +29,7 @@ fn explain(site: &Site) -> Repair {
         _ if is_no_statement && site.at == site.statement.start + 1 && form(site).is_none() => {
             let first = site.first();
             Diagnostic::spec("unexpected-token", format!("expected a statement, found `{}`", first.text))
-                .at(first.span, "this is no keyword, and no `=`, `+=` or `-=` follows it")
+                .at(first.span, "this is no keyword, and no `=`, `+=` or `(` follows it")
         }
         Some(found) => Diagnostic::spec("unexpected-token", format!("expected {wanted}, found {}", describe(found)))
             .at(found.span, format!("expected {wanted}")),
@@ -44,7 +46,7 @@ fn explain(site: &Site) -> Repair {
             error.with_help("`{` after `answer` opens a script; to answer with a set, write `answer ({…})`")
         }
         (None, None) if site.context == Context::Block && site.at <= site.statement.start + 1 => error.with_help(
-            "a statement is an assignment, or starts with a keyword such as `let`, `if`, `require`, `go`, `print` or `read`",
+            "a statement is an assignment or a call, or starts with a keyword such as `let`, `if`, `go`, `print` or `read`",
         ),
         (None, None) => error,
     })
@@ -79,6 +81,17 @@ fn missing_else(site: &Site) -> Option<Repair> {
                 .at(keyword.span, "this has no value when its condition is false")
                 .with_help("write `if C { A } else { B }`"),
         )
+    })
+}
+
+/// The grammar takes an unknown word after `of` for the count of an inner list, and so fails only after it.
+fn unknown_item(site: &Site) -> Option<Repair> {
+    let word = site.previous();
+    let follows_of = site.at >= 2 && site.tokens[site.at - 2].text == "of" && site.first().text == "read";
+    let is_last = site.found().is_none_or(|found| found.is(&[",", ";", ")", "}", "in", "apart"]));
+    (follows_of && is_last && word.kind == Kind::Word && site.accepts(word.span, "int")).then(|| {
+        let error = Diagnostic::spec("unexpected-token", format!("expected a kind of item, found {}", describe(word)));
+        Repair::skip(error.at(word.span, "expected a kind of item").with_help(ITEMS))
     })
 }
 
@@ -127,15 +140,22 @@ fn wanted(site: &Site) -> String {
         _ => {}
     }
     let after_value = expects(Rule::sign);
+    // A keyword that is not reserved could also start an assignment or a call, but is hardly meant to.
+    let after_keyword =
+        site.at == site.statement.start + 1 && site.first().is(&["wait", "take", "each", "stop", "settle", "suppose"]);
     let mut choices: Vec<String> = Vec::new();
     for &rule in &site.failure.expected {
         let choice = match rule {
-            Rule::name => "a name".to_owned(),
-            Rule::text | Rule::long_text => "a text in double quotes".to_owned(),
+            Rule::equals | Rule::add_equals | Rule::open_paren if after_keyword && site.context == Context::Block => {
+                continue;
+            }
+            Rule::name | Rule::place => "a name".to_owned(),
+            Rule::text | Rule::long_text | Rule::texts => "a text in double quotes".to_owned(),
             Rule::tile | Rule::tile_range => "a tile".to_owned(),
             Rule::int | Rule::signed => "a number".to_owned(),
             Rule::read_item => "a name or a text".to_owned(),
             Rule::sign => "an operator".to_owned(),
+            Rule::block => "`{`".to_owned(),
             Rule::clause if !expects(Rule::sign) => "a clause such as `until`".to_owned(),
             Rule::close_brace if expects(Rule::separator) => continue,
             Rule::k_by | Rule::k_of | Rule::comma | Rule::open_brace => {
@@ -197,13 +217,16 @@ fn form(site: &Site) -> Option<&'static str> {
         "grid" if site.tokens.get(site.statement.start + 1).is_none_or(|next| next.text != "[") => {
             "write `grid`, `grid H by W`, `grid H by W of numbers` or `grid H by W filled '.'`"
         }
-        "if" | "else" | "while" if site.failure.expects(Rule::open_brace) && !site.wants_value() => {
+        "if" | "else" | "while" | "settle" | "suppose"
+            if site.failure.expects(Rule::open_brace) && !site.wants_value() =>
+        {
             "the statements that follow go in braces: `{ … }`"
         }
         "else" if site.at == site.statement.start => "an `else` follows the `}` of an `if`",
         _ if site.previous().text == "trail" && site.wants_value() => {
             "`trail` lists a value along the last path: `trail here`"
         }
+        "read" if site.previous().text == "of" => ITEMS,
         _ if in_value => return None,
         "from" => "write `from x = E, y in XS`",
         "using" => "`using` takes the names of moves, and every comma that follows",
@@ -214,17 +237,22 @@ fn form(site: &Site) -> Option<&'static str> {
         "puzzle" => "write `puzzle \"Title\"`",
         "input" | "symbols" | "state" | "after" if site.context == Context::Top => "its contents go in braces: `{ … }`",
         "enum" => "write `enum Name { first, second }`",
-        "fn" => "write `fn name(a, b) = E`",
-        "let" => "write `let name = E`",
+        "fn" => "write `fn name(a, b) = E`, or with statements `fn name(a, b) { … }`",
+        "let" if site.context == Context::Top => "write `let name = E`",
+        "let" => "write `let name = E`, or to take a tuple apart `let (a, b) = E`",
         "move" => "write `move name { … }`, or with parameters `move name(p in XS, q in YS if C) { … }`",
         "answer" => "write `answer E`, or a script: `answer { … }`",
         "example" => {
             "write `example \"INPUT\" gives \"OUTPUT\"`; a text of several lines stands between lines of `\"\"\"`"
         }
-        "read" => "write `read N`, `read N in 1..=100`, `read p as cell`, `read t as tile` or `read s as word`",
+        "read" => "write `read N`, `read N in 1..=100`, `read p as cell`, `read s as word` or `read xs = N of int`",
         "ignore" => "write `ignore \";\"`",
         "cases" => "write `cases T { … }` or `cases { … }`",
         "for" => "write `for x in XS { … }`",
+        "each" => "write `each x in XS { … }` or `each x in XS if C { … }`",
+        "take" => "write `take name`, or with the move's arguments `take name(a, b)`",
+        "wait" => "write `wait until TIME`",
+        "break" | "continue" => "it stands alone, and is for the innermost loop",
         "stop" => "write `stop if CONDITION`",
         "go" => "write `go DIRECTION`",
         "require" => "write `require CONDITION`",

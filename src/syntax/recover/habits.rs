@@ -46,6 +46,7 @@ const SYNONYMS: &[(&[&str], &str)] = &[
     (&["foreach"], "for"),
     (&["for", "each"], "for"),
     (&["assert"], "require"),
+    (&["wait", "till"], "wait until"),
     (&["++"], "+= 1"),
 ];
 
@@ -64,7 +65,6 @@ const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (None, &["=="], "=", "`==` compares; a name gets its value with `=`"),
     (None, &["=>"], "=", "a function's value follows `=`"),
     (None, &["=>"], ">=", "`=>` is written `>=` here"),
-    (None, &["&"], "and", "`&` is written `and` here"),
     (None, &["mod"], "%", "a remainder is written `%`; `mod` is a clause of `count paths`"),
     (None, &[","], "for", "each list of a generator has its own `for`"),
     (None, &["to"], "..=", "a range is written with `..=`"),
@@ -151,17 +151,9 @@ fn replacement(site: &Site, pattern: &[&str], ours: &str) -> Option<(Span, Strin
             return None;
         }
         let span = site.span_of(start..start + pattern.len());
-        let text = spaced(site.text, span, ours);
+        let text = token::spaced(site.text, span, ours);
         site.advances(span, &text).then_some((span, text))
     })
-}
-
-/// A replacement with the blanks that keep it apart from its neighbours.
-fn spaced(text: &str, span: Span, ours: &str) -> String {
-    let needs_room = ours.starts_with(char::is_alphabetic) || ours.contains(' ');
-    let before = needs_room && text[..span.start].ends_with(|c: char| !c.is_whitespace() && !"([{".contains(c));
-    let after = ours.ends_with(char::is_alphabetic) && text[span.end..].starts_with(|c: char| !c.is_whitespace());
-    format!("{}{ours}{}", if before { " " } else { "" }, if after { " " } else { "" })
 }
 
 /// A construct that has another shape here, or none.
@@ -170,16 +162,6 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
         return Some(repair);
     }
     let (first, previous) = (site.first(), site.previous());
-    let jump = match first.text {
-        "return" => {
-            Some("`require C` makes a move illegal; in a script, `print` gives a value and `stop if C` ends it")
-        }
-        "break" | "continue" => Some("put the condition in the `while`, or the rest of the body in an `if`"),
-        _ => None,
-    };
-    if let Some(help) = jump.filter(|_| site.at <= site.statement.start + 1) {
-        return Some(Repair::skip(foreign(&format!("there is no `{}`", first.text), first.span).with_help(help)));
-    }
     let found = site.found()?;
     let after_value = site.failure.expects(Rule::sign);
     let in_index = site
@@ -189,9 +171,12 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
     let (message, help) = match found.text {
         "?" if after_value => ("there is no `? :` operator", "write `if C { A } else { B }`"),
         "if" if after_value && has_else => ("the condition of a choice comes first", "write `if C { A } else { B }`"),
-        "**" | "^" if previous.ends_value() => {
-            ("there is no power operator", "multiply, or write the number out: `1_000_000_007`")
-        }
+        "**" | "^" if previous.ends_value() => ("there is no power operator", "write `pow(a, b)`"),
+        "<<" | ">>" if previous.ends_value() => (
+            "there are no shift operators",
+            "multiply or divide by `pow(2, k)`; `bit(n, k)` tells whether one bit is set",
+        ),
+        ":" if in_index => ("a slice is written with `..`", "write `xs[a..b]`, `xs[a..]` or `xs[..b]`"),
         ":" if site.failure.expects(Rule::open_brace) && !site.wants_value() => {
             ("a block is written in braces", "write `{` for `:`, and `}` where the block ends")
         }
@@ -200,20 +185,14 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
         {
             ("types are never written", "leave the type out: it is inferred")
         }
-        "{" if first.text == "fn" && site.failure.expects(Rule::equals) => {
-            ("a function is one expression, not a block", "write `fn name(a, b) = E`")
-        }
         "(" if site.at > 1 && site.tokens[site.at - 2].text == "." && previous.kind == Kind::Word => (
             "values have no methods",
             "a property has no parentheses, as in `d.left`; a function is called as `count(xs)`",
         ),
         "=" if first.text == "for" => ("a `for` runs over a list, a set or a range", "write `for i in 0..n { … }`"),
-        "." if site.failure.expects(Rule::add_equals) => {
-            ("a property cannot be assigned", "assign the whole value, as in `here += down` or `here = cell(r, c)`")
-        }
         "path" | "paths" if after_value && previous.kind == Kind::Word && words::misspelt(site).is_none() => (
             "there is no such query",
-            "the queries are `min cost`, `max cost`, `any path`, `count paths`, `count best paths` and `reachable E`",
+            "the queries are `min cost`, `min peak`, `max cost`, `any path`, `count paths`, `count best paths` and `reachable E`",
         ),
         "," if in_index => ("an index is one value", "for a row and a column, write `grid[cell(r, c)]`"),
         _ if found.kind == Kind::Number && found.text.contains(|c: char| !c.is_ascii_digit() && c != '_') => {
@@ -240,31 +219,27 @@ fn rewritable(site: &Site) -> Option<Repair> {
         _ => None,
     };
     match found.text {
-        "*=" | "/=" | "%=" if site.at > site.statement.start && site.at + 1 < site.statement.end => {
+        "&=" if site.at > site.statement.start && site.at + 1 < site.statement.end => {
             let target = source(site.span_of(site.statement.start..site.at));
             let value = source(site.span_of(site.at + 1..site.statement.end));
             let value = if site.at + 2 == site.statement.end { value.to_owned() } else { format!("({value})") };
-            let text = format!("{target} = {target} {} {value}", &found.text[..1]);
-            rewrite(&format!("there is no `{}`", found.text), found.span, site.span(), text)
+            let text = format!("{target} = {target} & {value}");
+            rewrite("there is no `&=`", found.span, site.span(), text)
         }
-        "(" if first.text == "for" && site.at == site.statement.start + 1 => {
-            let span = group(site.at)?;
+        "in" if first.is(&["for", "each"]) && site.open_bracket() == Some(site.statement.start + 1) => {
+            let span = group(site.statement.start + 1)?;
             let inner = source(Span::new(span.start + 1, span.end - 1)).to_owned();
-            rewrite("a `for` has no parentheses", found.span, span, inner)
+            let blame = site.tokens[site.statement.start + 1].span;
+            rewrite(&format!("the header of `{}` has no parentheses", first.text), blame, span, inner)
         }
-        "," if !site.failure.expects(Rule::comma) => {
-            let span = group(site.open_bracket()?)?;
-            rewrite(
-                "there are no tuples; a place is a `cell`, and a step a `dir`",
-                span,
-                span,
-                format!("cell{}", source(span)),
-            )
+        ":" if site.open_bracket().is_some_and(|open| site.tokens[open].text == "[") => {
+            let error = foreign("a slice is written with `..`", found.span).with_help("write `..`");
+            site.accepts(found.span, "..").then(|| Repair::guess(error, found.span, ".."))
         }
         _ => None,
     }
 }
 
-fn foreign(message: &str, span: Span) -> Diagnostic {
+pub(super) fn foreign(message: &str, span: Span) -> Diagnostic {
     Diagnostic::spec("foreign-syntax", message).at(span, "")
 }

@@ -68,7 +68,11 @@ fn starts_query(tokens: &[Token]) -> bool {
     let second = tokens.get(1).map_or("", |token| token.text);
     matches!(
         (tokens[0].text, second),
-        ("any", "path") | ("min" | "max", "cost") | ("count", "paths" | "best") | ("reachable" | "trail", _)
+        ("any", "path")
+            | ("min" | "max", "cost")
+            | ("min", "peak")
+            | ("count", "paths" | "best")
+            | ("reachable" | "trail", _)
     )
 }
 
@@ -92,8 +96,9 @@ pub(super) fn statement(site: &Site) -> Option<Repair> {
     }
     let home = match first.text {
         "read" | "grid" | "expect" | "ignore" | "cases" => "`input { … }`",
-        "require" | "go" | "cost" => "a move: `move name { … }`",
-        "print" | "stop" | "seek" | "play" => "a script: `answer { … }`",
+        "require" | "go" | "cost" | "wait" => "a move: `move name { … }`",
+        "print" | "stop" | "seek" | "play" | "take" | "suppose" => "a script: `answer { … }`",
+        "return" => "the block of a function: `fn name(a, b) { … }`",
         _ if first.is(&STATEMENTS) => "a move, or in a script: `answer { … }`",
         _ if starts_query(tokens) && site.accepts(before, "answer ") => {
             let error = error("a query cannot stand alone".to_owned())

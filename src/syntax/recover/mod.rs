@@ -6,12 +6,14 @@
 
 mod brackets;
 mod expected;
+mod functions;
 mod habits;
 mod misplaced;
 mod outline;
 mod pairing;
 mod quotes;
 mod site;
+mod tuples;
 mod words;
 
 use std::cell::Cell;
@@ -26,10 +28,12 @@ use site::Site;
 const MAX_WORK: usize = 4 << 20;
 
 /// The most particular comes first. What none of them explains is left to `expected`.
-const DIAGNOSES: [fn(&Site) -> Option<Repair>; 11] = [
+const DIAGNOSES: [fn(&Site) -> Option<Repair>; 14] = [
     habits::comment,
     quotes::diagnose,
     brackets::braces,
+    functions::equals_before_block,
+    tuples::diagnose,
     habits::spelling,
     words::reserved,
     habits::shape,
@@ -37,6 +41,7 @@ const DIAGNOSES: [fn(&Site) -> Option<Repair>; 11] = [
     brackets::in_statement,
     misplaced::line_break,
     misplaced::query,
+    functions::bare_value,
     misplaced::statement,
 ];
 

@@ -6,8 +6,13 @@ use crate::syntax::grammar::HOLE;
 use crate::syntax::token::{self, Token};
 
 /// The words with which a line carries on the one before.
-pub(super) const CONTINUATIONS: [&str; 10] =
-    ["and", "or", "else", "until", "where", "within", "from", "using", "mod", "ties"];
+const CONTINUATIONS: [&str; 10] = ["and", "or", "else", "until", "where", "within", "from", "using", "mod", "ties"];
+
+/// Whether a line that starts with these tokens carries on the one before.
+pub(super) fn continues(tokens: &[Token]) -> bool {
+    let is_clause = tokens[0].is(&["distinct", "estimate"]) && !pairing::starts_statement(tokens);
+    is_clause || tokens[0].is(&CONTINUATIONS)
+}
 
 /// What holds a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +48,7 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
     for (index, token) in tokens.iter().enumerate() {
         let previous = tokens[index.saturating_sub(1)];
         let may_end = previous.ends_value() || previous.is(&["play", "print"]);
-        if brackets == 0 && (ended || token.starts_line && may_end && !token.is(&CONTINUATIONS)) {
+        if brackets == 0 && (ended || token.starts_line && may_end && !continues(&tokens[index..])) {
             (start, choices, ended) = (index, 0, false);
             context = blocks.last().copied().unwrap_or(Context::Top);
         }
@@ -61,6 +66,8 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
             ")" | "]" | "}" if brackets > 0 => brackets -= 1,
             "}" => ended = blocks.pop().is_some(),
             ";" => ended = brackets == 0,
+            // After a value, an `if` is the filter of an `each`.
+            "if" if tokens[start].text == "each" && previous.ends_value() => {}
             "if" if brackets == 0 && index > start && !(index == start + 1 && previous.text == "else") => choices += 1,
             _ => {}
         }
@@ -71,8 +78,11 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
 /// Whether a `{` after these tokens, the start of a statement, opens a block.
 fn is_header(tokens: &[Token]) -> bool {
     match tokens {
-        [only] => only.is(&["input", "symbols", "state", "after", "answer", "cases", "else", HOLE]),
-        [first, .., last] => first.is(&["move", "cases", "if", "else", "while", "for"]) && last.ends_value(),
+        [only] => {
+            only.is(&["input", "symbols", "state", "after", "answer", "cases", "else", "settle", "suppose", HOLE])
+        }
+        [first, .., last] if first.text == "fn" => last.text == ")" && tokens.iter().all(|token| token.text != "="),
+        [first, .., last] => first.is(&["move", "cases", "if", "else", "while", "for", "each"]) && last.ends_value(),
         [] => false,
     }
 }

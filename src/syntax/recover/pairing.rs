@@ -3,11 +3,11 @@
 use crate::diagnostic::Span;
 use crate::syntax::token::{self, Kind, Token};
 
-pub(super) const STATEMENTS: [&str; 16] = [
+pub(super) const STATEMENTS: [&str; 24] = [
     "require", "go", "cost", "let", "if", "while", "for", "print", "stop", "seek", "play", "read", "grid", "expect",
-    "ignore", "cases",
+    "ignore", "cases", "each", "settle", "suppose", "take", "wait", "break", "continue", "return",
 ];
-pub(super) const ASSIGNMENTS: [&str; 3] = ["=", "+=", "-="];
+pub(super) const ASSIGNMENTS: [&str; 6] = ["=", "+=", "-=", "*=", "/=", "%="];
 
 /// What became of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

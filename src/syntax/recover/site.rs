@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::MAX_WORK;
-use super::outline::{CONTINUATIONS, Context, item_tokens, last_statement};
+use super::outline::{Context, continues, item_tokens, last_statement};
 use super::pairing::{self, ASSIGNMENTS, Pairing};
 use crate::diagnostic::Span;
 use crate::syntax::grammar::{self, Failure, HOLE, Rule, Trail};
@@ -45,7 +45,7 @@ impl<'t> Site<'t> {
         let mut site = Site { text, tokens, pairs, context, statement, at, failure, misused, anchor, trail, work };
         // A header that ends too early takes its block for a set, and fails inside it.
         if let Some(brace) = site.open_bracket()
-            && site.first().is(&["if", "else", "while", "for"])
+            && site.first().is(&["if", "else", "while", "for", "each"])
             && site.tokens[brace].text == "{"
             && site.tokens.get(brace + 1).is_some_and(|next| next.starts_line)
             && pairing::starts_statement(&site.tokens[brace + 1..])
@@ -188,11 +188,14 @@ impl<'t> Site<'t> {
     pub(super) fn hole(&self) -> (Span, String) {
         let (start, last) = (self.statement.start, self.statement.end - 1);
         let first = self.first();
-        let holds_statements = self.context == Context::Block || first.is(&["move", "input", "after", "answer"]);
+        let holds_statements = self.context == Context::Block
+            || first.is(&["move", "input", "after", "answer"])
+            || first.text == "fn" && self.tokens[last - usize::from(last > 0)].text != "=";
         match self.pairs[last] {
             Pairing::Paired(close) if close > last && last > start && holds_statements => {
                 let keyword = match first.text {
-                    "if" | "while" if self.context == Context::Block => "if ",
+                    "if" if self.context == Context::Block => "if ",
+                    "while" if self.context == Context::Block => "while ",
                     "else" if self.follows_block() => "else if ",
                     _ => "",
                 };
@@ -229,7 +232,9 @@ impl<'t> Site<'t> {
     }
 
     fn is_header_end(&self, index: usize) -> bool {
-        let is_simple = self.first().is(&["let", "fn", "enum", "require", "go", "cost", "print", "expect", "stop"]);
+        let is_value = self.tokens[self.statement.start..index].iter().any(|token| token.text == "=");
+        let is_simple = self.first().is(&["let", "enum", "require", "go", "cost", "print", "expect", "stop", "return"])
+            || self.first().text == "fn" && is_value;
         let is_set = || self.tokens[self.statement.start..index].last().is_some_and(|last| last.is(&ASSIGNMENTS));
         self.tokens[index].text == "{"
             && self.tokens[index + 1].starts_line
@@ -248,7 +253,7 @@ impl<'t> Site<'t> {
         let is_awaited = index <= self.at && !self.tokens[index - 1].ends_value() && !is_new;
         is_indented
             || is_awaited
-            || token.is(&CONTINUATIONS)
+            || continues(&self.tokens[index..])
             || token.text == "{"
             || self.pairs[index] == Pairing::Stray
     }

@@ -8,8 +8,18 @@ use crate::syntax::KEYWORDS;
 use crate::syntax::token::{Kind, Token};
 
 /// What may have been run together into one word.
-const PHRASES: [&str; 8] =
-    ["any path", "min cost", "max cost", "count paths", "stop if", "ties by", "not in", "is not"];
+const PHRASES: [&str; 10] = [
+    "any path",
+    "min cost",
+    "min peak",
+    "max cost",
+    "count paths",
+    "stop if",
+    "wait until",
+    "ties by",
+    "not in",
+    "is not",
+];
 
 pub(super) fn misspelt(site: &Site) -> Option<Repair> {
     let near = site.at.saturating_sub(2).max(site.statement.start + 1)..(site.at + 2).min(site.statement.end);

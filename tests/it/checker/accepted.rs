@@ -125,3 +125,28 @@ fn the_condition_of_play_may_use_spent_and_queries() {
     gives(&format!("{counter}answer {{ play until spent >= 3; print n }}"), "", "3");
     gives(&format!("{counter}answer {{ play until (max cost) == 2; print n }}"), "", "7");
 }
+
+#[test]
+fn an_empty_literal_inside_another_value_takes_its_type_from_a_later_use() {
+    script(
+        "let r = (seen = {}, n = 0); for d in r.seen { print d.left }; r.seen += up; print r",
+        "(seen = {up}, n = 0)",
+    );
+    script("let t = ([], {}); let (a, b) = t; a += ['x']; b += up; print t == (a, b), (a, b)", "false (['x'], {up})");
+    script("let xs = []; for (a, (b, _)) in xs { print a.left, b }; xs += [(up, (1, 2))]; print count(xs)", "1");
+    script("let t = table([] for c in [cell(0, 0)]); t[cell(0, 0)] += [up]; print t[cell(0, 0)][0].left", "left");
+    script("print [t.rows for t in []], [a + b for (a, b) in []], [mirror(t) for t in []]", "[] [] []");
+}
+
+#[test]
+fn a_recursive_function_takes_its_type_from_the_ways_that_do_not_recurse() {
+    let function = |function: &str, output| gives(&format!("{function}\nanswer f(2)"), "", output);
+    function("fn f(n) = if n > 0 { f(n - 1) + up } else { still }", "dir(-2, 0)");
+    function("fn f(n) = if n == 0 { [] } else { f(n - 1) + [n] }", "[1, 2]");
+    function("fn f(n) = {k for m in 0..n for k in f(m)} + n", "{0, 1, 2}");
+    function("fn f(n) = (n, sum(a + b for m in 0..n for (a, b) in [f(m)]))", "(2, 1)");
+    function("fn f(n) = n == 0 or g(n - 1)\nfn g(n) = n != 0 and f(n - 1)", "true");
+    function("fn f(n) = if n == 0 { picture(\"ab\") } else { f(n - 1).left }", "ba");
+    function("fn f(n) {\nif n == 0 { return (0, {}) }\nlet (k, s) = f(n - 1)\nreturn (k + 1, s + k)\n}", "(2, {0, 1})");
+    function("fn last(r, n) = if n == 0 { r } else { (k = last(r, n - 1).k) }\nfn f(n) = n", "2");
+}

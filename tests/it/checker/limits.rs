@@ -64,3 +64,32 @@ fn errors_stop_at_a_hundred() {
     let unknown = lines(3000, |n, _| format!("let a{n} = b{n}"));
     assert_eq!(Spec::compile(&puzzle(&format!("{unknown}answer 1"))).unwrap_err().len(), 100);
 }
+
+#[test]
+fn a_long_chain_of_procedures() {
+    let spec = |count| {
+        let chain = lines(count, |n, before| format!("fn p{n}(x) {{ if x > 0 {{ p{before}(x) }} }}"));
+        format!("fn p0(x) {{ print x }}\n{chain}answer {{ p{count}(1) }}")
+    };
+    assert_eq!(answer(&spec(190)), "1\n");
+    assert_eq!(codes(&puzzle(&spec(5000))), "too-complex");
+}
+
+#[test]
+fn tuples_that_double_in_size() {
+    let chain = lines(30, |n, before| format!("let a{n} = (a{before}, a{before})"));
+    assert_eq!(codes(&puzzle(&format!("let a0 = 0\n{chain}answer a30"))), "too-complex");
+    let declared = lines(30, |n, _| format!("let a{n} = []"));
+    let linked = lines(30, |n, before| format!("a{before} = [(a{n}, a{n})]"));
+    assert_eq!(codes(&puzzle(&format!("answer {{\nlet a0 = []\n{declared}{linked}}}"))), "too-complex");
+}
+
+#[test]
+fn a_pattern_of_many_names_in_a_generator() {
+    let spec = |count| {
+        let (names, values) = (lines(count, |n, _| format!("a{n},")), lines(count, |n, _| format!("{n},")));
+        format!("answer [a{count} for ({names}) in [({values})]]")
+    };
+    assert_eq!(answer(&spec(390)), "[390]\n");
+    assert_eq!(codes(&puzzle(&spec(900))), "too-complex");
+}

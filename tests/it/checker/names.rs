@@ -30,7 +30,6 @@ spec_snapshots! {
     length_property: "unknown-property" => puzzle("let xs = [1, 2]\nanswer xs.len");
     unknown_field: "unknown-property" => puzzle("input { read trips = 2 of (p as cell, fuel) }\nanswer trips[0].price");
     function_without_call: "not-a-value" => puzzle("fn twice(n) = n * 2\nanswer twice");
-    board_as_value: "not-a-value" => ending("answer grid");
     calling_a_value: "not-a-function" => ending("answer rows()");
     calling_a_symbol: "not-a-function" => maze("here is goal", "goal(here)");
     too_few_arguments: "argument-count" => puzzle("fn add(a, b) = a + b\nanswer add(1)");
@@ -47,7 +46,13 @@ spec_snapshots! {
     let_cycle_through_function: "cycle" => puzzle("let size = next()\nfn next() = size + 1\nanswer size");
     cycle_through_a_move: "cycle" => maze("  go d\n}", "  go d\n  require near[here] < 9\n}\nlet near = min cost per cell");
     cycle_through_state: "cycle" => maze("state { here = find(start) }", "let far = max(reachable here)\nstate { here = far }");
-    recursion: "recursion" => puzzle("fn fact(n) = if n == 0 { 1 } else { n * fact(n - 1) }\nanswer fact(5)");
-    mutual_recursion: "recursion" => puzzle("fn even(n) = n == 0 or odd(n - 1)\nfn odd(n) = n != 0 and even(n - 1)\nanswer even(4) or odd(3)");
     independent_mistakes: "unknown-name type-mismatch unknown-property" => step("require hree is not key\n  cost here\n  require d.axsi == vertical");
+    recursive_procedure: "recursion" => ending("fn fill(c) {\n  grid[c] = wall\n  if open(c + right) { fill(c + right) }\n}\nanswer { fill(here) }");
+    procedure_as_a_value: "not-a-value" => puzzle("fn size(n) { abs(n) }\nanswer size(1) + size(2)");
+    function_as_a_statement: "unused-value" => puzzle("answer {\n  let xs = [2, 1]\n  sort(xs)\n  print xs\n}");
+    last_bare_call: "unused-value" => puzzle("fn size(n) {\n  if n == 0 { return 1 }\n  abs(n)\n}\nanswer size(1)");
+    move_as_a_procedure: "unused-value" => ending("answer { step(up) }");
+    unknown_procedure: "unknown-name" => step("walk(d)");
+    taking_an_unknown_move: "unknown-move" => ending("answer { take stpe(up) }");
+    taking_without_arguments: "argument-count" => ending("answer { take step }");
 }

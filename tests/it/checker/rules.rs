@@ -31,7 +31,6 @@ spec_snapshots! {
     where_on_play: "misplaced-clause" => ending("answer { play where here is goal }");
     assigning_what_was_read: "cannot-assign" => step("H -= 1");
     assigning_spent: "cannot-assign" => step("spent += 1");
-    adding_to_the_board: "cannot-assign" => puzzle("input { grid 2 by 2 of numbers }\nanswer { grid[top_left] += 1 }");
     size_before_it_is_read: "not-read-yet" => maze("read H, W\n  grid H by W", "grid H by W\n  read H, W");
     expect_before_the_board: "not-read-yet" => puzzle("input {\n  expect area > 1, \"two cells\"\n  grid\n}\nlet area = rows * cols\nanswer area");
     conflicting_values: "conflicting-values" => puzzle("symbols {\n  land 'a'..='z' value 1\n  bog  'b' value 5\n}\nanswer 1");
@@ -41,4 +40,18 @@ spec_snapshots! {
     one_range_size: "grid-form" => maze("H by W", "H by 1..=50");
     numbers_without_a_size: "grid-form" => puzzle("input { grid of numbers }\nanswer rows");
     ragged_with_a_size: "grid-form" => maze("H by W", "H by W ragged");
+    spent_as_an_opening_time: "misplaced-spent" => step("require spent >= 3");
+    waiting_under_a_count: "wait-in-query" => maze("}\nanswer min cost", "  wait until 3\n}\nanswer count paths");
+    estimate_of_a_count: "misplaced-clause" => maze("min cost", "count paths estimate 0");
+    changed_in_a_script: "misplaced-changed" => ending("answer { play; print changed }");
+    break_without_a_loop: "misplaced-statement" => step("if here is key { break }");
+    break_in_a_procedure: "misplaced-statement" => puzzle("fn leave() { break }\nanswer { while true { leave() } }");
+    return_in_a_move: "misplaced-statement" => step("if here is key { return }");
+    go_in_an_each: "misplaced-statement" => step("each way in diagonal { go way }");
+    multiplying_in_an_each: "cannot-assign" => puzzle("answer {\n  let n = 1\n  each k in 1..=3 { n *= k }\n  print n\n}");
+    function_that_writes: "cannot-assign" => ending("fn clear(c) {\n  grid[c] = floor\n  return c\n}\nanswer clear(here)");
+    assigning_a_row: "cannot-assign" => step("here.row += 1");
+    assigning_a_slice: "cannot-assign" => puzzle("answer { let xs = [1, 2]; xs[..1] = [3] }");
+    adding_to_a_character: "cannot-assign" => step("grid[here] += 1");
+    way_without_return: "missing-return" => puzzle("fn half(n) {\n  if n % 2 == 0 { return n / 2 }\n}\nanswer half(4)");
 }

@@ -42,8 +42,22 @@ spec_snapshots! {
     range_of_cells: "type-mismatch" => ending("answer top_left..=bottom_right");
     swapped_arguments: "type-mismatch" => step("require free(d, here)\n}\nfn free(c, way) = open(c) and open(c + way.left) and inside(c)\nafter {");
     assigning_into_a_set: "type-mismatch" => puzzle("answer {\n  let xs = {1, 2}\n  xs[0] = 3\n}");
-    printing_a_table: "type-mismatch" => ending("answer min cost per cell");
-    comparing_texts: "not-comparable" => puzzle("answer \"a\" == \"b\"");
     text_in_state: "not-comparable" => puzzle("state { mode = \"walking\" }\nanswer mode");
     counting_bools: "count-of-bools" => ending("answer count(c is key for c in border)");
+    tuple_for_a_cell: "type-mismatch" => step("require here != (1, 2)");
+    record_for_a_comparison: "type-mismatch" => step("if (H = 1) { cost 2 }");
+    index_of_a_tuple: "type-mismatch" => puzzle("let pair = (1, up)\nanswer pair[0]");
+    pattern_of_another_size: "type-mismatch" => puzzle("answer { let (a, b) = (1, 2, 3); print a + b }");
+    records_in_another_order: "type-mismatch" => puzzle("answer [(a = 1, b = 2), (b = 2, a = 1)]");
+    ampersand_between_bools: "type-mismatch" => step("require open(here) & inside(here)");
+    ampersand_between_ints: "type-mismatch" => puzzle("answer 6 & 3");
+    part_of_a_text: "type-mismatch" => puzzle("answer \"a\" in \"abc\"");
+    ordering_texts: "not-comparable" => puzzle("answer \"a\" < \"b\"");
+    comparing_costs: "not-comparable" => ending("let near = min cost per cell\nanswer near == near");
+    table_of_texts: "type-mismatch" => ending("answer table(\"a\")");
+    table_with_a_filter: "table-form" => ending("answer table(1 for c in cells() if open(c))");
+    links_that_are_cells: "type-mismatch" => ending("answer regions(floor, border)");
+    returns_of_two_types: "type-mismatch" => puzzle("fn half(n) {\n  if n % 2 == 1 { return false }\n  return n / 2\n}\nanswer half(4)");
+    recursion_with_another_type: "type-mismatch" => puzzle("fn depth(x) = 1 + depth([x])\nanswer depth(1)");
+    taking_a_move_with_a_cell: "type-mismatch" => ending("answer { take step(top_right) }");
 }

@@ -18,12 +18,14 @@ spec_snapshots! {
     quoted_number: "tile-without-symbol" => puzzle("input { grid 2 by 2 of numbers }\nsymbols { height 0..=9 }\nanswer count('1')");
     symbols_of_the_other_kind: "symbol-kind" => puzzle("input { grid 2 by 2 }\nsymbols {\n  floor 0\n  wall  1 blocks\n}\nanswer count(wall)");
     reversed_symbol: "empty-range" => puzzle("symbols { key 'z'..='a' }\nanswer 1");
+    move_that_is_never_distinct: "never-distinct" => ending("move rest { cost 2 }\nanswer max cost distinct here until here is goal");
 }
 
 #[test]
 fn idioms_are_not_slips() {
     assert_eq!(codes(&step("if here is key { require false }")), "");
     assert_eq!(codes(&step("for turn in 1..=2 { cost 1 }")), "");
+    assert_eq!(codes(&step("require d.letter is 'U' or picture(\"x\")[here] == 'x'")), "");
     assert_eq!(codes(&puzzle("answer { while true { stop if true } }")), "");
     assert_eq!(codes(&puzzle("input { read unused, n }\nlet _spare = 1\nanswer n")), "");
     assert_eq!(codes(&puzzle("fn positive(n) = if n > 0 { n } else { 0 }\nanswer positive(3)")), "");

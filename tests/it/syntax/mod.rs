@@ -6,6 +6,7 @@ mod habits;
 mod recovery;
 mod slips;
 mod text;
+mod unreserved;
 mod words;
 
 /// A correct spec that ends with these items.

@@ -76,6 +76,10 @@ fn nested(n: usize) -> Vec<String> {
         format!("[1 for x in [1]{}]", " if true".repeat(n)),
         format!("{{{}}}", wrap("if true{", "print 1", "}")),
         format!("{{{}}}", wrap("if false{}else ", "{print 1}", "")),
+        format!("{{{}}}", wrap("suppose{", "print 1", "}")),
+        format!("{{{}}}", wrap("settle{", "", "}")),
+        format!("{{{}}}", wrap("each x in [1]{", "", "}")),
+        wrap("", "[1]", "[0..]"),
     ];
     answers.iter().map(|answer| format!("puzzle \"T\"\nanswer {answer}")).collect()
 }
@@ -91,8 +95,42 @@ fn nesting_is_limited_before_it_can_overflow_a_stack() {
 }
 
 #[test]
+fn patterns_and_lists_of_the_input_are_limited_too() {
+    for n in [40, 250, 257, 20_000] {
+        let pattern = format!("{}a{}", "(".repeat(n), ", _)".repeat(n));
+        for items in [
+            format!("answer {{ let {pattern} = 1 }}"),
+            format!("answer {{ let a = 1; {pattern} = 1 }}"),
+            format!("answer [a for {pattern} in []]"),
+            format!("answer {}1{}", "(a = ".repeat(n), ")".repeat(n)),
+            format!("input {{ read xs = {}int }}\nanswer xs", "1 of ".repeat(n)),
+            format!("input {{ read {}x{} }}\nanswer 1", "x = 1 of (".repeat(n), ")".repeat(n)),
+        ] {
+            let codes = codes(&format!("puzzle \"T\"\n{items}"));
+            let refusals: &[&str] = if n > 256 { &["too-deep"] } else { &["too-complex", "type-mismatch"] };
+            assert!(codes.split(' ').any(|code| refusals.contains(&code)), "{codes}: {}", &items[..60]);
+        }
+    }
+}
+
+#[test]
 fn a_mistake_deep_inside_brackets_takes_no_exponential_time() {
-    for open in ["(", "[", "{1, ", "f(", "trail(", "(min cost until ", "[min cost from x = 1, y in ", "if true { "] {
+    for open in [
+        "(",
+        "(a = ",
+        "(1, ",
+        "a[",
+        "a[..",
+        "f(1, ",
+        "f(x for x in y, ",
+        "[",
+        "{1, ",
+        "f(",
+        "trail(",
+        "(min cost until ",
+        "[min cost from x = 1, y in ",
+        "if true { ",
+    ] {
         assert!(!codes(&format!("puzzle \"T\"\nanswer 1 + {}*", open.repeat(100))).is_empty());
     }
 }

@@ -25,7 +25,6 @@ spec_snapshots! {
     missing_let: "misplaced-statement" => with_items("limit = 3\nanswer limit");
     missing_answer: "misplaced-statement" => with_items("min cost until n == 3");
     two_statements_on_a_line: "unexpected-token" => with_move("go d n += 1");
-    call_as_statement: "unexpected-token" => with_move("walk(d)");
     set_after_answer: "unexpected-token" => with_items("answer {1, 2}");
     query_as_operand: "needs-parentheses" => with_items("answer 1 + min cost until n == 3 else -1");
     query_before_operator: "needs-parentheses" => with_items("answer max cost + 1");
@@ -39,4 +38,14 @@ spec_snapshots! {
     unknown_character: "unknown-character" => with_move("cost $n");
     repeated_word: "repeated-word" => with_symbols("wall '#' blocks blocks");
     number_too_large: "number-too-large" => with_items("answer 9_223_372_036_854_775_808");
+    each_without_in: "unexpected-token" => with_move("each c cells() if c is '#' {\n  grid[c] = '.'\n}");
+    misspelt_settle: "unknown-keyword" => with_move("setle {\n  n = min(n + 1, 3)\n}");
+    wait_without_until: "unexpected-token" => with_move("wait 3");
+    misspelt_distinct: "unknown-keyword" => with_items("answer max cost distnct here");
+    take_outside_a_block: "misplaced-statement" => with_items("move step { go up }\ntake step");
+    list_of_an_unknown_kind: "unexpected-token" => "puzzle \"T\"\ninput { read xs = 3 of string, k }\nanswer xs";
+    pattern_in_a_top_level_let: "misplaced-pattern" => with_items("let (a, b) = (1, 2)\nanswer a + b");
+    pattern_as_a_parameter: "misplaced-pattern" => with_items("move pay((a, b) in [(1, 2)]) { cost a }\nanswer max cost");
+    two_commas_in_a_call: "unexpected-token" => with_items("answer max(1,, 2)");
+    tuples_after_answer: "unexpected-token" => with_items("answer {(2, 'a'), (1, 'b')}");
 }
