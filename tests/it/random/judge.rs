@@ -15,7 +15,8 @@ const HEADROOM: u64 = 10;
 /// Errors that are the meaning of a script, rather than mishaps in a state that an engine may skip.
 const UNAVOIDABLE: [&str; 5] = ["unresolved-tie", "repeated-state", "not-one-start", "no-trail", "bad-modulus"];
 /// Every query and `seek` has one of these.
-const SEARCHES: [&str; 7] = ["any path", "min cost", "max cost", "count paths", "count best", "reachable", "seek"];
+const SEARCHES: [&str; 8] =
+    ["any path", "min cost", "min peak", "max cost", "count paths", "count best", "reachable", "seek"];
 
 pub enum Verdict {
     /// With what both print, and the generic engine's name for each case.
@@ -58,7 +59,9 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
         Err(diagnostics) => return Verdict::Malformed(format!("{diagnostics:?}")),
     };
     let input = puzzle.input();
-    let expected = spec.solve(&input, &patience.options(MOST_STATES).engine(Engine::Reference).moves(true));
+    // A `play` skips whole cycles only if its moves are not listed.
+    let lists_moves = !puzzle.lines.iter().any(|line| line.starts_with("play") && line.contains("_000"));
+    let expected = spec.solve(&input, &patience.options(MOST_STATES).engine(Engine::Reference).moves(lists_moves));
     match &expected {
         // The watcher is asked only now and then, so a fast machine may finish what a slow one is stopped in.
         Ok(solution) if solution.cases().iter().map(Case::states).sum::<u64>() > MOST_STATES => {
@@ -73,6 +76,7 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
     let mut engines = Vec::new();
     // The checked interpreter comes before machine code, so that a wrong range is a panic and not a crash.
     for (moves, index) in [(false, 1), (true, 1), (false, 0), (true, 3), (puzzle.lines.len().is_multiple_of(2), 2)] {
+        let moves = moves && lists_moves;
         let setting = format!("with moves {moves} and {:?}", SETTINGS[index]);
         let Some(found) = solve_generic(&spec, &input, patience.options(most_states).moves(moves), SETTINGS[index])
         else {

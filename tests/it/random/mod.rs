@@ -37,7 +37,7 @@ const FAMILY_SPECS: u64 = 200;
 
 #[test]
 fn generic_equals_reference_on_free_form_specs() {
-    run(200, Writer::free_form);
+    run(160, Writer::free_form);
 }
 
 #[test]
@@ -50,7 +50,17 @@ fn generic_equals_reference_on_specs_that_invite_reductions() {
 
 #[test]
 fn generic_equals_reference_on_scripts() {
-    run(150, programs::any_program);
+    run(100, programs::any_program);
+}
+
+#[test]
+fn generic_equals_reference_on_automata() {
+    run(60, families::any_automaton);
+}
+
+#[test]
+fn generic_equals_reference_on_simple_paths_peaks_and_waits() {
+    run(60, families::any_route);
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -19,7 +19,7 @@ const SYMBOLS: [(&str, &str, &str); 11] = [
     ("start", "S", " once"),
     ("goal", "G", ""),
     ("coin", "*", ""),
-    ("box", "$", ""),
+    ("cask", "$", ""),
     ("key", "abc", ""),
     ("door", "ABC", ""),
     ("digit", "0123", ""),

@@ -11,15 +11,16 @@ use fastrand::Rng;
 use super::puzzle::Puzzle;
 
 /// What ends a phrase, beside a block and the end of a statement.
-const KEYWORDS: &str = ", = += -= if else for while let fn move require go cost print stop answer seek play trail \
-    reachable on until where within from using mod ties by";
+const KEYWORDS: &str = ", = += -= *= /= %= if else for while let fn move require go cost print stop answer seek play trail \
+    reachable on until where within from using mod ties by each settle suppose take return wait distinct";
 const BEFORE_CONDITIONS: [&str; 6] = ["until", "where", "require", "if", "while", "seek"];
 const COMPARISONS: [&str; 7] = ["==", "!=", "<", "<=", ">", ">=", "is"];
-const OPERATORS: &str = "+ - * / % .. ..= in and or not";
+const OPERATORS: &str = "+ - * / % & .. ..= in and or not";
 /// The symbols that can stand for a tile, having only one.
-const LONE_TILES: [&str; 6] = ["floor", "wall", "start", "goal", "coin", "box"];
+const LONE_TILES: [&str; 6] = ["floor", "wall", "start", "goal", "coin", "cask"];
 /// A function cannot hold these, and a deadline must stay as it is.
-const IMMOVABLE: [&str; 7] = ["spent", "trail", "cost", "path", "paths", "reachable", "seek"];
+const IMMOVABLE: [&str; 10] =
+    ["spent", "trail", "cost", "peak", "path", "paths", "reachable", "seek", "take", "changed"];
 
 #[derive(Clone)]
 struct Piece {
@@ -36,7 +37,7 @@ struct Reworder {
     rng: Rng,
     /// How often a rewording that fits is made.
     percent: u32,
-    /// Every name that a `let`, a `for` or a parameter binds anywhere.
+    /// Every name that a `let`, a `for`, an `each` or a parameter binds anywhere.
     locals: BTreeSet<String>,
     /// Only `go` moves `here`, so that it is always on the board.
     stays_on_board: bool,
@@ -53,7 +54,7 @@ pub fn reworded(puzzle: &Puzzle, seed: u64) -> Puzzle {
         percent: [15, 35, 70][rng.usize(..3)],
         rng,
         locals: BTreeSet::new(),
-        stays_on_board: ["here = ", "here += ", "here -= "]
+        stays_on_board: ["here = ", "here += ", "here -= ", "(here, ", ", here) =", "grid = "]
             .map(|sets| text.matches(sets).count())
             .iter()
             .sum::<usize>()
@@ -80,8 +81,9 @@ fn tokens(text: &str) -> Vec<(bool, &str)> {
             '"' | '\'' => from[1..].find(first).expect("the quote is closed") + 2,
             _ if is_word(first) => from.find(|char| !is_word(char)).unwrap_or(from.len()),
             _ => {
-                let long =
-                    ["..=", "..", "==", "!=", "<=", ">=", "+=", "-="].into_iter().find(|op| from.starts_with(op));
+                let long = ["..=", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%="]
+                    .into_iter()
+                    .find(|op| from.starts_with(op));
                 long.map_or(first.len_utf8(), str::len)
             }
         };
@@ -96,7 +98,7 @@ fn pieces<'t>(tokens: &mut impl Iterator<Item = (bool, &'t str)>) -> Vec<Piece> 
     while let Some((is_spaced, word)) = tokens.next().filter(|(_, word)| ![")", "]", "}"].contains(word)) {
         let wants_operand = |last: &Piece| {
             (last.is_in(KEYWORDS) || last.is_in(OPERATORS) || COMPARISONS.contains(&&*last.word) || last.word == "\n")
-                && !last.is_in("else answer")
+                && !last.is_in("else answer settle suppose")
         };
         let is_block = word == "{" && found.last().is_some_and(|last| !wants_operand(last));
         let inside = if ["(", "[", "{"].contains(&word) { pieces(tokens) } else { Vec::new() };
@@ -135,7 +137,7 @@ fn mentions(pieces: &[Piece], word: &str) -> bool {
 
 /// Whether the name is mentioned outside the brackets in which a `for` or a `let` binds it.
 fn is_free(pieces: &[Piece], name: &str) -> bool {
-    let is_bound = pieces.windows(2).any(|pair| pair[0].is_in("let for") && pair[1].word == name);
+    let is_bound = pieces.windows(2).any(|pair| pair[0].is_in("let for") && binders(&pair[1]).contains(&name));
     let reads = |piece: &Piece| match piece.inside.is_empty() {
         true => mentions(std::slice::from_ref(piece), name),
         false => is_free(&piece.inside, name),
@@ -151,12 +153,24 @@ fn position(pieces: &[Piece], word: &str) -> Option<usize> {
     pieces.iter().position(|piece| piece.word == word)
 }
 
+/// The names in a name or a tuple of names.
+fn binders(piece: &Piece) -> Vec<&str> {
+    match &*piece.word {
+        "(" => piece.inside.iter().flat_map(binders).collect(),
+        "," | "_" => Vec::new(),
+        name => vec![name],
+    }
+}
+
 fn find_locals(pieces: &[Piece], locals: &mut BTreeSet<String>) {
     for (place, piece) in pieces.iter().enumerate() {
         match &pieces[place..] {
-            [_, name, ..] if piece.is_in("let for") => _ = locals.insert(name.word.clone()),
+            [_, names, ..] if piece.is_in("let for each") => {
+                locals.extend(binders(names).into_iter().map(String::from))
+            }
             [_, _, parameters, ..] if piece.is_in("move fn") && parameters.word == "(" => {
-                locals.extend(parameters.inside.split(|piece| piece.word == ",").map(|own| own[0].word.clone()));
+                let firsts = parameters.inside.split(|piece| piece.word == ",").filter_map(<[Piece]>::first);
+                locals.extend(firsts.map(|name| name.word.clone()));
             }
             _ => {}
         }
@@ -206,6 +220,7 @@ impl Reworder {
             }
             ("go", _) if self.rng.bool() => format!(" here += {}\nrequire open(here)", self.phrases(rest)),
             ("require" | "go" | "cost", _) => self.through_let(&first.word, rest),
+            ("(", _) => self.phrases(pieces),
             // A lone `[]` or `{}` has no type of its own.
             (name, [op, value @ ..]) if op.is_in("= += -=") && !["[]", "{}"].contains(&verbatim(value).trim()) => {
                 self.through_let(&format!("{name} {}", op.word), value)
@@ -235,7 +250,8 @@ impl Reworder {
     fn condition(&mut self, pieces: &[Piece]) -> String {
         let is_phrase = !pieces.iter().any(|piece| piece.is_block || piece.is_in(KEYWORDS));
         let text = if is_phrase { self.operands(pieces) } else { self.phrases(pieces) };
-        if pieces.is_empty() || !is_movable(pieces) || !self.wants() {
+        // A lone `not` stands before a `take`.
+        if ["", "not"].contains(&verbatim(pieces).trim()) || !is_movable(pieces) || !self.wants() {
             return text;
         }
         let read: Vec<&str> = self.locals.iter().map(String::as_str).filter(|name| is_free(pieces, name)).collect();
@@ -248,7 +264,10 @@ impl Reworder {
     fn operands(&mut self, pieces: &[Piece]) -> String {
         // The `not` of `is not` and of `not in` belongs to its comparison.
         let is_logic = |place: &usize| match &*pieces[*place].word {
-            "not" => pieces[place + 1].word != "in" && (*place == 0 || pieces[place - 1].word != "is"),
+            "not" => {
+                pieces.get(place + 1).is_none_or(|next| next.word != "in")
+                    && (*place == 0 || pieces[place - 1].word != "is")
+            }
             word => word == "and" || word == "or",
         };
         match (0..pieces.len()).find(is_logic) {

@@ -39,10 +39,10 @@ impl Writer {
         let shown = if self.has_here() && self.chance(50) { "here".to_owned() } else { self.any(SHOWN) };
         let mut ask = self.pick(
             "any path; min cost; min cost; min cost; max cost; max cost; count paths; count paths; count best paths;
-             min cost per cell; reachable @; reachable @ on best paths",
+             min cost per cell; min peak; min peak per cell; reachable @; reachable @ on best paths",
         );
         let timeless = matches!(ask, "max cost" | "count paths");
-        let using = self.using(timeless);
+        let using = self.using(timeless || ask.starts_with("min peak"));
         if using.is_none() || ask.ends_with("cell") && !self.has_here() {
             ask = "min cost";
         }
@@ -61,6 +61,9 @@ impl Writer {
                 true => self.any("from here = $spot; from here in $spots"),
                 false => self.any("from here = bottom_right; from here in cells(coin | goal); from here in border"),
             });
+        }
+        if self.chance(4) {
+            clauses.push(format!("distinct {shown}"));
         }
         if ask.starts_with("count") && self.chance(40) {
             clauses.push(format!("mod {}", self.pick("1; 2; 7; 1_000_000_007; 9_223_372_036_854_775_807")));

@@ -1,9 +1,13 @@
 //! Specs as users write them, each inviting one reduction, with slips that break one of its conditions.
 
+mod automata;
+mod routes;
 mod table;
 
 use super::puzzle::Puzzle;
 use super::writer::{Move, Name, Writer};
+pub use automata::any_automaton;
+pub use routes::any_route;
 use table::{FAMILIES, Family, LEAST};
 
 pub fn any_family(mut writer: Writer) -> Puzzle {

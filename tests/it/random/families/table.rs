@@ -170,14 +170,14 @@ pub const FAMILIES: [Family; 23] = [
         moves: &[[
             "step(d in orthogonal)",
             "~go d/nif here is coin { grid[here] = floor }~; ~if here is coin { grid[here] = wall }/ngo d~;
-             if here + d is box { grid[here + d] = floor/ncost 3 }~go d/nif here is coin | key { grid[here] = floor }~;
+             if here + d is cask { grid[here + d] = floor/ncost 3 }~go d/nif here is coin | key { grid[here] = floor }~;
              go d/nrequire here is not door or count(key) == 0~if here is key | coin { grid[here] = goal }",
         ]],
         after: "",
         queries: LEAST,
         goals: "count(coin) == 0; count(coin) == 0 and here is goal; count(coin | key) <= 1; cells(coin) == cells(wall) - cells(wall)",
         slips: "if here is goal { grid[here] = coin }; if here is start { grid[top_left] = coin }; if here is key { grid[here] = coin };
-            cost count(coin); require count(coin) != 1 or d != up; if here + d is coin { grid[here + d] = box }; require here - d is not coin;
+            cost count(coin); require count(coin) != 1 or d != up; if here + d is coin { grid[here + d] = cask }; require here - d is not coin;
             if here is coin { grid[here] = grid[top_left] }; if here is key { for c in cells(door) { grid[c] = floor } }; require spent < 9",
         bad_goals: "count(coin) == 1; count(floor) > 5; top_left is floor; here is coin; all(c is not coin for c in border)",
         palettes: "....#+***G; .....#+**$$aAG; ...+****",
@@ -280,7 +280,7 @@ pub const FAMILIES: [Family; 23] = [
     },
     // Dead pieces: boxes in a set.
     Family {
-        variables: &[["boxes", "spotset", "= cells(box)", "@ -= here + up; @ = {wrap(b + right) for b in @}"]],
+        variables: &[["boxes", "spotset", "= cells(cask)", "@ -= here + up; @ = {wrap(b + right) for b in @}"]],
         moves: &[[
             "step(d in orthogonal)",
             "~go d/nif here in boxes {/nlet beyond = here + d/nrequire open(beyond) and beyond not in boxes/nboxes = boxes - here + beyond~}~;
@@ -301,7 +301,7 @@ pub const FAMILIES: [Family; 23] = [
     },
     // Dead pieces: a move that may push twice, so that a box passes a cell on which it never rests.
     Family {
-        variables: &[["boxes", "spotset", "= cells(box)", "@ -= here + up"]],
+        variables: &[["boxes", "spotset", "= cells(cask)", "@ -= here + up"]],
         moves: &[[
             "step(d in orthogonal); step(d in [right, down, up])",
             "go d/nif here in boxes {/nrequire open(here + d)/nboxes = boxes - here + (here + d)/n}~if here + d in boxes {/nrequire open(here + d * 2)/nboxes = boxes - (here + d) + (here + d * 2)/n}~;
@@ -311,7 +311,7 @@ pub const FAMILIES: [Family; 23] = [
         after: "; ; ; if top_right in boxes {/nboxes = boxes - top_right + bottom_left/n};
             if top_left in boxes {/nboxes = boxes - top_left + bottom_right/n}",
         queries: LEAST,
-        goals: "all(b is goal for b in boxes); all(b is not box for b in boxes); all(b.col == cols - 1 for b in boxes)",
+        goals: "all(b is goal for b in boxes); all(b is not cask for b in boxes); all(b.col == cols - 1 for b in boxes)",
         slips: "d = d.left; d = d.back; cost 0; require here + d not in boxes or d != up",
         bad_goals: "boxes == cells(goal); all(b.row >= K for b in boxes) and here is floor",
         palettes: "...G+$$; .....G+$$#",
@@ -320,7 +320,7 @@ pub const FAMILIES: [Family; 23] = [
     },
     // Dead pieces: one box in a variable.
     Family {
-        variables: &[["crate", "spot", "= max(cells(box) + top_left)", "@ = wrap(@ + down); @ = bottom_right"]],
+        variables: &[["crate", "spot", "= max(cells(cask) + top_left)", "@ = wrap(@ + down); @ = bottom_right"]],
         moves: &[["step(d in orthogonal)", "~go d/nif here == crate {/ncrate += d/nrequire open(crate)~}~"]],
         after: "",
         queries: LEAST,
@@ -435,7 +435,7 @@ pub const FAMILIES: [Family; 23] = [
     Family {
         variables: &[],
         moves: &[[
-            "shove(d in orthogonal, t in tiles(portal)); shove(d in [right, down, up + left], t in tiles(portal | box))",
+            "shove(d in orthogonal, t in tiles(portal)); shove(d in [right, down, up + left], t in tiles(portal | cask))",
             "let body = cells(t)~require all(c + d is floor | t for c in body)/nfor c in body { grid[c] = floor }/nfor c in body { grid[c + d] = t }~;
              let body = cells(t)/nrequire all(c + d * i is floor | coin | t for c in body for i in 1..=2)~for c in body { grid[c] = floor }~for c in body { grid[c + d * 2] = t };
              let body = cells(t)/nrequire not any(not inside(c + d) or (c + d not in body and c + d is not floor) for c in body)~for c in body { grid[c] = floor }/nfor c in body { grid[c + d] = t };
@@ -447,7 +447,7 @@ pub const FAMILIES: [Family; 23] = [
         slips: "for c in body { grid[c + up] = coin }; for c in cells(coin) { grid[c] = t }; require any(c - d is t for c in body);
             for c in body { grid[wrap(c + d)] = floor }; for c in body { grid[c] = grid[top_left] }; cost count(body)",
         bad_goals: "[c is portal for c in border] == [c.col == 0 for c in border]; [grid[c] for c in cells()] == [floor for c in cells()];
-            count(portal) == 1; all(c + left is portal or c.row == 0 for c in cells(box))",
+            count(portal) == 1; all(c + left is portal or c.row == 0 for c in cells(cask))",
         palettes: "........ppq; ......#pp$*; .........+p",
         size: (4, 4),
         weight: 2,

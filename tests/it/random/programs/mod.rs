@@ -4,6 +4,8 @@
 //! ends soon.
 
 mod forms;
+mod functions;
+mod passes;
 mod searches;
 mod statements;
 mod values;
@@ -12,9 +14,11 @@ use super::puzzle::{Case, Puzzle, Skin};
 use super::writer::Writer;
 
 const FUNCTIONS: &str =
-    "fn item_or(items, index, spare) = if count(items) > 0 { items[index % count(items)] } else { spare }
-    /nfn few(items) = [items[index] for index in 0..min(count(items), 4)]
-    /nfn reversed(items) = [items[count(items) - index] for index in 1..=count(items)]
+    "fn item_or(items, nth, spare) = if count(items) > 0 { items[nth % count(items)] } else { spare }
+    /nfn few(items) = [items[nth] for nth in 0..min(count(items), 4)]
+    /nfn reversed(items) = [items[count(items) - nth] for nth in 1..=count(items)]
+    /nfn value_at(values, site) = values[cell(site.row % values.rows, site.col % values.cols)]
+    /nfn second_of(both) {/nlet (_, later) = both/nreturn later/n}
     /nfn toggled(items, item) = if item in items { items - {item} } else { items + {item} }";
 
 /// The tiles that only a write can put on a grid of numbers.
@@ -26,7 +30,29 @@ struct Name {
     text: String,
     /// As `values` spells it.
     sort: String,
-    is_assignable: bool,
+    access: Access,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Read,
+    /// It lies outside an `each`, so that items may only add to it.
+    Accumulate,
+    Assign,
+}
+
+impl Name {
+    fn is_assignable(&self) -> bool {
+        self.access == Access::Assign
+    }
+}
+
+/// Where the code being written runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Script,
+    Move,
+    Function,
 }
 
 struct Programmer {
@@ -36,7 +62,15 @@ struct Programmer {
     state: Vec<Name>,
     /// About how often the code being written runs. Code that runs often gets only short loops, and no search.
     repeats: u32,
-    is_in_move: bool,
+    place: Place,
+    is_in_each: bool,
+    /// A `break` has a loop to leave.
+    may_jump: bool,
+    /// The template of a `return`, where one may stand.
+    exit: Option<String>,
+    callees: Vec<functions::Callee>,
+    /// Templates of what may follow `take`.
+    moves: Vec<String>,
     /// Without a search, the engines must agree on errors too.
     may_search: bool,
     /// The board has more than 511 cells.
@@ -48,8 +82,20 @@ pub fn any_program(mut writer: Writer) -> Puzzle {
         writer.skin = Skin::Numbers;
     }
     let (may_search, is_large) = (writer.chance(65), writer.chance(12));
-    let (scope, state) = (Vec::new(), Vec::new());
-    let mut programmer = Programmer { writer, scope, state, repeats: 1, is_in_move: false, may_search, is_large };
+    let mut programmer = Programmer {
+        writer,
+        scope: Vec::new(),
+        state: Vec::new(),
+        repeats: 1,
+        place: Place::Script,
+        is_in_each: false,
+        may_jump: false,
+        exit: None,
+        callees: Vec::new(),
+        moves: vec!["step(`dir`); step(orthogonal[`int` % 4])".to_owned()],
+        may_search,
+        is_large,
+    };
     programmer.items();
     programmer.with_input()
 }
@@ -57,17 +103,26 @@ pub fn any_program(mut writer: Writer) -> Puzzle {
 impl Programmer {
     fn items(&mut self) {
         self.writer.line(FUNCTIONS);
+        self.writer.line(match self.writer.skin {
+            Skin::Numbers => "let art = table(coin for c in box(cell(0, 0), cell(1, 2)))",
+            _ => "let art = picture(\"..a\\nG.1\\n\")",
+        });
         for _ in 0..self.writer.rng.u32(..3) {
             self.local();
-            self.scope.iter_mut().for_each(|name| name.is_assignable = false);
+            self.scope.iter_mut().for_each(|name| name.access = Access::Read);
         }
         self.state_item();
+        (0..self.writer.rng.u32(..3)).for_each(|_| self.function());
+        (0..self.writer.rng.u32(..3)).for_each(|_| self.recurrence());
+        (0..self.writer.rng.u32(..2)).for_each(|_| self.procedure(Place::Move));
         self.writer.line("move step(heading in orthogonal) { go heading }");
         self.busy_move("work");
         self.busy_move("toil");
+        (0..self.writer.rng.u32(..2)).for_each(|_| self.procedure(Place::Script));
         self.writer.line("answer {");
         (0..3).for_each(|_| self.local());
         (0..self.writer.rng.u32(4..10)).for_each(|_| self.statement(3));
+        self.call_all();
         self.print_names(0);
         self.writer.line("print spent, [grid[c] for c in cells()]/n}");
     }
@@ -75,7 +130,7 @@ impl Programmer {
     fn state_item(&mut self) {
         let outer = self.scope.len();
         self.writer.line("state {/nhere = find(start)");
-        self.scope.push(Name { text: "here".to_owned(), sort: "spot".to_owned(), is_assignable: true });
+        self.scope.push(Name { text: "here".to_owned(), sort: "spot".to_owned(), access: Access::Assign });
         for _ in 0..self.writer.rng.u32(1..=3) {
             // A state cannot hold a cell that is off the board.
             let sort = self.any_sort().replace("cell", "spot").replace("trip", "pair");
@@ -90,7 +145,7 @@ impl Programmer {
     /// A move that changes much, and may then turn out to be illegal.
     fn busy_move(&mut self, name: &str) {
         let outer = self.scope.len();
-        self.is_in_move = true;
+        self.place = Place::Move;
         self.repeated(40, |this| {
             let (sort, items) = match this.writer.chance(50) {
                 true => ("dir".to_owned(), this.writer.pick("orthogonal; [right, down]; [left, still]").to_owned()),
@@ -99,6 +154,7 @@ impl Programmer {
                     (sort, format!("few({items})"))
                 }
             };
+            this.moves.push(format!("{name}(`{sort}`); {name}(item_or({items}, `int`, `{sort}`))"));
             let parameter = this.declare(&sort);
             this.writer.line(&format!("move {name}({parameter} in {items}) {{"));
             if sort == "dir" && this.writer.chance(70) {
@@ -111,12 +167,13 @@ impl Programmer {
             }
             (0..this.writer.rng.u32(..3)).for_each(|_| this.statement(2));
             this.write(
-                "; require `bool` or `bool`; require `int` % 3 != 0; require (here.row + here.col + K) % 3 != 0; go right",
+                "; require `bool` or `bool`; require `int` % 3 != 0; require (here.row + here.col + K) % 3 != 0; go right;
+                 require changed",
             );
             this.write("; ; cost 1 + `int` % 2");
             this.writer.line("}");
         });
-        self.is_in_move = false;
+        self.place = Place::Script;
         self.scope.truncate(outer);
     }
 
@@ -127,6 +184,13 @@ impl Programmer {
         let written = write(self);
         self.repeats = outer;
         written
+    }
+
+    /// Writes the block of a loop.
+    fn looped(&mut self, times: u32, write: impl FnOnce(&mut Programmer)) {
+        let outer = std::mem::replace(&mut self.may_jump, true);
+        self.repeated(times, write);
+        self.may_jump = outer;
     }
 
     fn with_input(mut self) -> Puzzle {

@@ -10,12 +10,12 @@ const GOALS: &str =
 
 /// The sort of a query's value, where `T` is any sort, and the query, where `@` is a goal.
 const QUERIES: [[&str; 2]; 6] = [
-    ["ext", "min cost until @; min cost where @; max cost until @"],
+    ["ext", "min cost until @; min cost where @; max cost until @; min peak until @"],
     ["bool", "any path until @"],
     ["int", "count best paths until @ mod 1009; count paths where @"],
     ["{spot}", "reachable here; reachable here until @; reachable here on best paths until @"],
     ["{T}", "reachable `T`; reachable `T` where @; reachable `T` on best paths until @"],
-    ["costs", "min cost per cell; min cost per cell until @"],
+    ["costs", "min cost per cell; min cost per cell until @; min peak per cell"],
 ];
 
 impl Programmer {
@@ -26,7 +26,7 @@ impl Programmer {
                 let turns = self.counter();
                 let seek = self.seek(&format!("{turns} < 3 and "));
                 self.writer.line(&format!("while {seek} {{/n{turns} += 1"));
-                self.repeated(3, |this| {
+                self.looped(3, |this| {
                     if this.writer.chance(50) {
                         this.print_trail();
                     }
@@ -54,6 +54,38 @@ impl Programmer {
             self.print_trail();
         }
         self.print_state();
+    }
+
+    pub fn take(&mut self, depth: u32) {
+        let made = self.writer.rng.choice(&self.moves).unwrap().clone();
+        let made = self.fill(&made, "");
+        match self.writer.rng.u32(..10) {
+            0..2 if depth > 0 => {
+                let turns = self.counter();
+                self.writer.line(&format!("while take {made} {{/n{turns} += 1/nif {turns} > 3 {{ break }}"));
+                self.looped(3, |this| this.block(depth - 1, this.scope.len()));
+                self.writer.line("}");
+            }
+            0..6 => {
+                let not = self.writer.pick("; not");
+                self.writer.line(&format!("if {not} take {made} {{ print spent }}"));
+            }
+            _ => self.writer.line(&format!("take {made}")),
+        }
+        self.print_state();
+    }
+
+    pub fn suppose(&mut self, depth: u32) {
+        self.writer.line("suppose {");
+        match self.writer.rng.u32(..10) {
+            0..2 => self.replace_board(),
+            2..6 => self.write_board(),
+            _ => self.take(0),
+        }
+        self.block(depth, self.scope.len());
+        self.writer.line("}");
+        self.print_state();
+        self.write("print grid; print trail here; ");
     }
 
     fn print_state(&mut self) {
@@ -105,12 +137,13 @@ impl Programmer {
         let bounds = self.bounds(!query.starts_with("count paths"));
         let variable = self.writer.rng.choice(&self.state).unwrap().clone();
         let from = self.fill(
-            "; ; from here = `spot`; from here in few(`{spot}`); from @ = `T`; from @ in few(`[T]`)",
+            "; ; from here = `spot`; from here in few(`{spot}`); from @ = `T`; from @ in few(`[T]`);
+             from grid = grid.back; from grid = table(floor), here = `spot`",
             &variable.sort,
         );
         let query = format!("{query} {bounds} {}", from.replace('@', &variable.text));
         let sort = sort.replace('T', &asked);
-        let old = self.any_name(|name| name.is_assignable && name.sort == sort).filter(|_| self.writer.chance(40));
+        let old = self.any_name(|name| name.is_assignable() && name.sort == sort).filter(|_| self.writer.chance(40));
         match old {
             Some(old) => {
                 self.writer.line(&format!("{} = {query}", old.text));

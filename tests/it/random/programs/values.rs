@@ -1,20 +1,23 @@
 //! Random expressions of a wanted sort.
 //!
-//! A list's sort is `[item]` and a set's `{item}`. Sorts are finer than types, so that most programs run without an error:
-//! an `int` is small, a `wide` may be near 2^62, an `ext` may be infinite, and a `spot` is a cell on the board. A `pair` and
-//! a `trip` are records, a `sheet` is a further grid, and `costs` is a table of costs.
+//! A list's sort is `[item]`, a set's `{item}` and a table's `<item>`.
+//! Sorts are finer than types, so that most programs run without an error: an `int` is small, a `wide` may be near
+//! 2^62, an `ext` may be infinite, and a `spot` is a cell on the board. A `pair`, a `trip` and an `actor` are records, a
+//! `duo` and a `nest` are tuples, a `sheet` is a further grid, and `costs` is a table of costs.
 //!
 //! In a template, a sort between backticks stands for an expression. In that sort, `T` is the template's own sort, `I` its
 //! item, and `X` any one sort. `each S` is a generator of that sort.
 
-use super::forms::{OF_LIST, OF_ORDERED, OF_SET, OF_SORT, RISKY};
-use super::{Name, Programmer};
+use super::forms::{OF_LIST, OF_ORDERED, OF_SET, OF_SORT, OF_TABLE, RISKY};
+use super::{Access, Name, Programmer};
 use crate::random::puzzle::Skin;
 
-const SCALARS: &str = "int; int; int; int; wide; ext; bool; spot; spot; cell; cell; dir; tile; pose; pair; trip";
-const SHAPES: &str = "@; @; @; [@]; [@]; [@]; {@}; {@}; {@}; {@}; [[@]]; [[@]]; [{@}]; {[@]}; {{@}}; [[[@]]]";
+const SCALARS: &str =
+    "int; int; int; int; wide; ext; bool; spot; spot; cell; cell; dir; tile; pose; pair; trip; duo; nest; actor";
+const SHAPES: &str = "@; @; @; [@]; [@]; [@]; {@}; {@}; {@}; {@}; [[@]]; [[@]]; [{@}]; {[@]}; {{@}}; [[[@]]];
+    <@>; <@>; <int>; <tile>; <{@}>; [<@>]; {<@>}";
 /// The sorts that cannot be compared or kept in a set.
-const UNORDERED: [&str; 5] = ["text", "sheet", "costs", "pattern", "compare"];
+const UNORDERED: [&str; 6] = ["links", "text", "sheet", "costs", "pattern", "compare"];
 /// A value of the first sort serves as one of the second, also inside a collection.
 const WIDENINGS: [(&str, &str); 4] = [("int", "wide"), ("int", "ext"), ("wide", "ext"), ("spot", "cell")];
 /// Code that runs more often than this loops over a few items only.
@@ -22,6 +25,10 @@ pub const SELDOM: u32 = 5;
 
 pub fn item_of(sort: &str) -> Option<&str> {
     sort.starts_with(['[', '{']).then(|| &sort[1..sort.len() - 1])
+}
+
+pub fn table_item_of(sort: &str) -> Option<&str> {
+    sort.strip_prefix('<').map(|rest| &rest[..rest.len() - 1])
 }
 
 fn fits(sort: &str, wanted: &str) -> bool {
@@ -50,7 +57,7 @@ impl Programmer {
     /// Brings a new name into scope.
     pub fn declare(&mut self, sort: &str) -> String {
         let text = self.writer.fresh_name("v");
-        self.scope.push(Name { text: text.clone(), sort: sort.to_owned(), is_assignable: true });
+        self.scope.push(Name { text: text.clone(), sort: sort.to_owned(), access: Access::Assign });
         text
     }
 
@@ -65,12 +72,14 @@ impl Programmer {
     }
 
     fn fill_to(&mut self, templates: &str, sort: &str, depth: u32) -> String {
-        let (template, any) = (self.writer.pick(templates), self.item_sort());
+        let (template, mut any) = (self.writer.pick(templates), self.item_sort());
+        if template.contains("<X>") && any.contains('<') {
+            any = "int".to_owned();
+        }
+        let item = item_of(sort).or(table_item_of(sort)).unwrap_or("");
         let parts = template.split('`').enumerate().map(|(place, part)| match place % 2 {
             0 => part.to_owned(),
-            _ => {
-                self.expr(&part.replace('T', sort).replace('I', item_of(sort).unwrap_or("")).replace('X', &any), depth)
-            }
+            _ => self.expr(&part.replace('T', sort).replace('I', item).replace('X', &any), depth),
         });
         parts.collect()
     }
@@ -86,10 +95,17 @@ impl Programmer {
         {
             return found;
         }
+        if !is_leaf
+            && self.writer.chance(30)
+            && let Some(call) = self.any_call(|gives| gives.is_some_and(|gives| fits(gives, sort)))
+        {
+            return self.fill_to(&call, sort, depth - 1);
+        }
         let mut forms: Vec<&str> = Vec::new();
         forms.extend(OF_SORT.iter().find(|row| row[0] == sort).map(|row| row[if is_leaf { 1 } else { 2 }]));
         forms
             .extend(item_of(sort).map(|_| if sort.starts_with('[') { OF_LIST } else { OF_SET }[usize::from(!is_leaf)]));
+        forms.extend(table_item_of(sort).map(|_| OF_TABLE[usize::from(!is_leaf)]));
         forms.retain(|forms| !forms.is_empty());
         if sort == "[tile]" && self.writer.skin != Skin::Numbers {
             forms.push("word");
@@ -109,16 +125,21 @@ impl Programmer {
 
     /// A name, or an item of a named collection or table.
     fn look_up(&mut self, sort: &str) -> Option<String> {
-        let holds = |name: &Name| item_of(&name.sort) == Some(sort) || (name.sort == "costs" && sort == "ext");
+        let holds = |name: &Name| {
+            item_of(&name.sort).or(table_item_of(&name.sort)) == Some(sort) || (name.sort == "costs" && sort == "ext")
+        };
         let name = self.any_name(|name| fits(&name.sort, sort) || holds(name))?;
         if !holds(&name) {
             return Some(name.text);
         }
         // The collection is hidden meanwhile, so that the index and the spare value do not look into it for ever.
         let hidden: Vec<Name> = std::mem::take(&mut self.scope);
-        self.scope = hidden.iter().filter(|other| item_of(&other.sort).is_none()).cloned().collect();
-        let form =
-            if name.sort == "costs" { "@[`cell`]" } else { "(if count(@) > 0 { @[`int` % count(@)] } else { `T` })" };
+        self.scope = hidden.iter().filter(|other| !other.sort.starts_with(['[', '{', '<'])).cloned().collect();
+        let form = match name.sort.as_str() {
+            "costs" => "@[`cell`]",
+            table if table.starts_with('<') => "@[cell(K % @.rows, M % @.cols)]; value_at(@, `cell`)",
+            _ => "(if count(@) > 0 { @[`int` % count(@)] } else { `T` })",
+        };
         let found = self.fill_to(form, sort, 0).replace('@', &name.text);
         self.scope = hidden;
         Some(found)
