@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use gridspec::tooling::{self, Screen};
-use gridspec::{Case, Solution};
+use gridspec::{Case, Options, Solution};
 
 use crate::exit::Outcome;
 use crate::output;
@@ -48,12 +48,21 @@ impl Pictures {
     }
 
     /// Draws one case for `--show`. Beside JSON, the drawing goes to standard error.
-    pub(crate) fn show(&self, reporter: Reporter, puzzle: &Puzzle, input: &Source, case: &Case) -> Outcome {
+    pub(crate) fn show(
+        &self,
+        reporter: Reporter,
+        puzzle: &Puzzle,
+        input: &Source,
+        case: &Case,
+        options: &Options,
+    ) -> Outcome {
         if !self.show {
             return Ok(());
         }
         let screen = if reporter.is_json() { screen(&io::stderr()) } else { screen(&io::stdout()) };
-        match tooling::show(&puzzle.spec, case, screen).map_err(|error| puzzle.fail(reporter, &error, input))? {
+        match tooling::show(&puzzle.spec, case, screen, options)
+            .map_err(|error| puzzle.fail(reporter, &error, input))?
+        {
             Some(drawing) if reporter.is_json() => output::tell(&drawing),
             Some(drawing) => output::print(reporter, &format!("\n{drawing}"))?,
             None => reporter.warn(&nothing_to_draw(input, "there is no path to draw")),
@@ -62,11 +71,19 @@ impl Pictures {
     }
 
     /// Writes the first case that has a path, for `--svg`.
-    pub(crate) fn save(&self, reporter: Reporter, puzzle: &Puzzle, input: &Source, solution: &Solution) -> Outcome {
+    pub(crate) fn save(
+        &self,
+        reporter: Reporter,
+        puzzle: &Puzzle,
+        input: &Source,
+        solution: &Solution,
+        options: &Options,
+    ) -> Outcome {
         let Some(path) = &self.svg else { return Ok(()) };
         let (name, cases) = (path.display().to_string(), solution.cases());
         for (place, case) in cases.iter().enumerate() {
-            let drawn = tooling::svg(&puzzle.spec, case).map_err(|error| puzzle.fail(reporter, &error, input))?;
+            let drawn =
+                tooling::svg(&puzzle.spec, case, options).map_err(|error| puzzle.fail(reporter, &error, input))?;
             let Some(picture) = drawn else { continue };
             fs::write(path, picture).map_err(|failure| reporter.fail(&Problem::file("write", &name, &failure)))?;
             if cases.len() > 1 {
@@ -89,8 +106,7 @@ pub(crate) fn screen(stream: &impl IsTerminal) -> Screen {
 }
 
 fn nothing_to_draw(input: &Source, message: &str) -> Problem {
-    let help =
-        "a picture needs a goal that can be reached, and an answer that comes from a best path, `seek` or `play`";
+    let help = "a picture needs a goal that can be reached, and an answer that comes from a best path, `seek`, `play` or `take`";
     Problem { file: Some(input.name.clone()), ..Problem::error("nothing-to-draw", message).with_help(help) }
 }
 

@@ -59,8 +59,8 @@ fn summary(verdict: &Verdict) -> String {
     let moves =
         format!("{} legal move{}", output::grouped(verdict.moves as u64), if verdict.moves == 1 { "" } else { "s" });
     match (verdict.cost, verdict.best) {
-        (Some(cost), Some(best)) => format!("{moves}, goal met, cost {cost}, best {best}"),
-        (Some(cost), None) => format!("{moves}, goal met, cost {cost}"),
+        (Some(cost), Some(best)) => format!("{moves}, goal met, {} {cost}, best {best}", verdict.score),
+        (Some(cost), None) => format!("{moves}, goal met, {} {cost}", verdict.score),
         (None, None) if verdict.fault.is_none() => "no moves, and the answer has none".to_owned(),
         (None, Some(best)) => format!("{moves}, not a solution, best {best}"),
         (None, None) => format!("{moves}, not a solution"),
@@ -68,6 +68,6 @@ fn summary(verdict: &Verdict) -> String {
 }
 
 fn json(verdict: &Verdict) -> String {
-    let Verdict { moves, cost, best, fault } = verdict;
+    let Verdict { moves, cost, best, fault, .. } = verdict;
     json!({ "passed": fault.is_none(), "moves": moves, "cost": cost, "best": best }).to_string()
 }

@@ -71,9 +71,9 @@ impl Run {
         // A drawing follows its case. Otherwise all the cases share one buffer.
         for cases in solved.solution.cases().chunks(if self.pictures.show { 1 } else { usize::MAX }) {
             output::stream(reporter, |out| cases.iter().try_for_each(|case| write(out, case)))?;
-            self.pictures.show(reporter, puzzle, input, &cases[0])?;
+            self.pictures.show(reporter, puzzle, input, &cases[0], &self.solving.options(reporter))?;
         }
-        self.pictures.save(reporter, puzzle, input, &solved.solution)?;
+        self.pictures.save(reporter, puzzle, input, &solved.solution, &self.solving.options(reporter))?;
         if self.stats && !reporter.is_json() {
             let heading = if self.inputs.len() > 1 { format!("input   {}\n", input.name) } else { String::new() };
             output::tell(&(output::visible_text(&heading) + &stats(solved)));

@@ -25,11 +25,13 @@ pub(super) struct Cast<'a> {
     markers: TileSet,
 }
 
-/// A state variable that holds a cell, or any number of cells.
+/// A state variable that holds a cell, or any number of cells, perhaps among the fields of a record.
 pub(super) struct Piece<'a> {
     pub(super) var: VarId,
     pub(super) name: &'a str,
     pub(super) many: bool,
+    /// It is a list or a set of nothing but cells.
+    pub(super) is_all_drawn: bool,
     markers: TileSet,
 }
 
@@ -42,14 +44,16 @@ pub(super) enum Ground {
 
 impl<'a> Cast<'a> {
     pub(super) fn new(model: &'a Model, board: &Board) -> Cast<'a> {
-        let holders = model.state.iter().enumerate().filter(|(_, variable)| holds_cells(&variable.ty));
+        let holders = model.state.iter().enumerate().filter(|(_, variable)| cells_in(&variable.ty) > 0);
         let mut pieces: Vec<Piece<'a>> = holders
             .map(|(var, variable)| {
                 let markers = match (&variable.start, &variable.start.expr().kind) {
                     (Start::One(_), ExprKind::Scan(Scan::Find | Scan::Cells, pattern)) => pattern.fixed.clone(),
                     _ => TileSet::default(),
                 };
-                Piece { var, name: &variable.name, many: variable.ty != Type::Cell, markers }
+                let innermost = std::iter::successors(variable.ty.item(), |ty| ty.item()).last();
+                let (many, is_all_drawn) = (cells_in(&variable.ty) > 1, innermost == Some(&Type::Cell));
+                Piece { var, name: &variable.name, many, is_all_drawn, markers }
             })
             .collect();
         pieces.sort_by_key(|piece| (Some(piece.var) == model.here, !piece.many));
@@ -109,7 +113,11 @@ impl Piece<'_> {
         fn gather(value: &Value, cells: &mut Vec<Point>) {
             match value {
                 Value::Cell(cell) => cells.push(*cell),
-                _ => value.items().for_each(|item| gather(&item, cells)),
+                Value::List(_) | Value::Set(_) => value.items().for_each(|item| gather(&item, cells)),
+                Value::Record(of, fields) if *of != Value::TABLE => {
+                    fields.iter().for_each(|field| gather(field, cells))
+                }
+                _ => {}
             }
         }
         let mut cells = Vec::new();
@@ -133,8 +141,14 @@ pub(super) fn glyph(tile: Tile) -> String {
     if text.width() == 0 { char::REPLACEMENT_CHARACTER.to_string() } else { text }
 }
 
-fn holds_cells(ty: &Type) -> bool {
-    *ty == Type::Cell || ty.item().is_some_and(holds_cells)
+/// How many cells a value can put on the board: 0, 1, or 2 for more. A table's values are not pieces.
+fn cells_in(ty: &Type) -> usize {
+    match ty {
+        Type::Cell => 1,
+        Type::List(item) | Type::Set(item) => 2 * cells_in(item).min(1),
+        Type::Record(_, fields) => fields.iter().map(cells_in).sum::<usize>().min(2),
+        _ => 0,
+    }
 }
 
 /// The tiles that mean "nothing here": a symbol that looks blank, or one tile that covers most of the open cells.

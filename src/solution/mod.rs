@@ -3,6 +3,7 @@
 mod cast;
 mod game;
 mod retrace;
+mod score;
 mod svg;
 mod text;
 

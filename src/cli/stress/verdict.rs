@@ -85,7 +85,7 @@ fn drawing(judge: &Judge, input: &str) -> String {
     let (spec, options) = (&judge.puzzle.spec, limits::default_options().moves(true).timeout(judge.timeout * 2));
     let Ok(solution) = spec.solve(input, &options) else { return String::new() };
     let drawings = solution.cases().iter().enumerate().filter_map(|(place, case)| {
-        let drawing = show(spec, case, pictures::screen(&io::stdout())).ok()??;
+        let drawing = show(spec, case, pictures::screen(&io::stdout()), &gridspec::Options::new()).ok()??;
         let of_case = if solution.cases().len() > 1 { format!(" of case {}", place + 1) } else { String::new() };
         Some(format!("\nThe right solution{of_case}:\n{}\n", drawing.trim_matches('\n')))
     });

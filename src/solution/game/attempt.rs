@@ -4,14 +4,17 @@
 //! move. A script leaves no choice of where each `seek` arrives, so its legs are those of the engine's route: only the
 //! way between their ends is free.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::course::{Course, Mover, mover};
+use super::course::Course;
 use super::refusal;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::{Evaluator, State, Step, shown};
 use crate::model::{Ask, MoveId, Seek};
-use crate::solution::retrace::take;
+use crate::solution::retrace::{Mover, take};
+use crate::value::Value;
 
 /// Why moves are wrong, as opposed to an error of the spec or a limit.
 pub(super) type Fault = Diagnostic;
@@ -30,7 +33,10 @@ pub(super) struct Attempt<'a> {
 #[derive(Clone)]
 pub(super) struct Runner {
     pub(super) state: State,
+    /// By the course's score.
     pub(super) cost: i64,
+    /// Under `distinct`: each value so far, and after how many moves it was met.
+    pub(super) seen: Rc<BTreeMap<Value, usize>>,
 }
 
 #[derive(Clone)]
@@ -39,8 +45,8 @@ pub(super) enum Stage<'a> {
     Quest,
     /// `due` is the least cost of the whole attempt on arrival.
     Seek { seek: &'a Seek, span: Span, target: State, due: i64 },
-    /// With the places in the route of the steps still to come.
-    Play { span: Span, steps: Range<usize> },
+    /// A `play` or a `take`, which leave no choice. With the places in the route of the steps still to come.
+    Forced { mover: Mover<'a>, span: Span, steps: Range<usize> },
     /// The script has taken all its paths.
     Done,
 }
@@ -55,7 +61,9 @@ impl<'a> Attempt<'a> {
         let mut attempt = Attempt { runners: Vec::new(), moves: 0, stage: Stage::Quest, leg: 0, seeks: 0 };
         for state in starts {
             evaluator.budget.reserve(size_of_val(&state.vars[..]))?;
-            attempt.runners.push(Runner { state, cost: 0 });
+            let first = course.distinct().map(|distinct| evaluator.value(distinct, &state)).transpose()?;
+            let seen = Rc::new(first.into_iter().map(|value| (value, 0)).collect());
+            attempt.runners.push(Runner { state, cost: 0, seen });
         }
         if attempt.runners.is_empty() {
             return Ok(None);
@@ -103,7 +111,7 @@ impl<'a> Attempt<'a> {
             return Ok(Err(fault));
         }
         self.moves += 1;
-        if let Stage::Play { steps, .. } = &mut self.stage {
+        if let Stage::Forced { steps, .. } = &mut self.stage {
             steps.start += 1;
         }
         self.settle(course, evaluator).map(Ok)
@@ -121,35 +129,47 @@ impl<'a> Attempt<'a> {
         let (span, until, within) = match self.stage {
             Stage::Done => return Ok(Err(refusal::script_over(course))),
             Stage::Quest => (quest.span, quest.query.until.as_ref(), quest.within),
-            Stage::Seek { span, .. } | Stage::Play { span, .. } => (span, None, None),
+            Stage::Seek { span, .. } | Stage::Forced { span, .. } => (span, None, None),
         };
         if let Some(until) = until
             && evaluator.holds(until, &runner.state)?
         {
             return Ok(Err(refusal::past_goal(until.span)));
         }
-        if !matches!(self.stage, Stage::Play { .. }) && !self.usable(course).contains(&step.mv) {
+        if !matches!(self.stage, Stage::Forced { .. }) && !self.usable(course).contains(&step.mv) {
             return Ok(Err(refusal::unused(evaluator, step, span)));
         }
         let spent = quest.spent.saturating_add(runner.cost);
+        let before = course.has_changed.then(|| runner.state.clone());
         let advanced = evaluator.advance(step, &mut runner.state, spent);
         let cost = match advanced.map_err(|error| evaluator.locate(error, &runner.state, None))? {
             Ok(cost) => cost,
-            Err(failed) => return refusal::illegal(evaluator, step, failed, &runner.state, spent).map(Err),
+            Err(failed) => {
+                let changed = before.is_some_and(|before| before != runner.state);
+                return refusal::illegal(evaluator, step, failed, &runner.state, (spent, changed)).map(Err);
+            }
         };
-        if let Stage::Play { steps, .. } = &self.stage
+        if let Stage::Forced { mover, steps, .. } = &self.stage
             && let Some(first) = steps.clone().next().map(|place| course.step(place))
             && first != step
         {
-            return Ok(Err(refusal::not_first(evaluator, first, span)));
+            return Ok(Err(refusal::not_first(evaluator, first, *mover, span)));
         }
         if cost < 0 && (course.scripted || quest.query.ask != Ask::MaxCost) {
             return Err(evaluator.negative_cost(step, cost));
         }
-        runner.cost = runner.cost.checked_add(cost).ok_or_else(|| evaluator.overflow(span, "the cost of the moves"))?;
+        if let Some(distinct) = course.distinct() {
+            let value = evaluator.value(distinct, &runner.state)?;
+            if let Some(&earlier) = runner.seen.get(&value) {
+                return Ok(Err(refusal::repeated(evaluator, step, distinct.span, &value, earlier)));
+            }
+            Rc::make_mut(&mut runner.seen).insert(value, self.moves + 1);
+        }
+        let score = course.score();
+        runner.cost = score.add(runner.cost, cost).ok_or_else(|| evaluator.overflow(span, "the cost of the moves"))?;
         Ok(match (within, &quest.query.within) {
             (Some(within), clause) if runner.cost > within => {
-                Err(refusal::too_costly(runner.cost, within, clause.as_ref().map_or(span, |clause| clause.span)))
+                Err(refusal::too_costly(score, runner.cost, within, clause.as_ref().map_or(span, |clause| clause.span)))
             }
             _ => Ok(()),
         })
@@ -159,7 +179,7 @@ impl<'a> Attempt<'a> {
     pub(super) fn result(&self, course: &Course<'_>, evaluator: &mut Evaluator<'_>) -> Result<Option<i64>> {
         let query = &course.quest.query;
         let mut costs = Vec::new();
-        for Runner { state, cost } in &self.runners {
+        for Runner { state, cost, .. } in &self.runners {
             let mut met = match self.stage {
                 Stage::Quest => course.quest.within.is_none_or(|within| *cost <= within),
                 _ => matches!(self.stage, Stage::Done),
@@ -176,7 +196,7 @@ impl<'a> Attempt<'a> {
     /// The fault of standing where the goal of the `seek` holds, but not where it arrives.
     pub(super) fn astray(&self, evaluator: &mut Evaluator<'_>) -> Result<Option<Fault>> {
         let Stage::Seek { seek, span, target, due } = &self.stage else { return Ok(None) };
-        let Runner { state, cost } = self.leader();
+        let Runner { state, cost, .. } = self.leader();
         if !evaluator.holds(&seek.goal, state)? {
             return Ok(None);
         }
@@ -200,7 +220,7 @@ impl<'a> Attempt<'a> {
                 Stage::Seek { target, due, .. } => {
                     runner.state == *target && (runner.cost <= *due || self.runners.iter().all(|own| own.cost > *due))
                 }
-                Stage::Play { steps, .. } => steps.is_empty(),
+                Stage::Forced { steps, .. } => steps.is_empty(),
                 Stage::Quest | Stage::Done => false,
             };
             let places = (0..self.runners.len()).filter(|&place| arrived(&self.runners[place]));
@@ -221,8 +241,9 @@ impl<'a> Attempt<'a> {
     /// The stage for the current leg, which starts at `state`.
     fn stage_from(&self, course: &'a Course<'a>, evaluator: &mut Evaluator<'_>, mut state: State) -> Result<Stage<'a>> {
         let leg = &course.legs()[self.leg];
-        let Some(Mover::Seek(seek)) = mover(course.spec.model(), leg) else {
-            return Ok(Stage::Play { span: leg.span, steps: leg.steps.clone() });
+        let seek = match course.mover(leg, self.seeks) {
+            Mover::Seek(seek) => seek,
+            mover => return Ok(Stage::Forced { mover, span: leg.span, steps: leg.steps.clone() }),
         };
         let mut cost = 0;
         for place in leg.steps.clone() {
@@ -234,7 +255,7 @@ impl<'a> Attempt<'a> {
 
     /// Gives `evaluator` the script's locals that the current `seek` reads.
     pub(super) fn restore_locals(&self, course: &Course<'_>, evaluator: &mut Evaluator<'_>) {
-        if let Some(locals) = course.seek_locals.get(self.seeks).filter(|locals| !locals.is_empty()) {
+        if let Some((_, locals)) = course.seeks.get(self.seeks).filter(|(_, locals)| !locals.is_empty()) {
             evaluator.locals.clone_from(locals);
         }
     }
@@ -254,13 +275,22 @@ pub(super) fn distinction(evaluator: &Evaluator<'_>, state: &State, other: &Stat
 
 /// The choice of parameters for `mv` that `--moves` prints as `written`, whatever its spacing.
 fn find_step(evaluator: &mut Evaluator<'_>, mv: MoveId, written: &str, mut state: &State) -> Result<Option<Step>> {
-    // Within a tile's quotes a space counts.
-    fn unspaced(text: &str) -> impl Iterator<Item = char> + '_ {
-        let quoted = |at: usize| text[..at].ends_with('\'') && text[at..].get(1..2) == Some("'");
-        text.char_indices().filter(move |&(at, char)| !char.is_whitespace() || quoted(at)).map(|(_, char)| char)
-    }
     evaluator.each_step(&[mv], &mut state, &mut |evaluator, step, _| {
         let ours = evaluator.written_move(step)?;
         Ok((ours == written || unspaced(&ours).eq(unspaced(written))).then(|| step.clone()))
+    })
+}
+
+/// Without white space, but for what stands in a tile or a text.
+fn unspaced(text: &str) -> impl Iterator<Item = char> + '_ {
+    let (mut quote, mut is_escaped) = (None, false);
+    text.chars().filter(move |&char| {
+        match quote {
+            None if char == '\'' || char == '"' => quote = Some(char),
+            Some(open) if char == open && !is_escaped => quote = None,
+            _ => {}
+        }
+        is_escaped = char == '\\' && !is_escaped;
+        quote.is_some() || !char.is_whitespace()
     })
 }

@@ -10,8 +10,9 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::{Evaluator, Leg, Route, Search, Starts, Step, Wanted};
 use crate::input::{self, Strictness};
-use crate::model::{Ask, ExprKind, Model, Node, Query, Seek, StmtKind};
-use crate::solution::retrace::Retrace;
+use crate::model::{Ask, Expr, ExprKind, Model, Node, Query, Seek};
+use crate::solution::retrace::{Mover, Retrace, movers, walk_answer};
+use crate::solution::score::Score;
 use crate::value::{Board, Value};
 
 pub(super) struct Course<'a> {
@@ -22,10 +23,13 @@ pub(super) struct Course<'a> {
     pub(super) best: Option<i64>,
     /// What the moves must do, unless they follow a script. Its starts serve both.
     pub(super) quest: Quest,
-    /// The route's legs come from `seek` and `play`.
+    /// The route's legs come from `seek`, `play` and `take`.
     pub(super) scripted: bool,
     /// As in the spy's log; empty if a fast path answered.
-    pub(super) seek_locals: Vec<Vec<Value>>,
+    pub(super) seeks: Vec<(usize, Vec<Value>)>,
+    movers: Vec<(Span, Mover<'a>)>,
+    /// A move or `after` reads `changed`.
+    pub(super) has_changed: bool,
     globals: Vec<Value>,
     board: Arc<Board>,
 }
@@ -40,13 +44,6 @@ pub(super) struct Quest {
     locals: Vec<Value>,
 }
 
-/// The statement that took one leg of a script's route.
-#[derive(Clone, Copy)]
-pub(super) enum Mover<'a> {
-    Seek(&'a Seek),
-    Play,
-}
-
 /// Reads `input`, and solves each case whose place `wanted` accepts.
 pub(super) fn courses<'a>(
     spec: &'a Spec,
@@ -56,7 +53,7 @@ pub(super) fn courses<'a>(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Option<Course<'a>>>> {
     let (budget, log) = (options.budget(), Rc::new(RefCell::new(Log::default())));
-    let spy = Spy { engine: options.engine.searcher(), log: log.clone() };
+    let spy = Spy::new(spec.model(), options.engine.searcher(), log.clone());
     let mut evaluator = Evaluator::new(spec.model(), &budget, Box::new(spy));
     let (fast, mut courses) = (spec.fast_path(options.engine), Vec::new());
     let read = input::read(input, Strictness::Tolerant, &mut evaluator, warnings, &mut |evaluator| {
@@ -82,7 +79,8 @@ impl<'a> Course<'a> {
     fn new(spec: &'a Spec, evaluator: &mut Evaluator<'_>, solved: Result<Case>, log: Log) -> Result<Course<'a>> {
         let route = solved.as_ref().ok().and_then(|case| case.route.as_ref());
         let mut quest = log.quest.map_or_else(|| Quest::unobserved(evaluator), Ok)?;
-        let first = route.and_then(|route| mover(spec.model(), &route.legs[0]));
+        let (model, movers) = (spec.model(), movers(spec.model()));
+        let first = route.and_then(|route| mover(&movers, &route.legs[0]));
         if let (Some(mover), Some(route)) = (first, route) {
             let alternatives = log.seek_starts.filter(|_| matches!(mover, Mover::Seek(_)));
             quest.starts = alternatives.unwrap_or(Starts { products: Vec::new(), ..quest.starts });
@@ -93,6 +91,10 @@ impl<'a> Course<'a> {
             while retrace.next()?.is_some() {}
             best = Some(retrace.cost);
         }
+        let mut has_changed = false;
+        for stmt in model.moves.iter().flat_map(|declared| &declared.body).chain(&model.after) {
+            stmt.walk(&mut |node| has_changed |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Changed));
+        }
         let (globals, board) = (evaluator.globals.clone(), evaluator.board.clone());
         Ok(Course {
             spec,
@@ -100,7 +102,9 @@ impl<'a> Course<'a> {
             best,
             quest,
             scripted: first.is_some(),
-            seek_locals: log.seek_locals,
+            seeks: log.seeks,
+            movers,
+            has_changed,
             globals,
             board,
         })
@@ -108,7 +112,12 @@ impl<'a> Course<'a> {
 
     /// An evaluator that holds this case.
     pub(super) fn evaluator<'e>(&'e self, budget: &'e Budget) -> Evaluator<'e> {
-        let mut evaluator = self.spec.evaluator(budget, Engine::Reference);
+        self.evaluator_of(self.spec.model(), budget)
+    }
+
+    /// The same for a copy of the spec's model with other rules.
+    pub(super) fn evaluator_of<'e>(&self, model: &'e Model, budget: &'e Budget) -> Evaluator<'e> {
+        let mut evaluator = Evaluator::new(model, budget, Engine::Reference.searcher());
         evaluator.globals.clone_from(&self.globals);
         evaluator.locals.clone_from(&self.quest.locals);
         evaluator.board = self.board.clone();
@@ -127,6 +136,23 @@ impl<'a> Course<'a> {
     /// The legs of the engine's route.
     pub(super) fn legs(&self) -> &[Leg] {
         self.route().map_or(&[], |route| &route.legs)
+    }
+
+    /// The statement that took a `leg` of the script, which comes after so many `seeks`.
+    pub(super) fn mover(&self, leg: &Leg, seeks: usize) -> Mover<'a> {
+        match (mover(&self.movers, leg).expect("the script took the leg"), self.seeks.get(seeks)) {
+            (Mover::Seek(_), Some((place, _))) => self.movers[*place].1,
+            (mover, _) => mover,
+        }
+    }
+
+    pub(super) fn score(&self) -> Score {
+        if self.scripted { Score::Cost } else { Score::of(&self.quest.query.ask) }
+    }
+
+    /// What must not have the same value twice on the way.
+    pub(super) fn distinct(&self) -> Option<&Expr> {
+        self.quest.query.distinct.as_ref().filter(|_| !self.scripted)
     }
 
     /// The engine's moves, as written.
@@ -178,25 +204,9 @@ impl Quest {
     }
 }
 
-/// The `seek` or `play` that took `leg`; `None` for a query.
-pub(super) fn mover<'a>(model: &'a Model, leg: &Leg) -> Option<Mover<'a>> {
-    let mut found = None;
-    walk_answer(model, |node| match node {
-        Node::Stmt(stmt) if stmt.span == leg.span && matches!(stmt.kind, StmtKind::Play(_)) => {
-            found = Some(Mover::Play)
-        }
-        Node::Expr(expr) if expr.span == leg.span => {
-            if let ExprKind::Seek(seek) = &expr.kind {
-                found = Some(Mover::Seek(seek));
-            }
-        }
-        _ => {}
-    });
-    found
-}
-
-fn walk_answer<'a>(model: &'a Model, mut visit: impl FnMut(Node<'a>)) {
-    model.answer.iter().for_each(|stmt| stmt.walk(&mut visit));
+/// The `seek`, `play` or `take` with the span of `leg`; `None` for a query.
+fn mover<'a>(movers: &[(Span, Mover<'a>)], leg: &Leg) -> Option<Mover<'a>> {
+    movers.iter().find(|(span, _)| *span == leg.span).map(|(_, mover)| *mover)
 }
 
 /// Any path of `moves`.

@@ -1,5 +1,7 @@
 //! A game: the moves so far, what can be done next, and what each command does. It knows no terminal.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::attempt::{Attempt, Fault, Stage};
@@ -65,6 +67,9 @@ pub(super) struct Turn<'a> {
     pub(super) result: Option<i64>,
     /// The moves so far are the engine's own.
     on_route: bool,
+    /// The last hint's path, and how many of its moves have been made, if no other has. Paths may be equally good
+    /// without getting nearer, so a fresh search after each move could lead round in a circle.
+    plan: Option<(Rc<[String]>, usize)>,
 }
 
 #[derive(Clone)]
@@ -137,6 +142,11 @@ impl<'a> Game<'a> {
         self.turns.last().expect("a game has its first turn")
     }
 
+    /// The turn before the last move.
+    pub(super) fn before(&self) -> Option<&Turn<'a>> {
+        self.turns.iter().nth_back(1)
+    }
+
     /// Whether the arrow keys make moves. Otherwise they go through the list.
     pub(super) fn steers(&self) -> bool {
         self.now().legal.iter().chain(&self.now().barred).any(|offer| offer.arrow.is_some())
@@ -191,14 +201,16 @@ impl<'a> Game<'a> {
         attempt.restore_locals(self.course, evaluator);
         attempt.take(self.course, evaluator, offer.mv, &offer.written)??;
         self.message = attempt.astray(evaluator)?.map(|fault| (self.quote(&fault), true));
-        self.turns.push(self.turn(attempt, on_route, evaluator)?);
+        let plan = self.now().plan.clone().filter(|(path, made)| path.get(*made) == Some(&offer.written));
+        let plan = plan.map(|(path, made)| (path, made + 1));
+        self.turns.push(Turn { plan, ..self.turn(attempt, on_route, evaluator)? });
         self.selected = 0;
         Ok(())
     }
 
     fn turn(&self, attempt: Attempt<'a>, on_route: bool, evaluator: &mut Evaluator<'_>) -> Result<Turn<'a>> {
         let moves = match &attempt.stage {
-            Stage::Play { steps, .. } => std::slice::from_ref(&self.course.step(steps.start).mv),
+            Stage::Forced { steps, .. } => std::slice::from_ref(&self.course.step(steps.start).mv),
             _ => attempt.usable(self.course),
         };
         let (mut legal, mut barred) = (Vec::<Offer>::new(), Vec::new());
@@ -231,20 +243,21 @@ impl<'a> Game<'a> {
             legal.sort_by_key(|offer| (offer.mv, offer.arrow));
         }
         let result = attempt.result(self.course, evaluator)?;
-        Ok(Turn { attempt, legal, barred, result, on_route })
+        Ok(Turn { attempt, legal, barred, result, on_route, plan: None })
     }
 
     fn hint(&mut self) -> Result<String> {
-        let Turn { attempt, legal, on_route, .. } = self.now();
-        let hint = match self.course.moves().get(attempt.moves) {
-            Some(written) if *on_route => Hint::Move(written.clone()),
-            _ => hint(self.course, attempt, &self.options)?,
+        let Turn { attempt, legal, on_route, plan, .. } = self.turns.last_mut().expect("a game has its first turn");
+        let mut select = |written: &String| {
+            self.selected = legal.iter().position(|offer| offer.written == *written).unwrap_or(0);
+            format!("Hint: {written}. Enter makes it.")
         };
-        Ok(match hint {
-            Hint::Move(written) => {
-                self.selected = legal.iter().position(|offer| offer.written == written).unwrap_or(0);
-                format!("Hint: {written}. Enter makes it.")
-            }
+        let own = self.course.moves().get(attempt.moves).filter(|_| *on_route);
+        if let Some(written) = own.or(plan.as_ref().and_then(|(path, made)| path.get(*made))) {
+            return Ok(select(written));
+        }
+        Ok(match hint(self.course, attempt, &self.options)? {
+            Hint::Moves(path) => select(&plan.insert((path.into(), 0)).0[0]),
             Hint::Stop => "Hint: no move improves on stopping here.".to_owned(),
             Hint::Lost if self.course.scripted => "Hint: this is off the script's path. Undo.".to_owned(),
             Hint::Lost => "Hint: the goal cannot be reached from here.".to_owned(),

@@ -5,28 +5,34 @@ use super::course::Course;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::{Evaluator, State, Step, shown};
 use crate::model::{Binary, Clause, Expr, ExprKind, Fold, MoveId, Node, StmtKind, Unary};
+use crate::solution::count_moves;
+use crate::solution::retrace::Mover;
+use crate::solution::score::Score;
 use crate::value::Value;
 
 const CHOICES_LISTED: usize = 8;
 
 /// The `require` or `go` at `failed` has just refused `step`, leaving `state` and the locals as it saw them.
+/// It also saw `spent` and `changed`.
 pub(super) fn illegal(
     evaluator: &mut Evaluator<'_>,
     step: &Step,
     failed: Span,
     state: &State,
-    spent: i64,
+    (spent, changed): (i64, bool),
 ) -> Result<Fault> {
     let model = evaluator.model;
-    let mut statement = None;
+    let mut copies = Vec::new();
     for stmt in model.moves[step.mv].body.iter().chain(&model.after) {
         stmt.walk(&mut |node| match node {
-            Node::Stmt(stmt) if stmt.span == failed => statement = Some(&stmt.kind),
+            Node::Stmt(stmt) if stmt.span == failed => copies.push(&stmt.kind),
             _ => {}
         });
     }
+    // Each call of a procedure has its own locals, and the span does not tell which call it was.
+    let statement = copies.first().copied().filter(|first| copies.iter().all(|other| other == first));
     let fault = Diagnostic::input("illegal-move", format!("{} is illegal", evaluator.shown_move(step)));
-    let mut witness = Witness { evaluator, state, spent, values: Vec::new() };
+    let mut witness = Witness { evaluator, state, spent, changed, values: Vec::new() };
     let fault = match (statement, model.here) {
         (Some(StmtKind::Go(dir)), Some(here)) => {
             let dir = witness.evaluator.value(dir, state)?.point();
@@ -50,6 +56,7 @@ struct Witness<'w, 'a> {
     evaluator: &'w mut Evaluator<'a>,
     state: &'w State,
     spent: i64,
+    changed: bool,
     values: Vec<(Span, String)>,
 }
 
@@ -63,8 +70,21 @@ impl Witness<'_, '_> {
                 [a, b].into_iter().try_for_each(|side| self.explain(side, was))
             }
             ExprKind::And(a, b) | ExprKind::Or(a, b) => {
-                let decisive = if self.evaluator.holds(a, self.state)? == was { a } else { b };
-                self.explain(decisive, was)
+                self.holds(a)?.map_or(Ok(()), |first| self.explain(if first == was { a } else { b }, was))
+            }
+            ExprKind::Changed => {
+                let why = if was { "has changed something" } else { "leaves the board and the state as they were" };
+                self.note(condition.span, format!("{was}: the move {why}"));
+                Ok(())
+            }
+            _ if reads_changed(condition) => Ok(()),
+            // Which of a block's statements decided is not known, so the call and its arguments must do.
+            ExprKind::Call(arguments, body) if matches!(body.kind, ExprKind::Block(_)) => {
+                arguments.iter().try_for_each(|(_, argument)| self.operand(argument))?;
+                self.operand(condition)
+            }
+            ExprKind::Recursive(_, arguments) => {
+                arguments.iter().chain([condition]).try_for_each(|part| self.operand(part))
             }
             ExprKind::Call(arguments, body) => {
                 for (local, argument) in arguments {
@@ -87,6 +107,20 @@ impl Witness<'_, '_> {
             }
             _ => self.operand(condition),
         }
+    }
+
+    /// The evaluator knows `changed` only while a move is under way. `None` if it stands too deep to be put in here.
+    fn holds(&mut self, condition: &Expr) -> Result<Option<bool>> {
+        Ok(match &condition.kind {
+            _ if !reads_changed(condition) => Some(self.evaluator.holds(condition, self.state)?),
+            ExprKind::Changed => Some(self.changed),
+            ExprKind::Unary(Unary::Not, inner) => self.holds(inner)?.map(|holds| !holds),
+            ExprKind::And(a, b) | ExprKind::Or(a, b) => match self.holds(a)? {
+                Some(first) if first == matches!(condition.kind, ExprKind::And(..)) => self.holds(b)?,
+                first => first,
+            },
+            _ => None,
+        })
     }
 
     fn operand(&mut self, operand: &Expr) -> Result<()> {
@@ -118,6 +152,10 @@ impl Witness<'_, '_> {
             None => format!("{}, which is off the grid", show(value)),
         }
     }
+}
+
+fn reads_changed(expr: &Expr) -> bool {
+    expr.any(&|part| part.kind == ExprKind::Changed)
 }
 
 pub(super) fn no_such_arguments(
@@ -159,12 +197,22 @@ pub(super) fn unused(evaluator: &Evaluator<'_>, step: &Step, search: Span) -> Fa
         .at(search, format!("leaves out `{name}`"))
 }
 
-pub(super) fn not_first(evaluator: &Evaluator<'_>, first: &Step, play: Span) -> Fault {
-    Diagnostic::input("illegal-move", format!("the move here is {}", evaluator.shown_move(first)))
-        .at(play, "takes the first legal move that it uses, in the order written")
+pub(super) fn not_first(evaluator: &Evaluator<'_>, first: &Step, mover: Mover<'_>, span: Span) -> Fault {
+    let label = match mover {
+        Mover::Take => "makes that move next",
+        _ => "takes the first legal move that it uses, in the order written",
+    };
+    Diagnostic::input("illegal-move", format!("the move here is {}", evaluator.shown_move(first))).at(span, label)
 }
 
-pub(super) fn too_costly(cost: i64, within: i64, span: Span) -> Fault {
-    Diagnostic::input("illegal-move", format!("the move brings the cost to {cost}"))
+/// The `distinct` at `span` had this value after `earlier` moves too.
+pub(super) fn repeated(evaluator: &Evaluator<'_>, step: &Step, span: Span, value: &Value, earlier: usize) -> Fault {
+    let when = if earlier == 0 { "at the start".to_owned() } else { format!("after {}", count_moves(earlier)) };
+    Diagnostic::input("illegal-move", format!("{} repeats a value that must be distinct", evaluator.shown_move(step)))
+        .at(span, format!("is {}, as it was {when}", shown(evaluator.model, value)))
+}
+
+pub(super) fn too_costly(score: Score, cost: i64, within: i64, span: Span) -> Fault {
+    Diagnostic::input("illegal-move", format!("the move brings the {} to {cost}", score.noun()))
         .at(span, format!("allows at most {within}"))
 }

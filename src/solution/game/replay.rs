@@ -8,6 +8,7 @@ use crate::api::{Options, Spec};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
 use crate::model::{Ask, Model, MoveId};
+use crate::solution::score::Score;
 use crate::solution::{count_moves, printable};
 
 /// What came of one case's moves.
@@ -19,6 +20,8 @@ pub struct Verdict {
     pub cost: Option<i64>,
     /// The cost of the spec's own solution, if it has one.
     pub best: Option<i64>,
+    /// What those two are: `cost`, or `peak` if only the dearest move counts.
+    pub score: &'static str,
     /// What is wrong. Its labels of `Origin::Input` point into the list of moves.
     pub fault: Option<Diagnostic>,
 }
@@ -54,7 +57,7 @@ pub fn replay(
     }
     if let Some(line) = lines.next().filter(|_| courses.is_empty()) {
         let fault = Diagnostic::input("surplus-move", "the input has no case").at_input(line.span, "");
-        verdicts.push(Verdict { moves: 0, cost: None, best: None, fault: Some(fault) });
+        verdicts.push(Verdict { moves: 0, cost: None, best: None, score: Score::Cost.noun(), fault: Some(fault) });
     }
     Ok(verdicts)
 }
@@ -90,7 +93,8 @@ impl<'a> Reader<'_, 'a> {
         answer: &str,
     ) -> Result<Verdict> {
         let (course, model) = (self.course, self.evaluator.model);
-        let mut verdict = Verdict { moves: 0, cost: None, best: course.best, fault: None };
+        let mut verdict =
+            Verdict { moves: 0, cost: None, best: course.best, score: course.score().noun(), fault: None };
         let right = starts_with(list.clone(), answer);
         let given = lines(answer).map_while(|_| list.next_if(|line| right || !looks_like_move(model, line.text)));
         self.last = given.map(|line| line.span).reduce(Span::to);
@@ -179,7 +183,7 @@ impl<'a> Reader<'_, 'a> {
             Stage::Seek { span, target, .. } => {
                 (*span, format!("goes on to {}", distinction(self.evaluator, target, state)))
             }
-            Stage::Play { span, steps } => {
+            Stage::Forced { span, steps, .. } => {
                 (*span, format!("goes on with {}", self.evaluator.shown_move(self.course.step(steps.start))))
             }
             Stage::Quest | Stage::Done => {
@@ -200,7 +204,11 @@ impl<'a> Reader<'_, 'a> {
         let course = self.course;
         let best = course.best.filter(|best| *best != cost && course.cost_matters())?;
         let extreme = if course.quest.query.ask == Ask::MaxCost && !course.scripted { "greatest" } else { "least" };
-        let fault = Diagnostic::input("not-best", format!("the moves cost {cost}, but the {extreme} cost is {best}"));
+        let message = match course.score() {
+            Score::Cost => format!("the moves cost {cost}, but the {extreme} cost is {best}"),
+            Score::Peak => format!("the dearest move costs {cost}, but the least peak is {best}"),
+        };
+        let fault = Diagnostic::input("not-best", message);
         Some(fault.with_help("they are legal and meet the goal; `gridspec run --moves` prints a best path"))
     }
 }

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::course::Quest;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::eval::{Arrival, Compiler, Engine, Evaluator, Finding, Ran, Search, Starts, State, Wanted};
-use crate::model::{Expr, ExprKind, Query, Seek, Stmt};
+use crate::model::{Expr, ExprKind, Model, Node, Query, Seek, Stmt, StmtKind};
+use crate::solution::retrace::{Mover, movers, walk_answer};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -15,15 +16,35 @@ pub(super) struct Log {
     /// The query whose path is the solution; else the first `seek`; else the last query.
     pub(super) quest: Option<Quest>,
     settled: bool,
-    /// Where the first `seek` that succeeded could start.
+    /// Where the first `seek` of the route could start.
     pub(super) seek_starts: Option<Starts>,
-    /// For each `seek` that succeeded: the locals, unless its goal reads none.
-    pub(super) seek_locals: Vec<Vec<Value>>,
+    /// For each `seek` of the route: its place among the model's `movers`, which tells apart the calls of one
+    /// procedure, and the locals, unless its goal reads none.
+    pub(super) seeks: Vec<(usize, Vec<Value>)>,
 }
 
 pub(super) struct Spy<'a> {
-    pub(super) engine: Box<dyn Engine<'a> + 'a>,
-    pub(super) log: Rc<RefCell<Log>>,
+    engine: Box<dyn Engine<'a> + 'a>,
+    log: Rc<RefCell<Log>>,
+    movers: Vec<(Span, Mover<'a>)>,
+    /// The `seek`s inside a `suppose`, which are no part of the route.
+    supposed: Vec<&'a Seek>,
+}
+
+impl<'a> Spy<'a> {
+    pub(super) fn new(model: &'a Model, engine: Box<dyn Engine<'a> + 'a>, log: Rc<RefCell<Log>>) -> Spy<'a> {
+        let mut supposed = Vec::new();
+        walk_answer(model, |node| {
+            if let Node::Stmt(stmt @ Stmt { kind: StmtKind::Suppose(_), .. }) = node {
+                stmt.walk(&mut |inner| {
+                    if let Node::Expr(Expr { kind: ExprKind::Seek(seek), .. }) = inner {
+                        supposed.push(&**seek);
+                    }
+                });
+            }
+        });
+        Spy { engine, log, movers: movers(model), supposed }
+    }
 }
 
 impl<'a> Engine<'a> for Spy<'a> {
@@ -41,6 +62,9 @@ impl<'a> Engine<'a> for Spy<'a> {
     }
 
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>> {
+        if self.supposed.iter().any(|other| std::ptr::eq(*other, seek)) {
+            return self.engine.seek(evaluator, seek, search);
+        }
         let mut log = self.log.borrow_mut();
         if !log.settled {
             (log.quest, log.settled) = (Some(Quest::new(Quest::query_of(seek), search, evaluator)), true);
@@ -48,7 +72,10 @@ impl<'a> Engine<'a> for Spy<'a> {
         let arrival = self.engine.seek(evaluator, seek, search)?;
         if arrival.is_some() {
             let reads_locals = seek.ties.iter().chain([&seek.goal]).any(|expr| expr.any(&is_local));
-            log.seek_locals.push(if reads_locals { evaluator.locals.clone() } else { Vec::new() });
+            let is_this =
+                |(_, mover): &(Span, Mover<'_>)| matches!(mover, Mover::Seek(own) if std::ptr::eq(*own, seek));
+            let place = self.movers.iter().position(is_this).expect("a `seek` stands in the script");
+            log.seeks.push((place, if reads_locals { evaluator.locals.clone() } else { Vec::new() }));
             log.seek_starts.get_or_insert_with(|| search.starts.clone());
         }
         Ok(arrival)

@@ -3,7 +3,7 @@
 use super::attempt::Stage;
 use super::play::{Game, Offer};
 use crate::eval::shown;
-use crate::solution::text::{Ink, Painter, Screen, Window, arrow, wrap};
+use crate::solution::text::{Ink, Painter, Screen, Window, arrow, first_change, wrap};
 use crate::solution::{clip, count_moves, printable};
 use crate::value::Point;
 
@@ -12,6 +12,8 @@ const NUMBERED: usize = 9;
 /// The most lines for the list of moves and for a message. The board keeps its place whatever they need.
 const LIST_LINES: usize = 3;
 const MESSAGE_LINES: usize = 3;
+/// A longer value is cut short, so that a table leaves room for the variables after it.
+const VALUE_WIDTH: usize = 48;
 
 impl Game<'_> {
     /// What to show on a screen of `height` lines.
@@ -23,7 +25,9 @@ impl Game<'_> {
 
         let shape = state.board.shape();
         let rows = height.saturating_sub(7 + LIST_LINES + MESSAGE_LINES + keys.len()).max(3);
-        let window = Window::around(painter.focus(state), (rows, painter.cols()), shape);
+        let change = || first_change(&self.before()?.attempt.leader().state.board, &state.board);
+        let window =
+            Window::around(painter.focus(state).or_else(change).unwrap_or_default(), (rows, painter.cols()), shape);
         let target = match &self.now().attempt.stage {
             Stage::Seek { target, .. } => self.cast.here(target),
             _ => None,
@@ -68,15 +72,15 @@ impl Game<'_> {
             (None, Ok(case)) => format!("answer {}", printable(&clip(&case.output().trim().replace('\n', " "), 24))),
             (None, Err(_)) => "best unknown".to_owned(),
         };
-        format!("{}, cost {cost}, {best}", count_moves(now.attempt.moves))
+        format!("{}, {} {cost}, {best}", count_moves(now.attempt.moves), self.course.score().noun())
     }
 
     fn standing(&self) -> String {
-        let now = self.now();
+        let (now, score) = (self.now(), self.course.score().noun());
         match (now.result.filter(|_| self.has_goal() || now.legal.is_empty()), self.course.best) {
-            (Some(cost), Some(best)) if cost == best => "Solved, at the best cost.".to_owned(),
-            (Some(cost), Some(best)) => format!("Solved at cost {cost}. The best is {best}."),
-            (Some(cost), None) if self.has_goal() => format!("Solved at cost {cost}."),
+            (Some(cost), Some(best)) if cost == best => format!("Solved, at the best {score}."),
+            (Some(cost), Some(best)) => format!("Solved at {score} {cost}. The best is {best}."),
+            (Some(cost), None) if self.has_goal() => format!("Solved at {score} {cost}."),
             _ if now.legal.is_empty() => "No move is legal. Undo, or restart.".to_owned(),
             _ => String::new(),
         }
@@ -89,10 +93,12 @@ impl Game<'_> {
             let mut values: Vec<_> = runners.iter().map(|runner| &runner.state.vars[var]).collect();
             values.sort_unstable();
             values.dedup();
-            let values: Vec<String> = values.into_iter().take(8).map(|value| shown(model, value)).collect();
+            let values: Vec<String> =
+                values.into_iter().take(8).map(|value| clip(&shown(model, value), VALUE_WIDTH)).collect();
             format!("{} = {}", variable.name, values.join(" or "))
         };
-        let on_show = |(var, _): &(usize, _)| !self.cast.pieces.iter().any(|piece| piece.var == *var && piece.many);
+        let on_show =
+            |(var, _): &(usize, _)| !self.cast.pieces.iter().any(|piece| piece.var == *var && piece.is_all_drawn);
         model.state.iter().enumerate().filter(on_show).map(entry).collect::<Vec<_>>().join("   ")
     }
 

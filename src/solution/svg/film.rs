@@ -107,9 +107,14 @@ impl Film {
 
 /// The count of moves, the cost, and the variables that are not drawn and are quick to read.
 fn caption(retrace: &Retrace<'_>, moves: usize) -> String {
-    let mut parts = vec![format!("move {} of {moves}", retrace.moves), format!("cost {}", retrace.cost)];
+    let mut parts =
+        vec![format!("move {} of {moves}", retrace.moves), format!("{} {}", retrace.score.noun(), retrace.cost)];
     for (variable, value) in retrace.evaluator.model.state.iter().zip(&retrace.state.vars) {
-        if matches!(variable.ty, Type::Int | Type::Bool | Type::Dir | Type::Tile | Type::Enum(_)) {
+        let is_short = match &variable.ty {
+            Type::Record(_, fields) => fields.iter().all(Type::is_scalar),
+            other => other.is_scalar() && *other != Type::Cell,
+        };
+        if is_short {
             parts.push(format!("{} = {}", variable.name, shown(retrace.evaluator.model, value)));
         }
     }

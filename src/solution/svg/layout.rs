@@ -27,7 +27,14 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(shape: Shape) -> Layout {
+    /// With room for a board of each of these shapes.
+    pub(super) fn around(shapes: impl Iterator<Item = Shape>) -> Layout {
+        let both = |a: Shape, b: Shape| Shape {
+            layers: a.layers.max(b.layers),
+            rows: a.rows.max(b.rows),
+            cols: a.cols.max(b.cols),
+        };
+        let shape = shapes.reduce(both).expect("a route has a board");
         let abreast = (shape.layers as f64).sqrt().ceil().max(1.0) as usize;
         let mut layout = Layout { shape, scale: 0, abreast, width: 0, height: 0, pixels: 0 };
         loop {

@@ -13,8 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::cast::Cast;
 use super::retrace::Retrace;
 use super::{clip, count_moves, printable};
-use crate::api::{Case, Spec};
-use crate::budget::Budget;
+use crate::api::{Case, Options, Spec};
 use crate::diagnostic::Diagnostic;
 
 use clock::Clock;
@@ -33,13 +32,13 @@ const CHARACTER: usize = 7;
 /// The route of `case` as an animated picture. `None` unless it was solved with moves and has some path.
 ///
 /// # Errors
-/// The route cannot be retraced, which is a fault of the engine.
-pub fn svg(spec: &Spec, case: &Case) -> Result<Option<String>, Diagnostic> {
-    let budget = Budget::unlimited();
+/// The route cannot be retraced, which is a fault of the engine, or that passes a limit of `options`.
+pub fn svg(spec: &Spec, case: &Case, options: &Options) -> Result<Option<String>, Diagnostic> {
+    let budget = options.budget();
     let Some(retrace) = Retrace::new(spec, case, &budget) else { return Ok(None) };
     let board = retrace.state.board.clone();
     let cast = Cast::new(spec.model(), &board);
-    let layout = Layout::new(board.shape());
+    let layout = Layout::around(retrace.boards().map(|board| board.shape()));
     let mut scenery = Scenery::new(&cast, &layout, board);
     let moves = case.each_move().map_or(0, |moves| moves.len());
     let film = Film::shoot(retrace, moves, &cast, &layout, &mut scenery)?;

@@ -26,6 +26,8 @@ pub(super) enum Look {
     /// Floor and walls alone: a place in `SHADES`.
     Shade(usize),
     Mark(Tile),
+    /// Beyond the board, where an earlier or a later one is larger.
+    Outside,
 }
 
 pub(super) struct Scenery<'a> {
@@ -55,6 +57,9 @@ impl<'a> Scenery<'a> {
         if old.stamp() == board.stamp() {
             return Vec::new();
         }
+        if old.shape() != board.shape() {
+            return self.repaint(self.layout.blocks());
+        }
         let (old, new, shape) = (old.store(), board.store(), board.shape());
         let rows = shape.row_ranges().filter(|row| {
             let bytes = row.start * old.width()..row.end * old.width();
@@ -77,7 +82,7 @@ impl<'a> Scenery<'a> {
     fn look(&mut self, block: Point) -> Look {
         let side = 0..self.layout.scale as i64;
         let row = |row| side.clone().map(move |col| Point::new(block.layer, block.row + row, block.col + col));
-        let (mut cells, mut walls) = (0, 0);
+        let (mut cells, mut walls) = (0_usize, 0_usize);
         for tile in side.clone().flat_map(row).filter_map(|cell| self.board.get(cell)) {
             cells += 1;
             match *self.grounds.entry(tile).or_insert_with(|| self.cast.ground(tile)) {
@@ -89,7 +94,7 @@ impl<'a> Scenery<'a> {
                 }
             }
         }
-        Look::Shade((walls * 8 + cells) / (2 * cells))
+        (walls * 8 + cells).checked_div(2 * cells).map_or(Look::Outside, Look::Shade)
     }
 
     /// The board at the start.
@@ -119,6 +124,7 @@ impl<'a> Scenery<'a> {
                 Look::Shade(0) if detailed => Some("url(#floor)".to_owned()),
                 Look::Mark(tile) => Some(colours.of(tile).0),
                 Look::Shade(shade) => Some(SHADES[shade].to_owned()),
+                Look::Outside => Some("#fff".to_owned()),
             };
             let ((x, y), length) = (self.layout.spot(run[0].0), run.len() * UNIT);
             if let Some(fill) = fill {

@@ -9,14 +9,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::cast::Cast;
 use super::retrace::Retrace;
-use super::{count_moves, printable};
-use crate::api::{Case, Spec};
-use crate::budget::Budget;
+use super::{clip, count_moves, printable};
+use crate::api::{Case, Options, Spec};
 use crate::diagnostic::Diagnostic;
 
 pub(super) use ink::Ink;
 use map::Map;
-pub(super) use panel::{Painter, Window, arrow};
+pub(super) use panel::{Painter, Window, arrow, first_change};
 use story::Story;
 
 /// The runs of equal moves that are listed.
@@ -34,13 +33,15 @@ pub struct Screen {
 /// The route of `case` drawn on the grid, and its moves. `None` unless it was solved with moves and has some path.
 ///
 /// # Errors
-/// The route cannot be retraced, which is a fault of the engine.
-pub fn show(spec: &Spec, case: &Case, screen: Screen) -> Result<Option<String>, Diagnostic> {
-    let budget = Budget::unlimited();
+/// The route cannot be retraced, which is a fault of the engine, or that passes a limit of `options`.
+pub fn show(spec: &Spec, case: &Case, screen: Screen, options: &Options) -> Result<Option<String>, Diagnostic> {
+    let budget = options.budget();
     let Some(mut retrace) = Retrace::new(spec, case, &budget) else { return Ok(None) };
     let screen = Screen { width: screen.width.max(20), ..screen };
     let cast = Cast::new(spec.model(), &retrace.state.board);
-    let painter = Painter::new(&cast, &retrace.state.board, screen);
+    let widest = retrace.boards().min_by_key(|board| std::cmp::Reverse(board.shape().cols));
+    let painter = Painter::new(&cast, widest.expect("a route has a board"), screen);
+    let has_one_shape = retrace.boards().all(|board| board.shape() == retrace.state.board.shape());
     let mut map = Map::new(&painter, &retrace.state);
     let mut story = Story::new(&painter, &retrace);
     while let Some(event) = retrace.next()? {
@@ -49,27 +50,29 @@ pub fn show(spec: &Spec, case: &Case, screen: Screen) -> Result<Option<String>, 
     }
 
     let mut parts = Vec::new();
-    if retrace.state.board.shape().cells() > 0 {
-        if cast.here.is_some() && !story.tells_all() {
+    if retrace.boards().any(|board| board.shape().cells() > 0) {
+        if cast.here.is_some() && has_one_shape && !story.tells_all() {
             parts.push(map.draw());
         }
         parts.push(story.finish(&retrace));
     }
     let legend = painter.legend();
-    let moves = list(case.each_move().into_iter().flatten(), retrace.moves, retrace.cost, screen.width);
+    let moves = list(case.each_move().into_iter().flatten(), &retrace, screen.width);
     parts.push(if legend.is_empty() { moves } else { format!("{legend}\n{moves}") });
     Ok(Some(parts.join("\n")))
 }
 
-/// The `count` moves, with equal neighbours counted, wrapped to `width`.
-fn list<'m>(moves: impl Iterator<Item = &'m str>, count: usize, cost: i64, width: usize) -> String {
+/// The moves, with equal neighbours counted, wrapped to `width`.
+fn list<'m>(moves: impl Iterator<Item = &'m str>, end: &Retrace<'_>, width: usize) -> String {
     let mut moves = moves.peekable();
-    let mut words = vec![format!("{}, cost {cost}{}", count_moves(count), if count == 0 { "" } else { ":" })];
+    let (count, score, cost) = (end.moves, end.score.noun(), end.cost);
+    let mut words = vec![format!("{}, {score} {cost}{}", count_moves(count), if count == 0 { "" } else { ":" })];
     let mut left = count;
     for _ in 0..RUNS_LISTED {
         let Some(first) = moves.next() else { break };
         let run = 1 + std::iter::from_fn(|| moves.next_if_eq(&first)).count();
-        words.push(if run == 1 { printable(first) } else { format!("{}×{run}", printable(first)) });
+        let times = if run == 1 { String::new() } else { format!("×{run}") };
+        words.push(clip(&printable(first), width.saturating_sub(times.width() + 1)) + &times);
         left -= run;
     }
     if left > 0 {

@@ -73,9 +73,9 @@ impl<'a> Painter<'a> {
         (self.screen.width / (self.tile_width + self.gap)).max(1)
     }
 
-    /// The cell that a window should keep in view.
-    pub(in crate::solution) fn focus(&self, state: &State) -> Point {
-        self.cast.pieces.iter().rev().find_map(|piece| piece.cells(state).pop()).unwrap_or_default()
+    /// The cell that a window should keep in view, if there is a piece.
+    pub(in crate::solution) fn focus(&self, state: &State) -> Option<Point> {
+        self.cast.pieces.iter().rev().find_map(|piece| piece.cells(state).pop())
     }
 
     /// Each piece's look and name.
@@ -155,6 +155,12 @@ impl<'a> Painter<'a> {
         }
         (self.cast.marker(piece, ground).map_or_else(|| piece.initial(), glyph), Ink::Piece(place))
     }
+}
+
+/// Where an automaton is at work: the first cell in which two boards of one shape differ.
+pub(in crate::solution) fn first_change(old: &Board, new: &Board) -> Option<Point> {
+    let shape = Some(new.shape()).filter(|shape| *shape == old.shape() && old.stamp() != new.stamp())?;
+    shape.indices().find(|&index| old.at(index) != new.at(index)).map(|index| shape.point(index))
 }
 
 /// The cells between the ends of a long step along a row or a column, each with a line.

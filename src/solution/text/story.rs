@@ -4,11 +4,12 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::panel::Panel;
-use super::{Ink, Painter, Window};
+use super::{Ink, Painter, Window, first_change};
 use crate::eval::State;
 use crate::solution::count_moves;
 use crate::solution::retrace::{Event, Retrace};
-use crate::value::Point;
+use crate::solution::score::Score;
+use crate::value::{Point, Shape};
 
 /// A grid with more rows is shown in windows, like one that is too wide.
 const MAX_ROWS: usize = 60;
@@ -19,7 +20,8 @@ const GAP: &str = "   ";
 
 pub(super) struct Story<'a> {
     painter: &'a Painter<'a>,
-    /// The rows and columns of a panel, and whether that is all of a layer.
+    score: Score,
+    /// The most rows and columns of a panel, and whether that is all of a layer of every board.
     size: (usize, usize),
     whole: bool,
     panels: Vec<Panel>,
@@ -27,6 +29,8 @@ pub(super) struct Story<'a> {
     stretch: Option<Stretch>,
     /// The moves in `panels`.
     told: usize,
+    /// What a window shows where there is no piece.
+    change: Point,
 }
 
 /// What will be the next panel.
@@ -44,10 +48,24 @@ struct Stretch {
 
 impl<'a> Story<'a> {
     pub(super) fn new(painter: &'a Painter<'a>, start: &Retrace<'_>) -> Story<'a> {
-        let shape = start.state.board.shape();
-        let whole = shape.rows <= MAX_ROWS && shape.cols <= painter.cols();
-        let size = if whole { (shape.rows, shape.cols) } else { (WINDOW.0, WINDOW.1.min(painter.cols())) };
-        let mut story = Story { painter, size, whole, panels: Vec::new(), stretch: None, told: 0 };
+        let most = |side: fn(Shape) -> usize| start.boards().map(|board| side(board.shape())).max().unwrap_or(0);
+        let (rows, cols) = (most(|shape| shape.rows), most(|shape| shape.cols));
+        let whole = rows <= MAX_ROWS && cols <= painter.cols();
+        let size = if whole { (rows, cols) } else { (WINDOW.0, WINDOW.1.min(painter.cols())) };
+        let mut story = Story {
+            painter,
+            score: start.score,
+            size,
+            whole,
+            panels: Vec::new(),
+            stretch: None,
+            told: 0,
+            change: Point::default(),
+        };
+        // With no arrows, only the start shows what the first move did.
+        if whole && painter.cast.pieces.is_empty() {
+            story.tell(&story.stretch_at(start));
+        }
         story.stretch = Some(story.stretch_at(start));
         story
     }
@@ -58,7 +76,7 @@ impl<'a> Story<'a> {
     }
 
     pub(super) fn follow(&mut self, event: Event, now: &Retrace<'_>) {
-        let Some(mut before) = self.stretch.take() else { return };
+        let Some(mut before) = self.stretch.take_if(|_| event != Event::Nothing) else { return };
         let cast = self.painter.cast;
         let mut others = cast.pieces.iter().filter(|piece| Some(piece.var) != cast.here);
         // A set that only grows or shrinks hides nothing of the story.
@@ -78,6 +96,9 @@ impl<'a> Story<'a> {
                 return;
             }
             before.track.drain(..before.track.len().saturating_sub(1));
+        }
+        if !self.whole && cast.pieces.is_empty() {
+            self.change = first_change(&before.state.board, &now.state.board).unwrap_or(self.change);
         }
         let mut stretch = self.stretch_at(now);
         if event == Event::Move {
@@ -104,10 +125,16 @@ impl<'a> Story<'a> {
         let width = self.panels.iter().map(|panel| panel.width).max().unwrap_or(0);
         let abreast = ((self.painter.screen.width + GAP.len()) / (width + GAP.len())).max(1);
         let line = |panels: &[Panel], row: usize| {
-            let padded = |panel: &Panel| panel.lines[row].clone() + &" ".repeat(width - panel.width);
+            let padded = |panel: &Panel| match panel.lines.get(row) {
+                Some(line) => line.clone() + &" ".repeat(width - panel.width),
+                None => " ".repeat(width),
+            };
             panels.iter().map(padded).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
         };
-        let band = |panels: &[Panel]| (0..panels[0].lines.len()).map(|row| line(panels, row)).collect::<String>();
+        let band = |panels: &[Panel]| {
+            let height = panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
+            (0..height).map(|row| line(panels, row)).collect::<String>()
+        };
         self.panels.chunks(abreast).map(band).collect::<Vec<_>>().join("\n")
     }
 
@@ -131,8 +158,8 @@ impl<'a> Story<'a> {
             1 => format!("move {}", stretch.moves),
             _ => format!("moves {}–{}", self.told + 1, stretch.moves),
         };
-        if stretch.cost != stretch.moves as i64 {
-            title += &format!(", cost {}", stretch.cost);
+        if stretch.cost != stretch.moves as i64 || (self.score == Score::Peak && stretch.moves > 0) {
+            title += &format!(", {} {}", self.score.noun(), stretch.cost);
         }
         self.told = stretch.moves;
         self.add(stretch, title);
@@ -143,7 +170,7 @@ impl<'a> Story<'a> {
         if shape.cells() == 0 {
             return self.panels.push(Panel { lines: Vec::new(), width: 0 });
         }
-        let focus = self.painter.focus(&stretch.state);
+        let focus = self.painter.focus(&stretch.state).unwrap_or(self.change);
         let middle = |part: fn(&Point) -> i64, size: usize| {
             let near = stretch.track.iter().map(part).filter(|other| other.abs_diff(part(&focus)) < size as u64);
             let (least, most) =

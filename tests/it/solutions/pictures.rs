@@ -64,8 +64,8 @@ fn every_example_can_be_drawn_within_the_screen() {
         let spec = Spec::compile(&example.text).unwrap();
         for (input, _) in &example.cases {
             for case in spec.solve(input, &Options::new().moves(true)).unwrap().cases() {
-                let text = tooling::show(&spec, case, Screen { width: 60, colour: false }).unwrap();
-                let svg = tooling::svg(&spec, case).unwrap();
+                let text = tooling::show(&spec, case, Screen { width: 60, colour: false }, &Options::new()).unwrap();
+                let svg = tooling::svg(&spec, case, &Options::new()).unwrap();
                 assert_eq!([text.is_some(), svg.is_some()], [case.moves().is_some(); 2], "{}", example.name);
                 assert!(text.iter().flat_map(|text| text.lines()).all(|line| line.width() <= 60), "{}", text.unwrap());
                 svg.iter().for_each(|svg| assert_well_formed(svg));
