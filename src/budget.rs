@@ -79,11 +79,6 @@ impl Budget {
         }
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn unlimited() -> Budget {
-        Budget::new(Limits::default())
-    }
-
     /// Records `work` units, and fails once a limit is passed.
     #[inline]
     pub(crate) fn tick(&self, work: u64) -> Result<()> {

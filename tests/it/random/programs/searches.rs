@@ -76,7 +76,8 @@ impl Programmer {
     }
 
     pub fn suppose(&mut self, depth: u32) {
-        self.writer.line("suppose {");
+        let has_trail = self.writer.chance(30);
+        self.writer.line(if has_trail { "play using step within 2/nsuppose {" } else { "suppose {" });
         match self.writer.rng.u32(..10) {
             0..2 => self.replace_board(),
             2..6 => self.write_board(),
@@ -85,7 +86,7 @@ impl Programmer {
         self.block(depth, self.scope.len());
         self.writer.line("}");
         self.print_state();
-        self.write("print grid; print trail here; ");
+        self.write(if has_trail { "print trail here" } else { "print grid; " });
     }
 
     fn print_state(&mut self) {
