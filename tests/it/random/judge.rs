@@ -71,6 +71,13 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
         Err(error) if error.cause() != Cause::Spec => return Verdict::Malformed(error.to_string()),
         _ => {}
     }
+    if let Some(case) = expected.iter().flat_map(Solution::cases).next() {
+        let (screen, options) = (tooling::Screen { width: 40, colour: false }, patience.options(u64::MAX));
+        let draw = || tooling::show(&spec, case, screen, &options).and_then(|_| tooling::svg(&spec, case, &options));
+        if !panic::catch_unwind(AssertUnwindSafe(draw)).is_ok_and(|drawn| drawn.is_ok()) {
+            return Verdict::Different("the reference's solution cannot be drawn".to_owned());
+        }
+    }
     let searches = puzzle.lines.iter().any(|line| SEARCHES.iter().any(|words| line.contains(words)));
     let most_states = if expected.is_ok() { u64::MAX } else { MOST_STATES * HEADROOM };
     let mut engines = Vec::new();

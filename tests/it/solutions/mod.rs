@@ -4,6 +4,7 @@ mod pictures;
 #[cfg(target_os = "linux")]
 mod play;
 mod replay;
+mod rules;
 
 use crate::support::{Folder, repository};
 

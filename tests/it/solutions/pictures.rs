@@ -12,7 +12,7 @@ const SHOW: [&str; 4] = ["run", "spec.puzzle", "input", "--show"];
 
 /// Checks that the tags nest, and that each animation has a time for each value.
 #[track_caller]
-fn assert_well_formed(svg: &str) {
+pub(super) fn assert_well_formed(svg: &str) {
     let mut open = Vec::new();
     for tag in svg.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0) {
         let items = |name: &str| Some(tag.split_once(name)?.1.split('"').next()?.split(';').count());
