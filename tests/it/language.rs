@@ -99,8 +99,9 @@ impl Case {
         if let Some(code) = self.extra("check") {
             same("checking", spec.warnings().first().map_or("(none)", Diagnostic::code), code)?;
         }
-        let can_list = self.extra("moves") != Some("(too many)");
-        let generic = SETTINGS.map(|setting| (Engine::Generic, setting));
+        let is_large = self.extra("size") == Some("large");
+        let can_list = !is_large && self.extra("moves") != Some("(too many)");
+        let generic = SETTINGS.into_iter().filter(|_| !is_large).map(|setting| (Engine::Generic, setting));
         let engines = [Engine::Reference, Engine::Auto].map(|engine| (engine, SETTINGS[0])).into_iter().chain(generic);
         for ((engine, setting), moves) in engines.flat_map(|engine| [(engine, false), (engine, true)]) {
             if moves && !can_list {
@@ -130,7 +131,7 @@ impl Case {
                     let verdict = spec.validate(&self.input, options).err();
                     same(word, verdict.as_ref().map_or("ok", Diagnostic::code), value)?;
                 }
-                "reference" | "moves" | "check" => {}
+                "reference" | "moves" | "check" | "size" => {}
                 _ => return Err(format!("`+ {word}` means nothing")),
             }
         }
