@@ -110,13 +110,13 @@ fn caption(retrace: &Retrace<'_>, moves: usize) -> String {
     let mut parts =
         vec![format!("move {} of {moves}", retrace.moves), format!("{} {}", retrace.score.noun(), retrace.cost)];
     for (variable, value) in retrace.evaluator.model.state.iter().zip(&retrace.state.vars) {
-        let is_short = match &variable.ty {
-            Type::Record(_, fields) => fields.iter().all(Type::is_scalar),
-            other => other.is_scalar() && *other != Type::Cell,
-        };
-        if is_short {
+        if variable.ty != Type::Cell && is_short(&variable.ty) {
             parts.push(format!("{} = {}", variable.name, shown(retrace.evaluator.model, value)));
         }
     }
     clip(&parts.join(" · "), MAX_CAPTION)
+}
+
+fn is_short(ty: &Type) -> bool {
+    if let Type::Record(_, fields) = ty { fields.iter().all(is_short) } else { ty.is_scalar() }
 }
