@@ -1,8 +1,8 @@
 //! Runs the cases in tests/language on every engine. Their format is in the README there.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use std::{env, fs, panic};
 
 use gridspec::{Diagnostic, Engine, Options, Severity, Solution, Spec};
 
@@ -24,8 +24,13 @@ struct Case {
 
 #[test]
 fn every_case_holds_on_every_engine() {
+    let wanted = env::var("CASES").unwrap_or_default();
+    let cases: Vec<Case> = cases().into_iter().filter(|case| case.place.starts_with(&wanted)).collect();
+    assert!(!cases.is_empty(), "no case is at {wanted}");
+    // A panic is reported with its case, and hides no other.
+    let check = |case: &Case| panic::catch_unwind(|| case.check()).unwrap_or_else(|_| Err("it panics".to_owned()));
     let faults: Vec<String> =
-        cases().iter().filter_map(|case| case.check().err().map(|fault| case.report(&fault))).collect();
+        cases.iter().filter_map(|case| check(case).err().map(|fault| case.report(&fault))).collect();
     assert!(faults.is_empty(), "{} cases fail:\n\n{}", faults.len(), faults.join("\n"));
 }
 
@@ -91,9 +96,17 @@ impl Case {
                 return same(&format!("compiling ({first})"), &failure(first), &self.expected);
             }
         };
-        let generic = SETTINGS.map(|setting| (Engine::Generic, setting));
+        if let Some(code) = self.extra("check") {
+            same("checking", spec.warnings().first().map_or("(none)", Diagnostic::code), code)?;
+        }
+        let is_large = self.extra("size") == Some("large");
+        let can_list = !is_large && self.extra("moves") != Some("(too many)");
+        let generic = SETTINGS.into_iter().filter(|_| !is_large).map(|setting| (Engine::Generic, setting));
         let engines = [Engine::Reference, Engine::Auto].map(|engine| (engine, SETTINGS[0])).into_iter().chain(generic);
         for ((engine, setting), moves) in engines.flat_map(|engine| [(engine, false), (engine, true)]) {
+            if moves && !can_list {
+                continue;
+            }
             let options = setting.apply(Options::new().engine(engine).moves(moves).timeout(Duration::from_secs(60)));
             let blamed = |fault| format!("{engine:?} with moves {moves} and {setting:?}: {fault}");
             self.check_with(&spec, &options, engine, moves).map_err(blamed)?;
@@ -118,7 +131,7 @@ impl Case {
                     let verdict = spec.validate(&self.input, options).err();
                     same(word, verdict.as_ref().map_or("ok", Diagnostic::code), value)?;
                 }
-                "reference" | "moves" => {}
+                "reference" | "moves" | "check" | "size" => {}
                 _ => return Err(format!("`+ {word}` means nothing")),
             }
         }
@@ -129,6 +142,10 @@ impl Case {
             same("an example", &trimmed(found.output()), &trimmed(example.output()))?;
         }
         Ok(())
+    }
+
+    fn extra(&self, wanted: &str) -> Option<&str> {
+        self.extras.iter().find(|(word, _)| word == wanted).map(|(_, value)| value.as_str())
     }
 
     fn report(&self, fault: &str) -> String {

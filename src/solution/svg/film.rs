@@ -107,11 +107,16 @@ impl Film {
 
 /// The count of moves, the cost, and the variables that are not drawn and are quick to read.
 fn caption(retrace: &Retrace<'_>, moves: usize) -> String {
-    let mut parts = vec![format!("move {} of {moves}", retrace.moves), format!("cost {}", retrace.cost)];
+    let mut parts =
+        vec![format!("move {} of {moves}", retrace.moves), format!("{} {}", retrace.score.noun(), retrace.cost)];
     for (variable, value) in retrace.evaluator.model.state.iter().zip(&retrace.state.vars) {
-        if matches!(variable.ty, Type::Int | Type::Bool | Type::Dir | Type::Tile | Type::Enum(_)) {
+        if variable.ty != Type::Cell && is_short(&variable.ty) {
             parts.push(format!("{} = {}", variable.name, shown(retrace.evaluator.model, value)));
         }
     }
     clip(&parts.join(" · "), MAX_CAPTION)
+}
+
+fn is_short(ty: &Type) -> bool {
+    if let Type::Record(_, fields) = ty { fields.iter().all(is_short) } else { ty.is_scalar() }
 }
