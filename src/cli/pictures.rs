@@ -106,7 +106,8 @@ pub(crate) fn screen(stream: &impl IsTerminal) -> Screen {
 }
 
 fn nothing_to_draw(input: &Source, message: &str) -> Problem {
-    let help = "a picture needs a goal that can be reached, and an answer that comes from a best path, `seek`, `play` or `take`";
+    let help = "a picture needs a goal that can be reached, and an answer that comes from a best path, `seek`, `play` \
+        or `take`";
     Problem { file: Some(input.name.clone()), ..Problem::error("nothing-to-draw", message).with_help(help) }
 }
 

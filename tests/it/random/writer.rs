@@ -31,9 +31,15 @@ const VARIABLES: [[&str; 3]; 14] = [
         "@ -= $cell; if count(@) < 2 { @ += $spot }; @ = {wrap(c + down) for c in @}; @ = @ - $spotset; @ = cells($pattern)",
     ],
     ["pair", "= [0, 0]; in [[0, 1], [1, 0]]", "@[$int % 2] = $int % 3; @ = [@[1], $int % 2]; @ = sort(@)"],
-    ["spots", "= [$spot]", "@ = [$spot, @[0]]; @[0] = $spot; if count(@) < 2 { @ += [$spot] }; @ = [@[count(@) - 1]];
-        @ = [c for c in [$cell] if inside(c)] + [@[0]]; @[0] += $step/nrequire inside(@[0]); if open(@[0] + left) { @[0] += left };
-        @ = [c + right for c in @]/nrequire all(open(c) for c in @); @ = [$cell] + @[..1]/nrequire @[0] is floor | coin"],
+    [
+        "spots",
+        "= [$spot]",
+        "@ = [$spot, @[0]]; @[0] = $spot; if count(@) < 2 { @ += [$spot] }; @ = [@[count(@) - 1]];
+        @ = [c for c in [$cell] if inside(c)] + [@[0]]; @[0] += $step/nrequire inside(@[0]);
+        if open(@[0] + left) { @[0] += left };
+        @ = [c + right for c in @]/nrequire all(open(c) for c in @);
+        @ = [$cell] + @[..1]/nrequire @[0] is floor | coin",
+    ],
 ];
 
 const COSTS: &str =

@@ -137,7 +137,8 @@ fn takes_are_one_path_without_those_that_failed_or_were_supposed() {
 #[test]
 fn each_seek_is_held_against_its_own_goal() {
     let script = "fn visit(target) { seek here == target }
-        answer { let far = bottom_right; suppose { seek here == far }; visit(bottom_left); visit(top_right); print spent }";
+        answer { let far = bottom_right; suppose { seek here == far }; visit(bottom_left); visit(top_right); print \
+        spent }";
     let level = Level::new(&[WALKER, STEP, script], "S.G\n...\n");
     for way in ["step(up)\nstep(right)\nstep(right)", "step(right)\nstep(right)\nstep(up)"] {
         assert_eq!(level.fault(&format!("step(down)\n{way}")), None);
@@ -159,8 +160,9 @@ fn a_script_may_replace_the_board_with_one_of_another_size() {
         }"#;
     let level = Level::new(&[WALKER, STEP, script], "S.G\n");
     let (text, svg) = level.drawn();
-    let panels =
-        "moves 1–2   moves 3–6   move 7\n→ → @       ↓ ← ← .     → @\n            ↓ # # .\n            @ . . .\n";
+    let panels = "moves 1–2   moves 3–6   move 7\n→ → @       ↓ ← ← .     → @
+            ↓ # # .
+            @ . . .\n";
     assert!(text.starts_with(panels), "{text}");
     // What lies beyond the first board and the last is painted out.
     assert_eq!(svg.matches("<path fill=\"#fff\"").count(), 2);
@@ -212,7 +214,8 @@ fn under_distinct_a_repeat_is_refused_and_hints_avoid_it() {
 
 #[test]
 fn waiting_is_paid_for() {
-    let rules = "move step(d in orthogonal) { go d; if here is digit { wait until here.value } }\nanswer min cost until here is goal";
+    let rules = "move step(d in orthogonal) { go d; if here is digit { wait until here.value } }\nanswer min cost \
+        until here is goal";
     let level = Level::new(&[WALKER, rules], "S9G\n.4.\n");
     assert_has(&level.drawn().0, "4 moves, cost 7:");
     assert_eq!(level.refusal("step(right)\nstep(right)"), "the moves cost 11, but the least cost is 7");
@@ -253,7 +256,8 @@ fn a_refusal_shows_the_values_wherever_the_require_stands() {
 fn arguments_and_variables_may_be_tuples_records_tables_and_texts() {
     let rules = r#"input { read target }
         state { tally = table(0 for c in box(cell(0, 0), cell(9, 9))); last = (total = 0, by = (0, up)) }
-        move add(order in [(what = "turn on", k = 1), (what = "turnon", k = 2)], way in [(1, left)], _t in [picture("a ")]) {
+        move add(order in [(what = "turn on", k = 1), (what = "turnon", k = 2)],
+                 way in [(1, left)], _t in [picture("a ")]) {
           last = (total = last.total + order.k, by = way)
           tally[cell(0, 0)] += 1
         }

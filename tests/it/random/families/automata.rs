@@ -5,7 +5,8 @@
 use crate::random::puzzle::{Puzzle, Skin};
 use crate::random::writer::Writer;
 
-/// The cells that a rule runs over, its condition, what it writes, and whether it comes to rest. `@` is a neighbourhood.
+/// The cells that a rule runs over, its condition, what it writes, and whether it comes to rest. `@` is a
+/// neighbourhood.
 const RULES: [(&str, &str, &str, bool); 9] = [
     ("cells(floor)", "any(c + d is coin for d in @)", "grid[c] = coin", true),
     ("cells(coin)", "count(d for d in @ if c + d is not coin) > K", "grid[c] = floor", true),
@@ -21,7 +22,8 @@ const RULES: [(&str, &str, &str, bool); 9] = [
     (
         "cells(floor | coin)",
         "true",
-        "let near = count(d for d in @ if c + d is coin)/ngrid[c] = if near == 3 or near == 2 and c is coin { coin } else { floor }",
+        "let near = count(d for d in @ if c + d is coin)/ngrid[c] = if near == 3 or near == 2 and c is coin { coin } \
+         else { floor }",
         false,
     ),
     ("cells(coin)", "wrap(c + right) is floor", "grid[c] = floor/ngrid[wrap(c + right)] = coin", false),
@@ -44,7 +46,8 @@ const MORE_WRITES: &str = "tally += 1; tally += c.row; if c + up is key { grid[c
     if bottom_left is start { grid[bottom_left] = wall }; if wrap(c + left) is key { grid[wrap(c + left)] = goal }";
 /// Statements between one pass and the next.
 const BETWEEN: &str = "if count(coin) == 4 { grid[top_left] = coin }; if clock == 2 { grid[bottom_right] = coin };
-    for c in cells(key) { if c + up is coin { grid[c] = floor } }; if clock == 1 and count(goal) == 0 { grid = mirror(grid) }";
+    for c in cells(key) { if c + up is coin { grid[c] = floor } };
+    if clock == 1 and count(goal) == 0 { grid = mirror(grid) }";
 const BOUNDS: &str = "1; 3; K; 10; 25";
 const LARGE_BOUNDS: &str = "1_000_000_000; 1_000_000_007 + K; 999_000_999_999";
 
@@ -91,10 +94,14 @@ pub fn any_automaton(mut writer: Writer) -> Puzzle {
         let step = if pass.contains("phase") { "phase = min(phase + 1, 3)/n" } else { "" };
         let script = match rests {
             true => writer.pick(
-                "settle {/n@}; settle {/n@}; settle {/n@print count(coin)/n}; for _turn in 0..2 {/nsettle {/n@}/ngrid[top_right] = coin/n};
+                "settle {/n@}; settle {/n@}; settle {/n@print count(coin)/n};
+                 for _turn in 0..2 {/nsettle {/n@}/ngrid[top_right] = coin/n};
                  suppose {/nsettle {/n@}/nprint grid/n}/n@",
             ),
-            false => writer.pick("for _turn in 0..9 {/n@}; let turns = 0/nsettle {/n@turns += 1/nif turns > 8 { break }/n}"),
+            false => writer.pick(
+                "for _turn in 0..9 {/n@};
+                let turns = 0/nsettle {/n@turns += 1/nif turns > 8 { break }/n}",
+            ),
         };
         writer.line(&format!("answer {{/nlet phase = 0/n{}", script.replace('@', &format!("{pass}{step}"))));
     }

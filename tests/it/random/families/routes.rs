@@ -5,7 +5,8 @@
 use crate::random::puzzle::{Case, Puzzle};
 use crate::random::writer::Writer;
 
-const GOALS: &str = "until here is goal; until here is goal; until here == bottom_right; where here is goal; where here is coin | digit;
+const GOALS: &str = "until here is goal; until here is goal; until here == bottom_right; where here is goal;
+    where here is coin | digit;
     until here is goal | key where here.row >= K; until here is goal and carried == 0";
 const COSTS: &str =
     "; ; cost here.value % 4; cost 2; cost 0; cost abs(here.value - (here - d).value); if d == down { cost 3 }";
@@ -14,12 +15,16 @@ const SLIPS: &str =
     "if here is coin { carried = 1 - carried }; require here is not digit or d != left; require d != up;
     if here is key { here = top_left }; if here is coin { grid[here] = floor }; if here is coin { go d };
     carried = (carried + 1) % 2; require here is not key or carried == 0; if here is digit { cost carried }";
-const EVERY_QUERY: &str = "max cost @; max cost @; max cost @; count paths @; count paths @; count paths @ mod 7; min cost @; any path @;
-    count best paths @; reachable here @; reachable here on best paths @; reachable carried @; min peak @; min cost per cell @";
+const EVERY_QUERY: &str = "max cost @; max cost @; max cost @; count paths @; count paths @; count paths @ mod 7;
+    min cost @; any path @;
+    count best paths @; reachable here @; reachable here on best paths @; reachable carried @; min peak @;
+    min cost per cell @";
 const DISTINCT: &str =
     "here; here; here; here; here; here; (here, carried); here.row * 2 + here.col; grid[here]; [here]";
-const WAITS: &str = "wait until here.value % 9; wait until here.value % 9; wait until here.row * 3; if here is coin { wait until 7 + K };
-    wait until here.col * 2/nwait until 5 - here.row; wait until carried * 6; wait until -3; wait until here.row * 5_000_000_000;
+const WAITS: &str = "wait until here.value % 9; wait until here.value % 9; wait until here.row * 3;
+    if here is coin { wait until 7 + K };
+    wait until here.col * 2/nwait until 5 - here.row; wait until carried * 6; wait until -3;
+    wait until here.row * 5_000_000_000;
     wait until here.value % 9/nrequire spent < 6 + K; for i in 0..K { wait until i * here.col }";
 const WAITING_QUERIES: &str = "min cost @; min cost @; min cost @; any path @; min cost per cell @; reachable here @";
 

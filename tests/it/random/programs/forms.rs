@@ -4,14 +4,17 @@
 pub const OF_SORT: [[&str; 3]; 36] = [
     [
         "int",
-        "0; 1; 2; 3; 7; (-1); (-5); 63; 64; K; K; M; rows; cols; `spot`.row; `spot`.col; `spot`.value; `pair`.second; case",
+        "0; 1; 2; 3; 7; (-1); (-5); 63; 64; K; K; M; rows; cols; `spot`.row; `spot`.col; `spot`.value; `pair`.second;
+         case",
         "(`int` + `int`); (`int` - `int`); (`int` % 50 * (`int` % -50)); (`int` / 2); (`int` / -3); (`int` % 7); abs(`int`);
          (`int` / (abs(`int`) + 1)); (`wide` % 1009); ((`ext` else `int`) % 1009); `cell`.row; `cell`.col; `dir`.row;
          `tile`.value; `pair`.first; `trip`.fuel; count(`[X]`); count(`{X}`); count(`[X]`); count(`{X}`); count(`each int`);
          count(`pattern`); count(coin); (sum(`[int]`) % 1009); (sum(`{int}`) % 1009); (sum(`each int`) % 1009);
-         pow(`int` % -9, `int` % 4); sign(`ext`); distance(`spot`, `spot` + `dir`); (index(`[X]`, `X`) else -1); `actor`.load;
+         pow(`int` % -9, `int` % 4); sign(`ext`); distance(`spot`, `spot` + `dir`); (index(`[X]`, `X`) else -1);
+         `actor`.load;
          `<X>`.rows; `<X>`.cols; count(`[{cell}]`); count(subsets(few(`{X}`), `int` % 4)); count(`{cell}`);
-         (sum(a * b.row for (a, b) in few(`[duo]`)) % 1009); sum(count(s) + count(s & `{int}`) for s in subsets(0..4, K))",
+         (sum(a * b.row for (a, b) in few(`[duo]`)) % 1009);
+         sum(count(s) + count(s & `{int}`) for s in subsets(0..4, K))",
     ],
     [
         "wide",
@@ -46,7 +49,8 @@ pub const OF_SORT: [[&str; 3]; 36] = [
         "spot",
         "top_left; bottom_right; top_right; bottom_left; wrap(cell(K, M))",
         "wrap(`cell`); wrap(cell(`int`, `int`)); cells()[`int` % (rows * cols)];
-         (if count(start) == 1 { find(start) } else { `spot` }); (if count(goal | key) == 1 { find(goal | key) } else { `spot` });
+         (if count(start) == 1 { find(start) } else { `spot` });
+         (if count(goal | key) == 1 { find(goal | key) } else { `spot` });
          `actor`.at",
     ],
     [
@@ -65,13 +69,16 @@ pub const OF_SORT: [[&str; 3]; 36] = [
     [
         "text",
         "\"none\"; \"{K} of {M}\"; \"\"",
-        "\"{`int`} and {`X`}\"; \"<{`[X]`}>\"; join(`[X]`); join(`{X}`); join(`each tile`); join(`[X]`, \", \"); join([`text`, \"-\"])",
+        "\"{`int`} and {`X`}\"; \"<{`[X]`}>\"; join(`[X]`); join(`{X}`); join(`each tile`); join(`[X]`, \", \");
+         join([`text`, \"-\"])",
     ],
     ["pattern", "floor; wall; coin; goal; key; digit; floor | coin; key | door | digit", "`tile`; goal | `tile`"],
     ["compare", "==; ==; !=; <; <=; >; >=", ""],
-    ["[int]", "(0..K); (-2..=M); [3, 1, 2, 1]", "(`int` % 5..`int` % 9); [n * 7 % 11 for n in 0..70]; [0 for _n in 0..M + K]; steps(`[int]`)"],
+    ["[int]", "(0..K); (-2..=M); [3, 1, 2, 1]", "(`int` % 5..`int` % 9); [n * 7 % 11 for n in 0..70];
+        [0 for _n in 0..M + K]; steps(`[int]`)"],
     ["[[int]]", "[[n * m for n in 0..3] for m in 0..=K]; [0..n for n in 0..=M]", "[[`int` for _n in 0..2] for _m in 0..3]"],
-    ["[spot]", "ray(`spot`, right); ray(`spot`, up)", "ray(`cell`, down); sort(cells(`pattern`)); [c for c in `[cell]` if inside(c)]"],
+    ["[spot]", "ray(`spot`, right); ray(`spot`, up)", "ray(`cell`, down); sort(cells(`pattern`));
+        [c for c in `[cell]` if inside(c)]"],
     ["[dir]", "orthogonal; compass; knight", "steps(`[spot]`); steps(`{cell}`)"],
     ["[tile]", "[floor, coin]", "[grid[c] for c in border]"],
     ["[pair]", "pairs", ""],
@@ -86,13 +93,16 @@ pub const OF_SORT: [[&str; 3]; 36] = [
         "`{int}`; {n * 7919 % 83 * 50_000_000_000_000_003 for n in 0..70}; {4_611_686_018_427_387_904 - n for n in -2..M}",
         "{n + `wide` for n in few(`[int]`)}",
     ],
-    ["{spot}", "cells(`pattern`); cells(`pattern`); border; cells(); row(K); col(M - 2)", "{c for c in cells() if (c.row + c.col + `int`) % 3 == 0}; box(`spot`, `spot`); box(`{spot}`);
-         row(`int` % 7 - 1); col(`int`); region(`cell`, `pattern`); region(`spot`, `{spot}`, `links`); (cells() & `{cell}`);
+    ["{spot}", "cells(`pattern`); cells(`pattern`); border; cells(); row(K);
+        col(M - 2)", "{c for c in cells() if (c.row + c.col + `int`) % 3 == 0}; box(`spot`, `spot`); box(`{spot}`);
+         row(`int` % 7 - 1); col(`int`); region(`cell`, `pattern`); region(`spot`, `{spot}`, `links`);
+         (cells() & `{cell}`);
          {c for c in `[cell]` if open(c)}"],
     [
         "{cell}",
         "`{spot}`; {c + up for c in border}; {cell(n % 9 - 2, n / 9 - 2) for n in 0..70}",
-        "{c + `dir` for c in cells(`pattern`)}; {t.place for t in trips}; box(`spot` + up, `spot` + right); cells(`<X>`);
+        "{c + `dir` for c in cells(`pattern`)}; {t.place for t in trips}; box(`spot` + up, `spot` + right);
+         cells(`<X>`);
          region(`cell`, `{cell}`); region(`cell`, `[cell]`, `links`)",
     ],
     [
@@ -125,20 +135,23 @@ pub const OF_LIST: [&str; 2] = [
 /// The leaves and compound forms of every set.
 pub const OF_SET: [&str; 2] = [
     "{`I`}; {`I`, `I`}; {`I`, `I`, `I`}; {`I` for _n in 0..K}",
-    "(`T` + `T`); (`T` - `T`); (`T` + `I`); (`T` - `I`); {`each I`}; {`each I`}; {x for x in `[I]`}; toggled(`T`, `I`); {`I`, `I`};
+    "(`T` + `T`); (`T` - `T`); (`T` + `I`); (`T` - `I`); {`each I`}; {`each I`}; {x for x in `[I]`}; toggled(`T`, `I`);
+     {`I`, `I`};
      (`T` & `T`); (`T` & `T`); set(`[I]`); item_or(subsets(few(`[I]`), `int` % 4), `int`, `T`)",
 ];
 
 /// The leaves and compound forms of every table. None is empty.
 pub const OF_TABLE: [&str; 2] = [
     "table(`I`); table(`I` for c in box(cell(-1, 2), cell(K - 1, 3)))",
-    "`T`.right; `T`.left; `T`.back; mirror(`T`); table([`I`, `I`][(c.row + c.col * K) % 2] for c in box(cell(0, 0), cell(2, K)));
+    "`T`.right; `T`.left; `T`.back; mirror(`T`);
+     table([`I`, `I`][(c.row + c.col * K) % 2] for c in box(cell(0, 0), cell(2, K)));
      table(value_at(`T`, c) for c in box(cell(1, 1), cell(M % 3, 2)))",
 ];
 
 /// Compound forms of every sort that has an order.
 pub const OF_ORDERED: &str = "(if `bool` { `T` } else { `T` }); item_or(`[T]`, `int`, `T`); item_or(`{T}`, `int`, `T`);
-    min(`[T]` + [`T`]); max(`{T}` + {`T`}); min(`T`, `T`); max(`T`, `T`); [`T`, `T`][`int` % 2]; second_of(max((`int`, `T`), (`int`, `T`)));
+    min(`[T]` + [`T`]); max(`{T}` + {`T`}); min(`T`, `T`); max(`T`, `T`); [`T`, `T`][`int` % 2];
+    second_of(max((`int`, `T`), (`int`, `T`)));
     (held = `T`, tag = `int`).held";
 
 /// Forms that may fail at run time, for any sort that has an order and then for ints.

@@ -9,7 +9,8 @@ const RECURRENCES: [[&str; 3]; 8] = [
     ["int", "fn @($0) = if $0 <= 0 { `T` } else { «@($0 - 1)¦@($0 / 2)» }", "@(`int` % 12); @(70 + K)"],
     [
         "spot",
-        "fn @($0) = if $0 + down is not floor | coin | digit or $0.col == 0 { `T` } else { «@($0 + down)¦@($0 + left)» }",
+        "fn @($0) = if $0 + down is not floor | coin | digit or $0.col == 0 { `T` } else { «@($0 + down)¦@($0 + \
+         left)» }",
         "@(`spot`); @(top_right)",
     ],
     ["cell", "fn @($0) = if not open($0) { `T` } else { «@($0 + down)¦@($0 + right)» }", "@(`cell`); @(top_left)"],

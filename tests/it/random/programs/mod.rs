@@ -167,7 +167,8 @@ impl Programmer {
             }
             (0..this.writer.rng.u32(..3)).for_each(|_| this.statement(2));
             this.write(
-                "; require `bool` or `bool`; require `int` % 3 != 0; require (here.row + here.col + K) % 3 != 0; go right;
+                "; require `bool` or `bool`; require `int` % 3 != 0; require (here.row + here.col + K) % 3 != 0;
+                 go right;
                  require changed",
             );
             this.write("; ; cost 1 + `int` % 2");

@@ -5,15 +5,18 @@ use super::{Access, Name, Programmer};
 use crate::random::puzzle::Skin;
 
 /// Writes for the item `@` that no other item's write conflicts with.
-const BOARD_WRITES: &str = "grid[@] = `tile`; grid[@] = `tile`; grid[wrap(@ + down)] = grid[@]; grid[@] = grid[wrap(@ + `dir`)];
-    if `bool` { grid[@] = coin } else { grid[@] = floor }; for e in orthogonal { if @ + e is floor { grid[@ + e] = coin } }";
+const BOARD_WRITES: &str = "grid[@] = `tile`; grid[@] = `tile`; grid[wrap(@ + down)] = grid[@];
+    grid[@] = grid[wrap(@ + `dir`)];
+    if `bool` { grid[@] = coin } else { grid[@] = floor };
+    for e in orthogonal { if @ + e is floor { grid[@ + e] = coin } }";
 const NUMBER_WRITES: &str = "grid[wrap(@ + `dir`)] += 100; grid[@] = 50/ngrid[here] += 1000; grid[@] -= 40_000";
 const CONFLICTS: &str =
     "grid[here] = grid[@]; grid[wrap(@ + `dir`)] = `tile`; grid[@] = wall/ngrid[wrap(@ + left)] = floor";
 /// Blocks that come to rest by themselves.
 const FLOODS: &str = "each c in cells(floor) if c + up is coin | key or c + left is coin { grid[c] = coin };
     for c in few(cells(coin)) { if c + down is floor { (grid[c], grid[c + down]) = (floor, coin) } };
-    if here + right is floor { here += right }; each c in cells(wall) if count(e for e in orthogonal if c + e is wall) < 2 { grid[c] = floor }";
+    if here + right is floor { here += right };
+    each c in cells(wall) if count(e for e in orthogonal if c + e is wall) < 2 { grid[c] = floor }";
 
 impl Programmer {
     pub fn each(&mut self, depth: u32) {

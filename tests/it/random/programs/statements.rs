@@ -9,7 +9,8 @@ use crate::random::puzzle::Skin;
 const MOST_VALUES: u32 = 150;
 
 const WRITES: &str = "grid[`spot`] = `tile`; grid[here] = `tile`; grid[here] = coin; grid[`spot`] = wall;
-    grid[wrap(here + `dir`)] = grid[here]; for c in few(cells(`pattern`)) { grid[c] = `tile` }; for c in cells(coin | key) { grid[c] = floor };
+    grid[wrap(here + `dir`)] = grid[here]; for c in few(cells(`pattern`)) { grid[c] = `tile` };
+    for c in cells(coin | key) { grid[c] = floor };
     grid = mirror(grid); grid = grid.back; (grid[here], grid[top_left]) = (grid[top_left], grid[here])";
 /// Each side of the limits of one, two and four bytes.
 const NUMBER_WRITES: &str =
@@ -22,7 +23,8 @@ const NEW_BOARDS: &str = "grid = table(value_at(grid, c) for c in box(cell(0, 0)
     if rows == cols { grid = grid.right }; grid = `<tile>`/nhere = wrap(here)";
 const PRINTS: &str = "print `T`; print `T`, `X`; print `bool`, `int`, `ext`; print `text`; print `ext` else \"none\";
     print if `bool` { `T` } else { `text` }; print if `bool` { `int` } else if `bool` { `T` } else { \"neither\" };
-    print `T` `compare` `T`, `T` in `{T}`; print `text` == `text`, `text` in [`text`, \"none\"]; print `<X>`; print `[{cell}]`";
+    print `T` `compare` `T`, `T` in `{T}`; print `text` == `text`, `text` in [`text`, \"none\"]; print `<X>`;
+    print `[{cell}]`";
 const SCANS: &str =
     "print count(`pattern`), cells(`pattern`); print tiles(`pattern` | digit | key), count(coin), count(wall);
     print if count(coin) == 1 { find(coin) } else { count(floor) }; print sum(c.value for c in border), open(here)";
@@ -62,7 +64,8 @@ impl Programmer {
             71..77 if may_write && let Some(call) = self.any_call(|gives| gives.is_none()) => self.write(&call),
             77..85 if may_write => self.write_board(),
             85..91 if self.place == Place::Move => self.write(
-                "require `bool` or `bool`; require `int` % 4 != 1; if `bool` { require `bool` }; require changed or `bool`;
+                "require `bool` or `bool`; require `int` % 4 != 1; if `bool` { require `bool` };
+                 require changed or `bool`;
                  if changed { cost 2 }",
             ),
             _ if !prints => self.any_change(),

@@ -1,9 +1,9 @@
 //! Random expressions of a wanted sort.
 //!
-//! A list's sort is `[item]`, a set's `{item}` and a table's `<item>`.
-//! Sorts are finer than types, so that most programs run without an error: an `int` is small, a `wide` may be near
-//! 2^62, an `ext` may be infinite, and a `spot` is a cell on the board. A `pair`, a `trip` and an `actor` are records, a
-//! `duo` and a `nest` are tuples, a `sheet` is a further grid, and `costs` is a table of costs.
+//! A list's sort is `[item]`, a set's `{item}` and a table's `<item>`. Sorts are finer than types, so that most
+//! programs run without an error: an `int` is small, a `wide` may be near 2^62, an `ext` may be infinite, and a `spot`
+//! is a cell on the board. A `pair`, a `trip` and an `actor` are records, a `duo` and a `nest` are tuples, a `sheet` is
+//! a further grid, and `costs` is a table of costs.
 //!
 //! In a template, a sort between backticks stands for an expression. In that sort, `T` is the template's own sort, `I` its
 //! item, and `X` any one sort. `each S` is a generator of that sort.
