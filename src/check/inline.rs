@@ -17,7 +17,7 @@ use super::records::Bound;
 use super::stmt::declaration;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{ExprKind, Recursive, Stmt, StmtKind};
+use crate::model::{ExprKind, LocalId, Recursive, Stmt, StmtKind};
 use crate::syntax::ast::{self, Body};
 
 /// What a copy of a function offers to the calls of it from inside.
@@ -108,9 +108,24 @@ impl<'a> Checker<'a> {
         if entry.ty == Ty::Unknown {
             entry.ty = ty.clone();
         }
-        let Some(Recursion { copy, result, is_outermost, .. }) = call.recursion else {
-            return Typed { kind: ExprKind::Call(bound, body.boxed()), ty, span, origin: Some(function.entry) };
+        let kind = match call.recursion {
+            Some(recursion) => self.recursive(function, recursion, bound, first_local, body),
+            None => ExprKind::Call(bound, body.boxed()),
         };
+        Typed { kind, ty, span, origin: Some(function.entry) }
+    }
+
+    /// The outer call of a function that calls itself. It is kept out of `expand`, whose frames pile up on the stack.
+    #[inline(never)]
+    fn recursive(
+        &mut self,
+        function: Function<'a>,
+        recursion: Recursion,
+        bound: Bound,
+        first_local: LocalId,
+        body: Typed,
+    ) -> ExprKind {
+        let (Recursion { copy, result, is_outermost, .. }, ty) = (recursion, self.holes.resolve(&body.ty));
         let name = self.name_of(function.entry).to_owned();
         self.holes.outline(&result, &ty, body.span);
         if !self.holes.unify(&result, &ty, body.span) {
@@ -125,7 +140,7 @@ impl<'a> Checker<'a> {
         });
         let ((parameters, arguments), locals) = (bound.into_iter().unzip(), first_local..self.model.locals.len());
         let recursive = Recursive { name, copy, instance, is_outermost, parameters, locals, body: body.lower() };
-        Typed { kind: ExprKind::Recursive(Arc::new(recursive), arguments), ty, span, origin: Some(function.entry) }
+        ExprKind::Recursive(Arc::new(recursive), arguments)
     }
 
     fn bind_parameters(&mut self, function: Function<'a>, args: Vec<Typed>) -> Bound {

@@ -53,6 +53,8 @@ pub(super) struct Names<'a> {
     pub(super) reads: FxHashMap<Span, EntryId>,
     /// The uses of each unknown name share one diagnostic; this is its place.
     pub(super) unknown: FxHashMap<&'a str, usize>,
+    /// The same for the fields that each kind of record lacks.
+    pub(super) unknown_fields: FxHashMap<(u32, String), usize>,
     /// With an `EntryId` in each `Target::Definition`.
     pub(super) uses: Vec<Use>,
 }

@@ -98,24 +98,14 @@ impl<'a> Checker<'a> {
         unary(op, base, ty, span)
     }
 
-    pub(super) fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
-        let known: Vec<String> = match base.ty {
-            Ty::Record(record, _) => {
-                self.model.records[record as usize].0.iter().filter(|name| !name.is_empty()).cloned().collect()
-            }
-            _ => PROPERTIES
-                .iter()
-                .map(|known| known.name.to_owned())
-                .filter(|known| property_of(&base.ty, known).is_some())
-                .collect(),
-        };
-        let known: Vec<&str> = known.iter().map(String::as_str).collect();
+    fn unknown_property(&mut self, base: &Typed, name: &Name) -> Typed {
+        let known = PROPERTIES.iter().map(|known| known.name);
+        let known: Vec<_> = known.filter(|known| property_of(&base.ty, known).is_some()).collect();
         let (owner, text) = (self.describe(&base.ty), self.quote(base.span, "xs"));
         let message = format!("{owner} has no `.{}`", name.text);
-        let short = if matches!(base.ty, Ty::Record(..)) { "the record" } else { &owner };
         let has =
-            || format!("{short} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
-        if !matches!(base.ty, Ty::Record(..)) && PROPERTIES.iter().any(|known| known.name == name.text) {
+            || format!("{owner} has {}", listed(&known.iter().map(|known| format!(".{known}")).collect::<Vec<_>>()));
+        if PROPERTIES.iter().any(|known| known.name == name.text) {
             let advice = match (&base.ty, &*name.text) {
                 (Ty::Cell, side @ ("left" | "right")) => {
                     Advice::say(format!("the cell beside it is `{text} + {side}`"))
@@ -134,9 +124,6 @@ impl<'a> Checker<'a> {
                 (_, Some(_)) if base.ty.item().is_some() => diagnostic
                     .with_help(format!("the number of its items is `count({text})`"))
                     .with_fix(base.span.to(name.span), format!("count({})", self.source(base.span))),
-                _ if known.is_empty() && matches!(base.ty, Ty::Record(..)) => {
-                    diagnostic.with_help(format!("take a tuple apart: `let (a, b) = {text}`"))
-                }
                 _ if known.is_empty() => diagnostic,
                 _ => diagnostic.with_help(has()),
             });

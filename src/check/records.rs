@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
     pub(super) fn field(&mut self, record: &Typed, name: &Name) -> Option<(usize, Ty, Option<EntryId>)> {
         let Ty::Record(id, types) = &record.ty else { return None };
         let Some(place) = self.model.records[*id as usize].0.iter().position(|own| *own == name.text) else {
-            self.unknown_property(record, name);
+            self.unknown_field(record, *id, name);
             return None;
         };
         let mut entries = self.fields.iter().filter(|(own, _)| own == id).map(|(_, fields)| fields[place]);

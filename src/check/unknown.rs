@@ -1,9 +1,13 @@
 //! Names that mean nothing where they stand, and what was probably meant.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use super::builtins::BUILTINS;
-use super::checker::Checker;
+use super::checker::{Checker, Context};
 use super::index::{Index, Kind, Target, Use};
 use super::names::Entry;
+use super::types::Typed;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::syntax::ast::Name;
 
@@ -64,11 +68,7 @@ impl<'a> Checker<'a> {
             return;
         }
         if let Some(&place) = self.names.unknown.get(&*name.text) {
-            let earlier = &mut self.diagnostics[place];
-            if earlier.labels().len() < MAX_LABELS && earlier.labels().iter().all(|label| label.span != name.span) {
-                *earlier = earlier.clone().at(name.span, "also used here");
-            }
-            return;
+            return self.label_another_use(place, name);
         }
         let place = self.diagnostics.len();
         let diagnostic = match role {
@@ -80,6 +80,43 @@ impl<'a> Checker<'a> {
         self.report(if self.is_flooded() { diagnostic.at(name.span, "") } else { self.advise(diagnostic, name, role) });
         if place < self.diagnostics.len() {
             self.names.unknown.insert(&name.text, place);
+        }
+    }
+
+    fn label_another_use(&mut self, diagnostic: usize, name: &Name) {
+        let earlier = &mut self.diagnostics[diagnostic];
+        if earlier.labels().len() < MAX_LABELS && earlier.labels().iter().all(|label| label.span != name.span) {
+            *earlier = earlier.clone().at(name.span, "also used here");
+        }
+    }
+
+    /// Reports a field that a record or a tuple lacks, once for all its uses.
+    pub(super) fn unknown_field(&mut self, record: &Typed, id: u32, name: &Name) {
+        if let Some(&place) = self.names.unknown_fields.get(&(id, name.text.clone())) {
+            return self.label_another_use(place, name);
+        }
+        let message = format!("{} has no `.{}`", self.describe(&record.ty), name.text);
+        let diagnostic = Diagnostic::spec("unknown-property", message).at(name.span, "unknown property");
+        let names = &self.model.records[id as usize];
+        let known: Vec<&str> = names.0.iter().map(String::as_str).collect();
+        let diagnostic = match nearest(&name.text, &known) {
+            _ if names.is_tuple() => {
+                diagnostic.with_help(format!("take it apart: `let (a, b) = {}`", self.quote(record.span, "t")))
+            }
+            Some(meant) => {
+                let fields = self.fields.iter().filter(|(own, _)| *own == id).flat_map(|(_, fields)| fields);
+                let declared = fields.map(|&field| self.names.entries[field].name).find(|own| own.text == meant);
+                did_you_mean(declared.into_iter().fold(diagnostic, |it, own| it.at(own.span, SIMILAR)), name, meant)
+            }
+            None => {
+                let known: Vec<String> = known.iter().map(|known| format!(".{known}")).collect();
+                diagnostic.with_help(format!("the record has {}", listed(&known)))
+            }
+        };
+        let place = self.diagnostics.len();
+        self.report(diagnostic);
+        if place < self.diagnostics.len() {
+            self.names.unknown_fields.insert((id, name.text.clone()), place);
         }
     }
 
@@ -156,14 +193,18 @@ impl<'a> Checker<'a> {
             Role::Target => builtin.name == "grid",
             Role::Move | Role::Variable => false,
         });
-        let words = if role == Role::Value { &["true", "false"][..] } else { &[] };
+        let words: &[&str] = match role {
+            Role::Value if self.context == Context::Input => &["true", "false", "many", "line"],
+            Role::Value => &["true", "false"],
+            _ => &[],
+        };
         let own = locals.chain(outer).map(|entry| &*entry.name.text);
         own.chain(builtins.map(|builtin| builtin.name)).chain(words.iter().copied()).collect()
     }
 }
 
-/// When a name is used several times, or is `here`, and the similar one that is declared is never used, the slip is in
-/// the declaration. That becomes the place of the error and of its fix.
+/// When the similar name that is declared is never used, and the unknown one is `here` or is written more often, be it in
+/// comments, the slip is in the declaration. That becomes the place of the error and of its fix.
 pub(super) fn blame_declaration(diagnostic: &mut Diagnostic, text: &str, index: &Index) {
     let details = &mut diagnostic.0;
     let (Some(fix), Some(place)) = (&details.fix, details.labels.iter().position(|label| label.text == SIMILAR)) else {
@@ -172,10 +213,13 @@ pub(super) fn blame_declaration(diagnostic: &mut Diagnostic, text: &str, index: 
     let declared = details.labels[place].span;
     let is_used = |used: &Use| matches!(used.target, Target::Definition(id) if index.definitions[id].span == declared);
     if fix.span != declared {
-        if details.labels.len() < 3 || index.uses.iter().any(is_used) {
+        let meant = &text[fix.span.range()];
+        let words = || text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let count = |name: &str| words().filter(|word| word.eq_ignore_ascii_case(name)).count();
+        let is_usual = details.labels.len() >= 3 || count(meant) > count(&text[declared.range()]);
+        if !is_usual || index.uses.iter().any(is_used) {
             return;
         }
-        let meant = &text[fix.span.range()];
         details.help = Some(format!("did you mean to declare `{meant}`?"));
         details.fix = Some(Fix { span: declared, replacement: meant.to_owned() });
     }
@@ -190,12 +234,22 @@ pub(super) fn nearest<'c>(name: &str, candidates: &[&'c str]) -> Option<&'c str>
     let allowed = if length > 64 { 0 } else { ((length + 1) / 3).max(1) };
     let comparable = candidates.iter().filter(|other| allowed > 0 && other.chars().count().abs_diff(length) <= allowed);
     let distances = comparable.map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), *other));
-    let close = distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance);
+    let close = distances
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|&(distance, other)| (distance, Reverse(likeness(name, other))));
     let habit = HABITS.iter().find(|(theirs, ours)| *theirs == name && candidates.contains(ours));
     match (close, habit) {
         (Some((0 | 1, other)), _) | (Some((_, other)), None) => Some(other),
         (_, habit) => habit.map(|(_, ours)| *ours),
     }
+}
+
+/// Tells apart words that are equally many slips away: swapped and dropped letters are likelier than wrong ones.
+fn likeness(name: &str, other: &str) -> (bool, usize) {
+    let letters = |word: &str| word.chars().collect::<BTreeSet<char>>();
+    let start = name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let end = name.chars().rev().zip(other.chars().rev()).take_while(|(a, b)| a == b).count();
+    (letters(name) == letters(other), start + end)
 }
 
 pub(super) fn did_you_mean(diagnostic: Diagnostic, name: &Name, meant: &str) -> Diagnostic {

@@ -197,7 +197,9 @@ impl<'a> Reader<'_, 'a> {
             return None;
         }
         // After a `many`, a comma more likely stands between two items than inside one.
-        if let Some(touched) = self.cursor.touched_number().filter(|_| separated.is_none() && !ahead.rest().starts_with([',', ';'])) {
+        if let Some(touched) =
+            self.cursor.touched_number().filter(|_| separated.is_none() && !ahead.rest().starts_with([',', ';']))
+        {
             return Some(touched.at(list.span, "read here"));
         }
         let (rest, noun) = (ahead.rest_of_line(), noun(list));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::grammar::{HOLE, Trail};
+use super::token::{line_end, line_start};
 use crate::diagnostic::{Diagnostic, Span};
 
 pub(super) struct Draft<'t> {
@@ -41,6 +42,12 @@ impl<'t> Draft<'t> {
     /// Whether a span of the original holds a guess.
     pub(super) fn holds_guess(&self, span: Span) -> bool {
         self.guesses.iter().any(|guess| span.start <= guess.end && guess.start <= span.end)
+    }
+
+    /// Whether a span of the original is on a line with a guess, which may have put a bracket in the wrong place.
+    pub(super) fn has_guess_on_line(&self, span: Span) -> bool {
+        !self.guesses.is_empty()
+            && self.holds_guess(Span::new(line_start(self.original, span.start), line_end(self.original, span.end)))
     }
 
     pub(super) fn mark_nameless(&mut self, span: Span) {

@@ -169,7 +169,10 @@ fn sizes_and_expects_may_use_the_whole_language() {
         ("read xs = many of int in 0..=9; expect count(xs) == 17, \"long\"", ""),
         ("read xs = line of int in 0..=99; expect count(xs) > 2 and rises(xs), \"rising\"", FUNCTIONS),
         ("read N in 2..=6, xs = fib(N) of int in 0..=9; expect deep(xs, 0) % 3 == 1, \"a sum\"", FUNCTIONS),
-        ("read ps = many of (a in 0..=9, b in 0..=9); expect all(x < y for (x, y) in [(p.a, p.b) for p in ps]), \"less\"", ""),
+        (
+            "read ps = many of (a in 0..=9, b in 0..=9); expect all(x < y for (x, y) in [(p.a, p.b) for p in ps]), \"less\"",
+            "",
+        ),
         ("read sizes = 2 of int in 1..=9; grid sizes[0] by sizes[1]; expect grid == mirror(grid), \"even\"", WALLS),
         ("grid 2..=4 by 2..=4; expect count(regions(floor)) == 2 and cell(2, 2) in grid, \"two rooms\"", WALLS),
         ("read gs = many of grid 2 by 2; expect all(g != g.right for g in gs), \"turnable\"", WALLS),
@@ -195,7 +198,12 @@ fn lists_choices_and_the_grids_in_them_shrink() {
         ("read rs = many of (n, xs = n of int)", "1 4\n3 5 7 6\n", "7", "1 7\n"),
         ("read rs = many of (t as tile in ['L', 'R'], w as word in 'a'..='z')", "R xqy\nL b\n", "q", "L q\n"),
         ("read gs = many of grid of digits", "12\n34\n\n156\n279\n", "7", "7\n"),
-        ("read K, gs = K of (R in 1..=3, C in 1..=3, g = grid R by C of numbers)", "2\n1 1\n5\n2 3\n1 2 3\n4 7 6\n", "7", "1\n1 1\n7\n"),
+        (
+            "read K, gs = K of (R in 1..=3, C in 1..=3, g = grid R by C of numbers)",
+            "2\n1 1\n5\n2 3\n1 2 3\n4 7 6\n",
+            "7",
+            "1\n1 1\n7\n",
+        ),
         ("grid of numbers", "1 2 3\n4 7 6\n", "7", "7\n"),
         ("cases { read xs = case of int }", "3\n4 7\n1 2 5\n", "7", "0\n0 7\n"),
     ] {

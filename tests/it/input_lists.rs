@@ -20,7 +20,11 @@ const FORMS: [(&str, &str, &str); 14] = [
         "turn on 1,2 through 3\ntoggle 4,5 through 6\n",
     ),
     ("read paths = many of line of (x, \",\", y) apart \"->\"", "paths", "1,2 -> 3,4\n5,6\n"),
-    ("read K in 1..=3, gs = K of (R in 1..=3, C in 1..=3, g = grid R by C of numbers)", "gs[0].g, gs[K - 1].g", "2\n1 2\n5 6\n2 1\n7\n8\n"),
+    (
+        "read K in 1..=3, gs = K of (R in 1..=3, C in 1..=3, g = grid R by C of numbers)",
+        "gs[0].g, gs[K - 1].g",
+        "2\n1 2\n5 6\n2 1\n7\n8\n",
+    ),
     ("read gs = many of grid of digits", "join(sum(g[c].value for c in cells(g)) for g in gs)", "12\n34\n\n567\n"),
     ("grid of numbers; read ts = many of tile in ['<', '>']", "grid, ts", "1 -2\n30 4\n\n<><\n>>\n"),
     ("read H in 1..=9, W in 1..=9; grid H by W of digits", "grid", "2 3\n012\n345\n"),
@@ -72,8 +76,28 @@ fn a_spreadsheet_may_save_lines_and_grids_of_numbers() {
 #[test]
 fn slips_are_refused_with_a_place_or_read() {
     const SLIPS: [&str; 22] = [
-        " ", "\n", "\n\n", "\r", ",", ";", "-", "−", "0", "7", "99999999999", "9223372036854775808", "\"", ".", "n", "x",
-        "->", "#", "é", "\u{a0}", "\u{200b}", "\u{2028}",
+        " ",
+        "\n",
+        "\n\n",
+        "\r",
+        ",",
+        ";",
+        "-",
+        "−",
+        "0",
+        "7",
+        "99999999999",
+        "9223372036854775808",
+        "\"",
+        ".",
+        "n",
+        "x",
+        "->",
+        "#",
+        "é",
+        "\u{a0}",
+        "\u{200b}",
+        "\u{2028}",
     ];
     let (mut random, options) = (fastrand::Rng::with_seed(1), Options::new());
     let (mut valid, mut codes) = (0, BTreeSet::new());
@@ -92,7 +116,8 @@ fn slips_are_refused_with_a_place_or_read() {
             let text = pieces.concat();
             let (validated, solved) = (spec.validate(&text, &options), spec.solve(&text, &options));
             if validated.is_ok() {
-                let warnings = solved.as_ref().unwrap_or_else(|error| panic!("{input} on {text:?}: {error}")).warnings();
+                let warnings =
+                    solved.as_ref().unwrap_or_else(|error| panic!("{input} on {text:?}: {error}")).warnings();
                 assert!(warnings.iter().all(|warning| warning.code() == "row-length"), "{input} on {text:?}");
                 valid += 1;
             }

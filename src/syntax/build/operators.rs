@@ -153,7 +153,7 @@ impl Builder<'_> {
                 .with_help("for a step, write `[first + i * step for i in 0..n]`"),
             _ => return,
         };
-        if !in_reported_chain && !self.overflowed {
+        if !in_reported_chain && !self.overflowed && !self.draft.has_guess_on_line(second) {
             self.report(error);
         }
     }

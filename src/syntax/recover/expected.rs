@@ -84,12 +84,9 @@ fn missing_else(site: &Site) -> Option<Repair> {
     })
 }
 
-/// The grammar takes an unknown word after `of` for the count of an inner list, and so fails only after it.
 fn unknown_item(site: &Site) -> Option<Repair> {
-    let word = site.previous();
-    let follows_of = site.at >= 2 && site.tokens[site.at - 2].text == "of" && site.first().text == "read";
-    let is_last = site.found().is_none_or(|found| found.is(&[",", ";", ")", "}", "in", "apart"]));
-    (follows_of && is_last && word.kind == Kind::Word && site.accepts(word.span, "int")).then(|| {
+    let word = site.tokens[site.item_word()?];
+    site.accepts(word.span, "int").then(|| {
         let error = Diagnostic::spec("unexpected-token", format!("expected a kind of item, found {}", describe(word)));
         Repair::skip(error.at(word.span, "expected a kind of item").with_help(ITEMS))
     })

@@ -126,6 +126,14 @@ impl<'t> Site<'t> {
         })
     }
 
+    /// The word after a `read`'s last `of`. The grammar takes an unknown one for the count of an inner list, and so
+    /// fails only further on.
+    pub(super) fn item_word(&self) -> Option<usize> {
+        let of = (self.statement.start..self.at.saturating_sub(1)).rfind(|&index| self.tokens[index].text == "of")?;
+        let is_item = self.first().text == "read" && self.failure.expects(Rule::k_of);
+        (is_item && self.tokens[of + 1].kind == Kind::Word).then_some(of + 1)
+    }
+
     pub(super) fn wants_value(&self) -> bool {
         [Rule::expr, Rule::operation, Rule::k_true].iter().any(|&rule| self.failure.expects(rule))
     }

@@ -19,6 +19,13 @@ pub(super) fn diagnose(site: &Site) -> Option<Repair> {
             site.accepts(previous.span, "").then(|| Repair::guess(error, previous.span, ""))
         }
         "," => without_parentheses(site),
+        "=" if group.is_some_and(|open| open > 0 && site.tokens[open - 1].kind == Kind::Word)
+            && site.tokens[site.at - 2].is(&["(", ","])
+            && !site.accepts(found.span, "==") =>
+        {
+            let error = foreign("arguments have no names", previous.span.to(found.span));
+            Some(Repair::skip(error.with_help("give them in order; a record has parentheses of its own: `f((a = 1))`")))
+        }
         ":" if previous.kind == Kind::Word && group.is_some() && site.advances(found.span, " =") => {
             let error = foreign("a record's field gets its value with `=`", found.span).with_help("write `=`");
             Some(Repair::guess(error, found.span, " ="))

@@ -23,7 +23,8 @@ const PHRASES: [&str; 10] = [
 
 pub(super) fn misspelt(site: &Site) -> Option<Repair> {
     let near = site.at.saturating_sub(2).max(site.statement.start + 1)..(site.at + 2).min(site.statement.end);
-    let words = near.chain([site.statement.start]).map(|index| site.tokens[index]);
+    let item = site.item_word().filter(|index| !near.contains(index));
+    let words = near.chain(item).chain([site.statement.start]).map(|index| site.tokens[index]);
     let mut guesses: Vec<(usize, Token, &str)> = words
         .filter(|word| matches!(word.kind, Kind::Word | Kind::Reserved) && word.text.len() <= 16)
         .flat_map(|word| {

@@ -29,6 +29,8 @@ spec_snapshots! {
     x_and_y: "unknown-property" => step("require here.x > 0");
     length_property: "unknown-property" => puzzle("let xs = [1, 2]\nanswer xs.len");
     unknown_field: "unknown-property" => puzzle("input { read trips = 2 of (p as cell, fuel) }\nanswer trips[0].price");
+    misspelt_field: "unknown-property" => puzzle("let trip = (fule = 3, far = 2)\nanswer trip.fuel * trip.far + trip.fuel");
+    field_of_a_tuple: "unknown-property" => puzzle("let trip = (3, 2)\nanswer trip.first");
     function_without_call: "not-a-value" => puzzle("fn twice(n) = n * 2\nanswer twice");
     calling_a_value: "not-a-function" => ending("answer rows()");
     calling_a_symbol: "not-a-function" => maze("here is goal", "goal(here)");

@@ -43,6 +43,7 @@ spec_snapshots! {
     pattern_without_parentheses: "foreign-syntax" => with_move("for a, b in [(1, 2)] { n += a * b }");
     numbered_item: "foreign-syntax" => with_items("let pair = (1, 2)\nanswer pair.0");
     record_with_colons: "foreign-syntax" => with_items("answer (at: top_left, facing = up)");
+    named_arguments: "foreign-syntax" => with_move("require here != cell(row = 1, col = 2)");
     last_bare_value: "missing-return" => with_items("fn twice(x) {\n  let y = x\n  y * 2\n}\nanswer twice(2)");
     equals_before_a_block: "foreign-syntax" => with_items("fn twice(x) = {\n  return x * 2\n}\nanswer twice(2)");
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use gridspec::tooling::Analysis;
 use gridspec::{Diagnostic, Spec};
 
 use crate::support::examples;
 
 const SLIPS_PER_KIND: usize = 12;
+const KINDS: [Kind; 6] = [Kind::Delete, Kind::Double, Kind::Swap, Kind::Replace, Kind::Insert, Kind::Misspell];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -35,10 +37,10 @@ struct Score {
 
 #[test]
 fn a_slip_gives_one_error_on_its_line() {
-    let mut random = fastrand::Rng::with_seed(5);
-    let specs: Vec<String> = examples().into_iter().map(|example| example.text).collect();
+    let mut random = random();
+    let specs = specs();
     let (mut rejected, mut on_line) = (0, 0);
-    for kind in [Kind::Delete, Kind::Double, Kind::Swap, Kind::Replace, Kind::Insert, Kind::Misspell] {
+    for kind in KINDS {
         let mut score = Score::default();
         for spec in &specs {
             let tokens = tokens(spec);
@@ -51,7 +53,34 @@ fn a_slip_gives_one_error_on_its_line() {
         assert!(kind != Kind::Misspell || score.suggested * 100 >= score.rejected * 95, "{score:?}");
         (rejected, on_line) = (rejected + score.rejected, on_line + score.on_line);
     }
+    println!("{on_line} of {rejected}");
     assert!(on_line * 100 >= rejected * 95, "{on_line} of {rejected}");
+}
+
+/// Specs with many slips at once. The front end must give a model or an error, with every span inside the text.
+#[test]
+fn a_run_of_slips_gives_no_panic() {
+    let mut random = random();
+    for spec in specs() {
+        let mut text = spec;
+        for _ in 0..SLIPS_PER_KIND {
+            let kind = random.choice(KINDS).unwrap();
+            text = slip(kind, &text, &tokens(&text), &mut random).text;
+            let analysis = Analysis::new(text.clone());
+            let mut labels = analysis.diagnostics().iter().flat_map(|diagnostic| diagnostic.labels());
+            assert!(labels.all(|label| text.get(label.range()).is_some()), "{text}");
+            assert!(Spec::compile(&text).err().is_none_or(|errors| !errors.is_empty()), "{text}");
+        }
+    }
+}
+
+/// `GRIDSPEC_SEED` gives other slips.
+fn random() -> fastrand::Rng {
+    fastrand::Rng::with_seed(std::env::var("GRIDSPEC_SEED").map_or(5, |seed| seed.parse().unwrap()))
+}
+
+fn specs() -> Vec<String> {
+    examples().into_iter().map(|example| example.text).collect()
 }
 
 impl Score {
@@ -127,8 +156,8 @@ fn tokens(spec: &str) -> Vec<Range<usize>> {
             _ if rest.starts_with("//") => rest.find('\n').unwrap(),
             _ if rest.starts_with("\"\"\"") => closed("\"\"\""),
             '"' | '\'' => closed(&rest[..1]),
-            c if c.is_alphanumeric() => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap(),
-            _ => ["..=", "..", "==", "!=", "<=", ">=", "+=", "-="]
+            c if c.is_alphanumeric() || c == '_' => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap(),
+            _ => ["..=", "..", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%="]
                 .iter()
                 .find(|s| rest.starts_with(*s))
                 .map_or(1, |s| s.len()),
