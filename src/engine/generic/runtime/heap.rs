@@ -207,6 +207,12 @@ impl Heap {
         }
     }
 
+    /// Counts a reference to each of these children of a new object.
+    pub(super) fn adopt_children(&mut self, memory: &mut Memory, object: i64, children: u64) {
+        self.object(object).children = children;
+        self.for_each_child(memory, object, children, Heap::retain);
+    }
+
     /// Hands the caller's reference to the slot.
     #[inline]
     pub(super) fn put(&mut self, memory: &mut Memory, slot: Slot, object: i64) -> i64 {
