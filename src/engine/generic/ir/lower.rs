@@ -484,14 +484,10 @@ impl<'a> Lowering<'a> {
         let body = self.expr(&function.body)?;
         self.surroundings.parameters.truncate(outer);
         if !calls_itself {
-            let bound = function.parameters.iter().zip(arguments).rev();
-            return Ok(bound.fold(body, |body, (local, value)| {
-                let ty = body.ty.clone();
-                value.with(Kind::Let(*local), [body], ty)
-            }));
+            return Ok(routine::substituted(function, body, arguments));
         }
         self.surroundings.recursions.pop();
-        Ok(routine::recursive((function, simplify(body)), &self.locals, arguments, |place| self.type_of(place), span))
+        Ok(routine::peeled((function, simplify(body)), &self.locals, arguments, |place| self.type_of(place), span))
     }
 
     fn generator(&mut self, fold: Fold, clauses: &'a [Clause], item: &'a model::Expr, ty: Type) -> Lowered<Expr> {

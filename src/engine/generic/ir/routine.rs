@@ -3,9 +3,12 @@
 use std::rc::Rc;
 
 use super::hoist::memoise_recursion;
-use super::{Expr, Kind, Locals, Place, Stmt, Usage};
+use super::{Expr, Kind, Locals, Place, Stmt, Usage, rewrite};
 use crate::diagnostic::Span;
 use crate::model::{LocalId, Recursive, Type};
+
+/// The most nodes in a body that is `peeled`.
+const MAX_PEELED: usize = 64;
 
 /// It is closed: all that it reads but the board comes in as an operand of its call, where analyses can see it.
 #[derive(Debug)]
@@ -55,8 +58,43 @@ pub(super) fn call(body: Vec<Stmt>, result: Expr, outer: &[LocalId], type_of: im
     Expr::new(Kind::Call(routine), captured, ty, span)
 }
 
-/// A call of a function that calls itself.
-pub(super) fn recursive(
+/// A call as its body, with the parameters bound.
+pub(super) fn substituted(function: &Recursive, body: Expr, arguments: Vec<Expr>) -> Expr {
+    function.parameters.iter().zip(arguments).rev().fold(body, |body, (local, value)| {
+        let ty = body.ty.clone();
+        value.with(Kind::Let(*local), [body], ty)
+    })
+}
+
+/// A call of a function that calls itself. A small body with one such call is substituted once, so that a call which
+/// ends at once never looks at the remembered values.
+pub(super) fn peeled(
+    (function, body): (&Recursive, Expr),
+    locals: &Locals,
+    arguments: Vec<Expr>,
+    type_of: impl Fn(Place) -> Type,
+    span: Span,
+) -> Expr {
+    fn calls(expr: &Expr) -> usize {
+        let own = match expr.kind {
+            Kind::Recurse(_) => 1,
+            Kind::For(_) | Kind::Call(_) | Kind::Recursive(_) | Kind::Search(_) => 2,
+            _ => 0,
+        };
+        own + expr.args.iter().map(calls).sum::<usize>()
+    }
+    if calls(&body) != 1 || Usage::of(&body).size > MAX_PEELED {
+        return recursive((function, body), locals, arguments, type_of, span);
+    }
+    let mut first = body.clone();
+    rewrite(&mut first, &mut |node| {
+        let call = || recursive((function, body.clone()), locals, node.args.clone(), &type_of, node.span);
+        matches!(node.kind, Kind::Recurse(_)).then(call)
+    });
+    substituted(function, first, arguments)
+}
+
+fn recursive(
     (function, result): (&Recursive, Expr),
     locals: &Locals,
     arguments: Vec<Expr>,
