@@ -8,7 +8,7 @@ use crate::Engine;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
 use crate::input::{self, Strictness};
-use crate::model::{GlobalId, Model};
+use crate::model::{GlobalId, InputKind, Model};
 use crate::value::{Board, Value};
 
 #[derive(Clone, Default)]
@@ -58,7 +58,9 @@ impl Draft {
 impl Scope {
     fn taken(block: &Block, evaluator: &Evaluator) -> Scope {
         let values = block.globals.iter().map(|&global| (global, evaluator.globals[global].clone()));
-        Scope { values: values.collect(), board: block.has_board.then(|| evaluator.board.clone()) }
+        // A filled board too: fitting makes one, so without it every candidate would weigh more than the original.
+        let makes_board = block.steps.iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));
+        Scope { values: values.collect(), board: makes_board.then(|| evaluator.board.clone()) }
     }
 
     /// The shared scope as the case that follows the first `done` sees it.

@@ -6,7 +6,7 @@ use super::Reader;
 use super::cursor::Cursor;
 use super::items::Subject;
 use super::texts::alternatives;
-use super::wording::{counted, quoted};
+use super::wording::{counted, empty_input, quoted};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Expr, ListCount, ListForm, Notation, ReadForm, ReadKind, ReadRange};
 use crate::value::{Tile, Value};
@@ -183,6 +183,12 @@ impl<'a> Reader<'_, 'a> {
             self.text(separator, list.span)?;
         }
         self.form(&list.item, Subject { is_item: true, ..subject }, &[])
+    }
+
+    /// An empty input is legal for a `many`, but more often it is the wrong file.
+    pub(super) fn warn_of_empty_many(&mut self) -> Result<()> {
+        let Some(end) = self.end_of_many.filter(|_| self.cursor.is_empty()) else { return Ok(()) };
+        self.doubts.record(empty_input().at(end.list.span, format!("so {} has no items", end.name)).warning())
     }
 
     /// The error for text that is left after a `many`, if that was the last thing read. A warning would not do: a slip

@@ -112,7 +112,8 @@ impl<'a> Reader<'_, 'a> {
             self.doubts.forget();
             return Err(missing);
         }
-        doubt?.map_or(Ok(()), |leftover| self.doubts.raise(leftover))
+        doubt?.map_or(Ok(()), |leftover| self.doubts.raise(leftover))?;
+        self.warn_of_empty_many()
     }
 }
 

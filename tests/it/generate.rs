@@ -204,6 +204,7 @@ fn lists_choices_and_the_grids_in_them_shrink() {
             "7",
             "1\n1 1\n7\n",
         ),
+        ("read xs = many of int; grid 6 by 9 filled '.'", "5 7 3\n", "7", "7\n"),
         ("grid of numbers", "1 2 3\n4 7 6\n", "7", "7\n"),
         ("cases { read xs = case of int }", "3\n4 7\n1 2 5\n", "7", "0\n0 7\n"),
     ] {

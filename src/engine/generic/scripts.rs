@@ -77,7 +77,10 @@ impl<'a> Scripts<'a> {
             Err(Interrupt::Error(limit)) => Err(limit),
             Err(Interrupt::NotApplicable) => Ok(None),
             Err(Interrupt::Fault | Interrupt::Deopt(_) | Interrupt::StateLimit) => {
-                self.note_missed(span, Missed::at(span, "compiled code met a value or a board size that it cannot hold"));
+                self.note_missed(
+                    span,
+                    Missed::at(span, "compiled code met a value or a board size that it cannot hold"),
+                );
                 evaluator.faulted = Some(span);
                 Ok(None)
             }

@@ -106,11 +106,15 @@ fn fold_constants(expr: &Expr) -> Option<Value> {
     let operands: Vec<&Value> = expr.args.iter().map(Expr::value).collect::<Option<_>>()?;
     let as_point = |point: Point| if expr.ty == Type::Cell { Value::Cell(point) } else { Value::Dir(point) };
     match (op, &operands[..]) {
-        (Op::List, _) if operands.iter().all(|item| is_small_enough(item, &mut 16)) => Some(Value::list(operands.into_iter().cloned())),
+        (Op::List, _) if operands.iter().all(|item| is_small_enough(item, &mut 16)) => {
+            Some(Value::list(operands.into_iter().cloned()))
+        }
         (Op::ToSet, [list]) if list.items().all(|item| !matches!(item, Value::List(_) | Value::Set(_))) => {
             Some(Value::set(list.items()))
         }
-        (Op::Binary(Binary::Concat), [a, b]) if a.count() + b.count() <= MAX_GROWTH => Some(Value::list(a.items().chain(b.items()))),
+        (Op::Binary(Binary::Concat), [a, b]) if a.count() + b.count() <= MAX_GROWTH => {
+            Some(Value::list(a.items().chain(b.items())))
+        }
         (Op::Binary(Binary::Add), [Value::Int(a), Value::Int(b)]) => a.checked_add(*b).map(Value::Int),
         (Op::Binary(Binary::Subtract), [Value::Int(a), Value::Int(b)]) => a.checked_sub(*b).map(Value::Int),
         (Op::Binary(Binary::Shift), [a, b]) => a.point().checked_add(b.point()).map(as_point),

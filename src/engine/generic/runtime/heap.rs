@@ -336,18 +336,17 @@ impl Heap {
                 words.extend_from_slice(&memory[array(object)][..HEADER + items(memory, object).len()]);
                 if let Some(item) = item.as_deref().filter(|item| item.is_object() && words.len() > HEADER) {
                     children = !0;
-                    words[HEADER..]
-                        .iter_mut()
-                        .try_for_each(|word| self.look_up(memory, *word, item, may_add, budget).map(|own| *word = own))?;
+                    words[HEADER..].iter_mut().try_for_each(|word| {
+                        self.look_up(memory, *word, item, may_add, budget).map(|own| *word = own)
+                    })?;
                 }
             }
             Form::Record(_, fields) => {
                 words.extend_from_slice(&memory[array(object)][..HEADER + fields.len()]);
                 children = self.object(object).children;
-                words[HEADER..]
-                    .iter_mut()
-                    .zip(fields.iter())
-                    .try_for_each(|(word, field)| self.look_up(memory, *word, field, may_add, budget).map(|own| *word = own))?;
+                words[HEADER..].iter_mut().zip(fields.iter()).try_for_each(|(word, field)| {
+                    self.look_up(memory, *word, field, may_add, budget).map(|own| *word = own)
+                })?;
             }
             _ if may_add => return Ok(self.intern_value(memory, object)),
             _ => return Ok(self.interned_values.get(memory.value(array(object))).copied().unwrap_or(0)),
