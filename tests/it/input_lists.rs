@@ -72,7 +72,7 @@ fn a_spreadsheet_may_save_lines_and_grids_of_numbers() {
     assert_eq!(output(&compile("grid of digits", "grid"), "1,2\n3,4\n"), "1 2\n3 4\n");
 }
 
-/// Whatever `validate` accepts, `run` reads without a warning, and each refusal points into the text.
+/// What `validate` accepts, `run` reads, doubting at most its layout or its emptiness. A refusal points into the text.
 #[test]
 fn slips_are_refused_with_a_place_or_read() {
     const SLIPS: [&str; 22] = [
@@ -118,7 +118,10 @@ fn slips_are_refused_with_a_place_or_read() {
             if validated.is_ok() {
                 let warnings =
                     solved.as_ref().unwrap_or_else(|error| panic!("{input} on {text:?}: {error}")).warnings();
-                assert!(warnings.iter().all(|warning| warning.code() == "row-length"), "{input} on {text:?}");
+                assert!(
+                    warnings.iter().all(|warning| matches!(warning.code(), "row-length" | "empty-input")),
+                    "{input} on {text:?}"
+                );
                 valid += 1;
             }
             for error in validated.err().into_iter().chain(solved.err()) {

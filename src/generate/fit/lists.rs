@@ -75,7 +75,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         if set.into_iter().flatten().any(|tile| !allowed.contains(super::saturated(tile))) {
             return Err(failure::setting_refused(name, span, &Numbers::default()));
         }
-        // The pass that ends the cases need not keep to the range, and often ends them by not doing so.
+        // Ranges do not hold in the pass that ends the cases.
         match allowed.is_empty() {
             true => Err(failure::empty_range(name, span)),
             false => Ok(Some(allowed).filter(|_| self.block.ranged)),
