@@ -86,6 +86,8 @@ fn the_time_limit_holds_inside_one_operation_on_vast_values() {
     for used in uses.into_iter().chain(merges.iter().map(String::as_str)) {
         let told = failure(&(vast_lists() + used), &["--timeout", "0.05", "--engine", "reference"]);
         assert!(told.contains("error[time-limit]"), "{used}\n{told}");
+        let told = failure(&(vast_lists() + used), &["--timeout", "0.05", "--engine", "generic"]);
+        assert!(told.contains("error[time-limit]"), "{used}\n{told}");
     }
 }
 
@@ -129,6 +131,39 @@ fn a_limit_points_at_the_loop_that_used_the_time() {
     ] {
         let (labels, help) = blamed(body, Engine::Reference);
         assert!(labels[0].0 == place && help.contains(advice), "{body}\n{labels:?}\n{help}");
+    }
+}
+
+#[test]
+fn a_limit_in_compiled_code_points_at_the_loop_that_used_the_time() {
+    for body in [
+        "answer { let t = 0; for a in 0..3 { for b in N..1_000_000_000_000 { t = a - t + b % 2 } }; print t }",
+        "answer { let n = 0; for _k in N..1_000_000_000_000 { let m = 40; while m > 0 { m -= 1; n += 1 } }; print n }",
+    ] {
+        let (labels, _) = blamed(body, Engine::Generic);
+        assert_eq!(labels[0].0, "N..1_000_000_000_000", "{body}");
+    }
+}
+
+#[test]
+fn a_look_up_in_a_set_keeps_nothing() {
+    let body = "answer { let bad = {[k, k + N] for k in 0..10}; let n = 0\n\
+        for i in 0..900 { for j in 0..900 { if [i, j] in bad { n += 1 } } }; print n }";
+    let ran = Folder::new().with("my.puzzle", spec(body)).run_with(&["run", "my.puzzle", "--max-memory", "40M"], "0");
+    assert_eq!(ran.answer().trim(), "10");
+}
+
+#[test]
+fn simplifying_does_not_double_a_spec_at_each_step() {
+    let lets: String = (1..40).map(|step| format!("let a{step} = a{0} + a{0}\n", step - 1)).collect();
+    let functions: String = (1..14).map(|step| format!("fn f{step}(x) = f{}(x * x + x * x)\n", step - 1)).collect();
+    for body in [
+        format!("answer {{ for i in 0..3 {{ if N > 0 {{ let a0 = [i]\n{lets}print count(a39) }} }}; print 1 }}"),
+        format!("answer {{ for _i in 0..3 {{ if N > 0 {{ let a0 = [1]\n{lets}print count(a39) }} }}; print 1 }}"),
+        format!("fn f0(x) = x + 1\n{functions}answer {{ for _i in 0..1 {{ print f13(N) }} }}"),
+    ] {
+        let ran = Folder::new().with("my.puzzle", spec(&body)).run_with(&["run", "my.puzzle", "--max-memory", "200M"], "0");
+        assert_eq!(ran.stdout, "1\n", "{body}\n{}", ran.stderr);
     }
 }
 

@@ -93,7 +93,7 @@ fn starts_share_a_result_only_if_each_reaches_the_other() {
         )
     };
     let each = "[size(c, rock) for c in cells() if open(c)]";
-    check_answer(&rules("go d", each), "...#..", "[3, 3, 3, 2, 2]");
+    check("components", true, &rules("go d", each), "...#..", "[3, 3, 3, 2, 2]");
     // A rock can be left only to the right.
     check_answer(&rules("require here is not rock or d == right; go d", each), "...x...", "[7, 7, 7, 4, 4, 4, 4]");
     check_answer(&rules("require d == right; go d", each), ".....", "[5, 4, 3, 2, 1]");
@@ -434,4 +434,22 @@ fn a_seek_from_several_starts_finds_the_nearest_ends_of_all() {
         move step(d in orthogonal) { go d }
         answer { if seek here is coin ties by -here.col { print here.col } }";
     check_answer(rules, "*S..S*", "5");
+}
+
+#[test]
+fn depth_first() {
+    let rules = |step: &str, query: &str| {
+        format!("state {{ here = top_left; n = 0 }}\nmove step(d in orthogonal) {{ {step} }}\nanswer {query}")
+    };
+    let (ring, longest) = (".....\n.#.#.\n.....", "max cost distinct here until here == top_right");
+    check("depth-first", true, &rules("go d", longest), ring, "8");
+    check("depth-first", true, &rules("go d", "count paths distinct here until here == top_right"), ring, "4");
+    check("depth-first", true, &rules("go d", &format!("{longest} within 7")), ring, "4");
+    // Several states have one key, so no corridor may be contracted.
+    check("depth-first", true, &rules("go d; n = (n + 1) % 3", longest), ring, "8");
+    // Without `distinct` the states never end, or meet an error.
+    check("depth-first", false, &rules("go d; n += 1", longest), ring, "8");
+    check("depth-first", false, &rules("go d; n += 1; cost 1 + 0 / (n - 30)", longest), ring, "8");
+    // A least cost needs no search of its own.
+    check("depth-first", false, &rules("go d", "min cost distinct here until here == top_right"), ring, "4");
 }
