@@ -162,7 +162,8 @@ fn simplifying_does_not_double_a_spec_at_each_step() {
         format!("answer {{ for _i in 0..3 {{ if N > 0 {{ let a0 = [1]\n{lets}print count(a39) }} }}; print 1 }}"),
         format!("fn f0(x) = x + 1\n{functions}answer {{ for _i in 0..1 {{ print f13(N) }} }}"),
     ] {
-        let ran = Folder::new().with("my.puzzle", spec(&body)).run_with(&["run", "my.puzzle", "--max-memory", "200M"], "0");
+        let ran =
+            Folder::new().with("my.puzzle", spec(&body)).run_with(&["run", "my.puzzle", "--max-memory", "200M"], "0");
         assert_eq!(ran.stdout, "1\n", "{body}\n{}", ran.stderr);
     }
 }

@@ -136,6 +136,9 @@ fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut
     let (found, is_known) = (cg.code.variable(entry), own.memo.is_known(cg, entry));
     let is_new = cg.code.not(is_known);
     flow::when(cg, is_new, |cg| {
+        // A run that faulted may have left calls there.
+        let empty = cg.code.constant(0);
+        cg.code.store_word(own.stack, 0, empty);
         push(cg, &own, &first, entry)?;
         flow::repeat(cg, Loop::default(), &mut |cg, done| {
             let top = cg.code.load_word(own.stack, 0, Interval::of_bits(40));
@@ -185,7 +188,8 @@ pub(super) fn recurse(cg: &mut Codegen, args: &[Expr]) -> Flow<Term> {
     wanted.iter_mut().zip(&forms).for_each(|(wanted, form)| *wanted = wanted.join(form, &geometry));
     cg.flow.effects += 1;
     let next = own.next.expect("a call is in a turn");
-    let Some(result) = &own.result else { return flow::jump(cg, next) };
+    // Either this code will be taken back, or no call ever has a value.
+    let Some(result) = &own.result else { return flow::exit(cg, Status::Fault) };
     if !own.parameters.iter().zip(&forms).all(|(held, form)| held.covers(form, &geometry)) {
         // This code will be taken back, and only goes on to find the other calls.
         let words: Vec<Reg> = result.ranges(&geometry).into_iter().map(|range| cg.code.fresh(range)).collect();

@@ -99,6 +99,7 @@ enum Name {
 }
 
 type Env = Vec<(Name, Term)>;
+type Carried = Vec<(usize, Name, Form)>;
 
 /// What lasts from one attempt at a kernel to the next, and then serves the kernel as it runs.
 pub(super) struct Context {
@@ -115,7 +116,7 @@ pub(super) struct Context {
     /// The forms that each loop has been found to carry, by its span and the length of its environment, and then by the
     /// index there. An outer loop is written again whenever its own forms widen, and without these the inner ones would
     /// start over each time. The length keeps apart the loops that one piece of source nests.
-    carried: FxHashMap<(Span, usize), Vec<(usize, Name, Form)>>,
+    carried: FxHashMap<(Span, usize), Carried>,
 }
 
 impl Context {

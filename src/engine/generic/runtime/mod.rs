@@ -7,6 +7,7 @@ mod host;
 mod keys;
 mod lists;
 pub(super) mod memo;
+mod objects;
 mod regions;
 mod repeats;
 mod sets;
