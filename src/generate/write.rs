@@ -1,5 +1,5 @@
-//! Writes a draft as a judge would: a line for each `read`, each row, and each item of a list that is more than a number,
-//! a tile or a choice.
+//! Writes a draft as a judge would: a line for each `read`, each row, and each item of a list that is more than a
+//! number, a tile or a choice.
 
 use std::fmt::Write;
 
@@ -191,10 +191,12 @@ mod tests {
         for input in [
             r#"read K in 0..=5, xs = K of int in -9..=9, ts = K of tile in '0'..='9', n, ps = K of cell from 1"#,
             r#"read a = line of int, b = line of word, m = many of line of 2 of int apart "-""#,
-            r#"read m = many of many of int in -5..=5 apart "," apart ";", "end", ws = many of word in '+'..='/' apart ",""#,
+            r#"read m = many of many of int in -5..=5 apart "," apart ";", "end"
+               read ws = many of word in '+'..='/' apart ",""#,
             r#"read rs = many of (a as "x" | "xx" | ".", b as "x" | "." | "..", w as word, ",", n) apart "/""#,
             r#"read ways = many of "x" | "y" | "xy", rs = line of (n in 0..=2, g = grid n by 2 of numbers)"#,
-            r#"read gs = 2 of grid, hs = 2 of (n in 1..=3, g = grid n by n by 2 of digits), ks = many of grid of numbers"#,
+            r#"read gs = 2 of grid, hs = 2 of (n in 1..=3, g = grid n by n by 2 of digits)
+               read ks = many of grid of numbers"#,
             r#"read gs = many of (name as word, g = grid of digits) apart "---""#,
         ] {
             let spec = Spec::compile(&format!("puzzle \"Test\"\ninput {{ {input} }}\nanswer 0\n")).unwrap();

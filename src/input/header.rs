@@ -103,7 +103,7 @@ fn absent(model: &Model, cursor: Cursor, row: &str, items: &[ReadItem]) -> Diagn
         .with_help(format!("put {names} on a line above this one{otherwise}"))
 }
 
-/// How many numbers have been read after each `read` before the first grid. `None` once a plain list makes it any number.
+/// How many numbers have been read after each `read` before the first grid. `None` from a plain list on.
 fn header_lengths(model: &Model) -> impl Iterator<Item = Option<usize>> {
     let length = |item: &ReadItem| match item.value() {
         Some((_, ReadForm::Cell(_))) => Some(2),

@@ -170,7 +170,8 @@ fn sizes_and_expects_may_use_the_whole_language() {
         ("read xs = line of int in 0..=99; expect count(xs) > 2 and rises(xs), \"rising\"", FUNCTIONS),
         ("read N in 2..=6, xs = fib(N) of int in 0..=9; expect deep(xs, 0) % 3 == 1, \"a sum\"", FUNCTIONS),
         (
-            "read ps = many of (a in 0..=9, b in 0..=9); expect all(x < y for (x, y) in [(p.a, p.b) for p in ps]), \"less\"",
+            "read ps = many of (a in 0..=9, b in 0..=9)
+             expect all(x < y for (x, y) in [(p.a, p.b) for p in ps]), \"less\"",
             "",
         ),
         ("read sizes = 2 of int in 1..=9; grid sizes[0] by sizes[1]; expect grid == mirror(grid), \"even\"", WALLS),
