@@ -17,6 +17,7 @@ use crate::value::Value;
 
 impl<'a> Checker<'a> {
     /// A call looks for a function alone, so a variable named `count` leaves `count(xs)` working.
+    #[inline(never)]
     pub(super) fn call(&mut self, name: &'a Name, args: &'a [ast::Expr], purpose: Purpose, span: Span) -> Typed {
         let own = self.lookup_outer(&name.text);
         if let Some(entry) = own.filter(|&entry| self.names.entries[entry].kind == Kind::Function) {
@@ -57,6 +58,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn builtin_call(&mut self, builtin: &Builtin, args: &'a [ast::Expr], span: Span) -> Typed {
         let user = &format!("`{}`", builtin.name);
         if let Some(call) = builtin.operation.and_then(|operation| self.plain_call(operation, args, user, span)) {

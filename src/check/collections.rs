@@ -13,6 +13,7 @@ use crate::syntax::ast;
 use crate::value::Value;
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn slice(
         &mut self,
         base: &'a ast::Expr,

@@ -33,6 +33,8 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A frame of this function is on the stack for each level of an expression. The rules that it calls are never
+    /// inlined, which keeps that frame small enough for the deepest spec to fit on a thread's default stack.
     fn dispatch(&mut self, expr: &'a ast::Expr, purpose: Purpose) -> Typed {
         use ast::ExprKind::*;
         let span = expr.span;
@@ -73,6 +75,7 @@ impl<'a> Checker<'a> {
         self.expr_for(expr, Purpose::Printed).lower()
     }
 
+    #[inline(never)]
     fn text_literal(&mut self, parts: &'a [TextPart], span: Span) -> Typed {
         let mut part = |part: &'a TextPart| match part {
             TextPart::Literal(text) => plain_text(text, span).lower(),
@@ -85,6 +88,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn literal(&mut self, items: &'a [ast::Expr], shape: Fold, span: Span) -> Typed {
         let (items, item) = match items {
             [] => (Vec::new(), self.holes.at(self.instance(), span)),
@@ -131,6 +135,7 @@ impl<'a> Checker<'a> {
         part.depth() >= MAX_TYPE_DEPTH
     }
 
+    #[inline(never)]
     pub(super) fn comprehension(&mut self, generator: &'a ast::Generator, shape: Fold, span: Span) -> Typed {
         let (clauses, element) = self.generator(generator, span);
         let ty = self.collection(shape, element.ty.clone(), element.span);
@@ -167,6 +172,7 @@ impl<'a> Checker<'a> {
             .unwrap_or_else(|| Typed::unknown(element.span))
     }
 
+    #[inline(never)]
     fn choice(&mut self, condition: &'a ast::Expr, sides: [&'a ast::Expr; 2], purpose: Purpose, span: Span) -> Typed {
         let condition = Box::new(self.condition(condition, "`if`"));
         let (then, otherwise) = (self.expr_for(sides[0], purpose), self.expr_for(sides[1], purpose));
@@ -175,6 +181,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `A else B`
+    #[inline(never)]
     fn fallback(&mut self, left: &'a ast::Expr, right: &'a ast::Expr, purpose: Purpose, span: Span) -> Typed {
         let purpose = if purpose == Purpose::Printed { purpose } else { Purpose::Value };
         let (mut left, right) = (self.expr_for(left, purpose), self.expr_for(right, purpose));

@@ -44,6 +44,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports the call of a procedure where a value is needed. The first such call speaks for all.
+    #[inline(never)]
     fn refuse_procedure(&mut self, procedure: Function<'a>, span: Span) {
         let (name, Body::Block(block)) = (self.names.entries[procedure.entry].name, procedure.body) else { return };
         // A statement that could not be parsed may have been the `return`.
@@ -169,6 +170,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The call, at `span`, of the function whose copy is at the place `first` among the calls.
+    #[inline(never)]
     fn recurse(&mut self, first: usize, args: Vec<Typed>, span: Span) -> Typed {
         let cycle = &self.calls[first..];
         if cycle.iter().any(|call| self.names.entries[call.callee].kind == Kind::Let) {

@@ -143,6 +143,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A name used as a value.
+    #[inline(never)]
     pub(super) fn name(&mut self, name: &'a Name, span: Span) -> Typed {
         let Some(id) = self.lookup(&name.text) else { return self.builtin_value(name, span) };
         self.use_entry(id, name.span);

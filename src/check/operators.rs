@@ -10,6 +10,7 @@ use crate::syntax::ast::{self, BinaryOp};
 use crate::value::Value;
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn binary(
         &mut self,
         op: BinaryOp,
@@ -55,6 +56,7 @@ impl<'a> Checker<'a> {
         Typed::unknown(span)
     }
 
+    #[inline(never)]
     pub(super) fn negate(&mut self, operand: &'a ast::Expr, span: Span) -> Typed {
         let value = self.expr(operand);
         let constant = |value| Typed::new(ExprKind::Const(value), Ty::Int, span);

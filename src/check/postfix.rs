@@ -11,6 +11,7 @@ use crate::model::{Binary, Expr, ExprKind, Type, Unary};
 use crate::syntax::ast::{self, Name};
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn indexed(&mut self, base: &'a ast::Expr, index: &'a ast::Expr, span: Span) -> Typed {
         if let ast::ExprKind::Name(name) = &base.kind
             && self.is_builtin(name, "grid")
@@ -63,6 +64,7 @@ impl<'a> Checker<'a> {
         Typed { kind: ExprKind::Binary(op, base.boxed(), Box::new(index)), ty, span, origin }
     }
 
+    #[inline(never)]
     pub(super) fn property(&mut self, base: &'a ast::Expr, name: &'a Name, span: Span) -> Typed {
         if let ast::ExprKind::Name(owner) = &base.kind
             && self.lookup(&owner.text).is_none()

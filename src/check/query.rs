@@ -23,6 +23,7 @@ pub(super) struct Searcher {
 }
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn query(&mut self, query: &'a ast::Query, span: Span) -> Typed {
         let head = query.head;
         if !matches!(self.context, Context::Expect | Context::Let | Context::Script | Context::Uncalled) {
@@ -145,6 +146,7 @@ impl<'a> Checker<'a> {
         Play { moves: clauses.moves, until: clauses.until, within: clauses.within }
     }
 
+    #[inline(never)]
     pub(super) fn trail(&mut self, value: &'a ast::Expr, span: Span) -> Typed {
         if !matches!(self.context, Context::Script | Context::Uncalled) {
             self.report_with_call(

@@ -14,12 +14,14 @@ use crate::syntax::ast::{self, Binder, Name};
 pub(super) type Bound = Vec<(LocalId, Expr)>;
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn tuple(&mut self, items: &'a [ast::Expr], span: Span) -> Typed {
         let items: Vec<Typed> = items.iter().map(|item| self.expr(item)).collect();
         let ty = self.tuple_type(items.iter().map(|item| item.ty.clone()).collect());
         self.bounded(items, ty, span)
     }
 
+    #[inline(never)]
     pub(super) fn record(&mut self, fields: &'a [(Name, ast::Expr)], span: Span) -> Typed {
         let values: Vec<Typed> = fields.iter().map(|(_, value)| self.expr(value)).collect();
         let entries = fields.iter().zip(&values);

@@ -50,6 +50,8 @@ const SYNONYMS: &[(&[&str], &str)] = &[
     (&["++"], "+= 1"),
 ];
 
+const OWN_FOR: &str = "each list of a generator has its own `for`";
+
 /// Tokens, the ones that were probably meant, and why. Those for one context come first.
 const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (Some(Context::Symbols), &["="], "", "nothing stands between a symbol's name and its tiles"),
@@ -66,7 +68,7 @@ const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (None, &["=>"], "=", "a function's value follows `=`"),
     (None, &["=>"], ">=", "`=>` is written `>=` here"),
     (None, &["mod"], "%", "a remainder is written `%`; `mod` is a clause of `count paths`"),
-    (None, &[","], "for", "each list of a generator has its own `for`"),
+    (None, &[","], "for", OWN_FOR),
     (None, &["to"], "..=", "a range is written with `..=`"),
     (None, &["x"], "by", "a grid's sizes are joined by `by`"),
     (None, &["-", "-"], "-= 1", "`--` is written `-= 1` here"),
@@ -231,6 +233,13 @@ fn rewritable(site: &Site) -> Option<Repair> {
             let inner = source(Span::new(span.start + 1, span.end - 1)).to_owned();
             let blame = site.tokens[site.statement.start + 1].span;
             rewrite(&format!("the header of `{}` has no parentheses", first.text), blame, span, inner)
+        }
+        // In a call, the name after the comma could have started another argument.
+        "in" if site.at >= 2 && site.tokens[site.at - 2].text == "," => {
+            let comma = site.tokens[site.at - 2].span;
+            let (error, text) =
+                (foreign(OWN_FOR, comma).with_help("write `for`"), token::spaced(site.text, comma, "for"));
+            site.accepts(comma, &text).then(|| Repair::guess(error, comma, &text))
         }
         ":" if site.open_bracket().is_some_and(|open| site.tokens[open].text == "[") => {
             let error = foreign("a slice is written with `..`", found.span).with_help("write `..`");

@@ -38,7 +38,7 @@ spec_snapshots! {
     cells_from_two: "cell-origin" => puzzle("input { read p as cell from 2 }\nanswer p");
     blank_ignore: "blank-text" => puzzle("input { ignore \"\" }\nanswer 1");
     one_range_size: "grid-form" => maze("H by W", "H by 1..=50");
-    numbers_without_a_size: "grid-form" => puzzle("input { grid of numbers }\nanswer rows");
+    filled_without_a_size: "grid-form" => puzzle("input { grid filled 0 }\nanswer rows");
     ragged_with_a_size: "grid-form" => maze("H by W", "H by W ragged");
     spent_as_an_opening_time: "misplaced-spent" => step("require spent >= 3");
     waiting_under_a_count: "wait-in-query" => maze("}\nanswer min cost", "  wait until 3\n}\nanswer count paths");
