@@ -228,7 +228,11 @@ fn rewritable(site: &Site) -> Option<Repair> {
             let text = format!("{target} = {target} & {value}");
             rewrite("there is no `&=`", found.span, site.span(), text)
         }
-        "in" if first.is(&["for", "each"]) && site.open_bracket() == Some(site.statement.start + 1) => {
+        // `each (…)` reads as a call, and so fails only at its block.
+        "in" | "{"
+            if first.is(&["for", "each"])
+                && matches!(site.pairs[site.statement.start + 1], Pairing::Paired(close) if close + 1 >= site.at) =>
+        {
             let span = group(site.statement.start + 1)?;
             let inner = source(Span::new(span.start + 1, span.end - 1)).to_owned();
             let blame = site.tokens[site.statement.start + 1].span;
