@@ -203,8 +203,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// When the similar name that is declared is never used, and the unknown one is `here` or is written more often, be it in
-/// comments, the slip is in the declaration. That becomes the place of the error and of its fix.
+/// When the similar name that is declared is never used, and the unknown one is `here` or is written more often, be it
+/// in comments, the slip is in the declaration. That becomes the place of the error and of its fix.
 pub(super) fn blame_declaration(diagnostic: &mut Diagnostic, text: &str, index: &Index) {
     let details = &mut diagnostic.0;
     let (Some(fix), Some(place)) = (&details.fix, details.labels.iter().position(|label| label.text == SIMILAR)) else {

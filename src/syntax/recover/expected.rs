@@ -46,7 +46,8 @@ fn explain(site: &Site) -> Repair {
             error.with_help("`{` after `answer` opens a script; to answer with a set, write `answer ({…})`")
         }
         (None, None) if site.context == Context::Block && site.at <= site.statement.start + 1 => error.with_help(
-            "a statement is an assignment or a call, or starts with a keyword such as `let`, `if`, `go`, `print` or `read`",
+            "a statement is an assignment or a call, or starts with a keyword such as `let`, `if`, `go`, \
+             `print` or `read`",
         ),
         (None, None) => error,
     })

@@ -194,7 +194,8 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
         "=" if first.text == "for" => ("a `for` runs over a list, a set or a range", "write `for i in 0..n { … }`"),
         "path" | "paths" if after_value && previous.kind == Kind::Word && words::misspelt(site).is_none() => (
             "there is no such query",
-            "the queries are `min cost`, `min peak`, `max cost`, `any path`, `count paths`, `count best paths` and `reachable E`",
+            "the queries are `min cost`, `min peak`, `max cost`, `any path`, `count paths`, `count best paths` \
+             and `reachable E`",
         ),
         "," if in_index => ("an index is one value", "for a row and a column, write `grid[cell(r, c)]`"),
         _ if found.kind == Kind::Number && found.text.contains(|c: char| !c.is_ascii_digit() && c != '_') => {
