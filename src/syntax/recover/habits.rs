@@ -50,6 +50,8 @@ const SYNONYMS: &[(&[&str], &str)] = &[
     (&["++"], "+= 1"),
 ];
 
+const OWN_FOR: &str = "each list of a generator has its own `for`";
+
 /// Tokens, the ones that were probably meant, and why. Those for one context come first.
 const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (Some(Context::Symbols), &["="], "", "nothing stands between a symbol's name and its tiles"),
@@ -66,7 +68,7 @@ const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (None, &["=>"], "=", "a function's value follows `=`"),
     (None, &["=>"], ">=", "`=>` is written `>=` here"),
     (None, &["mod"], "%", "a remainder is written `%`; `mod` is a clause of `count paths`"),
-    (None, &[","], "for", "each list of a generator has its own `for`"),
+    (None, &[","], "for", OWN_FOR),
     (None, &["to"], "..=", "a range is written with `..=`"),
     (None, &["x"], "by", "a grid's sizes are joined by `by`"),
     (None, &["-", "-"], "-= 1", "`--` is written `-= 1` here"),
@@ -192,7 +194,8 @@ pub(super) fn shape(site: &Site) -> Option<Repair> {
         "=" if first.text == "for" => ("a `for` runs over a list, a set or a range", "write `for i in 0..n { … }`"),
         "path" | "paths" if after_value && previous.kind == Kind::Word && words::misspelt(site).is_none() => (
             "there is no such query",
-            "the queries are `min cost`, `min peak`, `max cost`, `any path`, `count paths`, `count best paths` and `reachable E`",
+            "the queries are `min cost`, `min peak`, `max cost`, `any path`, `count paths`, `count best paths` \
+             and `reachable E`",
         ),
         "," if in_index => ("an index is one value", "for a row and a column, write `grid[cell(r, c)]`"),
         _ if found.kind == Kind::Number && found.text.contains(|c: char| !c.is_ascii_digit() && c != '_') => {
@@ -226,11 +229,22 @@ fn rewritable(site: &Site) -> Option<Repair> {
             let text = format!("{target} = {target} & {value}");
             rewrite("there is no `&=`", found.span, site.span(), text)
         }
-        "in" if first.is(&["for", "each"]) && site.open_bracket() == Some(site.statement.start + 1) => {
+        // `each (…)` reads as a call, and so fails only at its block.
+        "in" | "{"
+            if first.is(&["for", "each"])
+                && matches!(site.pairs[site.statement.start + 1], Pairing::Paired(close) if close + 1 >= site.at) =>
+        {
             let span = group(site.statement.start + 1)?;
             let inner = source(Span::new(span.start + 1, span.end - 1)).to_owned();
             let blame = site.tokens[site.statement.start + 1].span;
             rewrite(&format!("the header of `{}` has no parentheses", first.text), blame, span, inner)
+        }
+        // In a call, the name after the comma could have started another argument.
+        "in" if site.at >= 2 && site.tokens[site.at - 2].text == "," => {
+            let comma = site.tokens[site.at - 2].span;
+            let (error, text) =
+                (foreign(OWN_FOR, comma).with_help("write `for`"), token::spaced(site.text, comma, "for"));
+            site.accepts(comma, &text).then(|| Repair::guess(error, comma, &text))
         }
         ":" if site.open_bracket().is_some_and(|open| site.tokens[open].text == "[") => {
             let error = foreign("a slice is written with `..`", found.span).with_help("write `..`");
