@@ -203,18 +203,19 @@ impl Memoiser<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, may_memoise: bool) {
-        if may_memoise && is_costly(expr) {
-            if let Some((outermost, generation)) = self.generation(&Usage::of(expr).reads) {
-                let inner = self.loops.split_off(outermost);
-                self.operands(expr);
-                self.loops.extend(inner);
-                *expr = Expr::read(Place::Local(generation), Type::Int, expr.span).with(
-                    Kind::Memo,
-                    [expr.clone()],
-                    expr.ty.clone(),
-                );
-                return;
-            }
+        if may_memoise
+            && is_costly(expr)
+            && let Some((outermost, generation)) = self.generation(&Usage::of(expr).reads)
+        {
+            let inner = self.loops.split_off(outermost);
+            self.operands(expr);
+            self.loops.extend(inner);
+            *expr = Expr::read(Place::Local(generation), Type::Int, expr.span).with(
+                Kind::Memo,
+                [expr.clone()],
+                expr.ty.clone(),
+            );
+            return;
         }
         self.operands(expr);
     }
