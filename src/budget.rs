@@ -120,6 +120,11 @@ impl Budget {
         self.tick(bytes as u64 / 64)
     }
 
+    /// Whether so many more bytes would stay within the limit.
+    pub(crate) fn has_room(&self, bytes: usize) -> bool {
+        bytes < LARGE_ALLOCATION || self.check_memory(bytes).is_ok()
+    }
+
     #[cold]
     fn poll(&self) -> Result<()> {
         self.polled.set(self.work());

@@ -94,7 +94,7 @@ impl Board {
         }
     }
 
-    /// Takes back a write that `note_writes` has not been told of.
+    /// Takes back a write. If `note_writes` has been told of that, it must be told of this too.
     pub(crate) fn restore(&mut self, index: usize, code: i64) {
         self.store.set(index, code);
     }

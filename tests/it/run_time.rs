@@ -38,7 +38,7 @@ fn mishaps_in_expressions() {
     for (name, answer) in [
         ("find_many", "answer find(goal)"),
         ("find_none", "answer find('7')"),
-        ("no_direction", "answer top_left.dir"),
+        ("no_direction", "answer top_right.dir"),
         ("still_ray", "answer [ray(top_left, d) for d in [right, still]]"),
         ("uncovered_write", "answer { for t in ['.', 'x'] { grid[top_left] = t } }"),
     ] {

@@ -165,7 +165,7 @@ impl<'a> Generic<'a> {
                 applied: std::mem::take(&mut reduced.applied),
                 reduced: Some(Plan::reduced(reduced)),
                 // A fault may lie where no path with `distinct` goes.
-                problem: Some(problem).filter(|problem| !source.has_distinct(problem)),
+                problem: Some(problem).filter(|_| source.query.is_none_or(|query| query.distinct.is_none())),
                 literal: None,
             },
             Err(missed) => {

@@ -73,7 +73,7 @@ pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> F
         let (saved, mut parameters, mut result) =
             (flow::save(cg), arguments.iter().map(|own| term::form(cg, own)).collect::<Vec<Form>>(), None::<Form>);
         for attempt in 0.. {
-            let memo = Memo::new(cg, (table, generation), &parameters, result.as_ref());
+            let memo = Memo::new(cg, (table, generation), (&parameters, arguments), result.as_ref());
             let (wanted, mut given) = (parameters.clone(), result.clone());
             let (parameters_now, result_now) = (parameters.clone(), result.clone());
             cg.recursions.push(Recursion {

@@ -2,7 +2,7 @@
 
 use super::each::{self, Item, Sink};
 use super::flow::{self, Label, Test};
-use super::{Codegen, Flow, Term, boxes, cells, collections, constants, expr, host, ints, masks, ops, term};
+use super::{Codegen, Flow, Term, boxes, cells, collections, constants, expr, host, ints, masks, objects, ops, term};
 use crate::engine::generic::ir::{Expr, Kind, Op, Place, Usage};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar, is_atom};
@@ -200,6 +200,13 @@ fn comparable(cg: &mut Codegen, a: Term, b: Term, needs_order: bool) -> Flow<Vec
     let (a, b) = (term::registers(cg, &a, &form)?, term::registers(cg, &b, &form)?);
     match form {
         Form::Scalar(Scalar::Int, _) => note_thresholds(cg, [a[0], b[0]]),
+        Form::Record(_, ref fields) if fields.len() <= 8 && !fields.iter().any(Form::is_object) => {
+            let pair = |(field, index): (&Form, i64)| {
+                let index = cg.code.constant(index);
+                (objects::word_at(cg, a[0], index, field), objects::word_at(cg, b[0], index, field))
+            };
+            return Ok(fields.iter().zip(0..).map(pair).collect());
+        }
         _ if form.is_object() => {
             return Ok(vec![(host::call(cg, Site::Compare(form), &[a[0], b[0]])?, cg.code.constant(1))]);
         }

@@ -1,43 +1,89 @@
-//! The table in which a recursion remembers its values: an array indexed by the arguments if their ranges are small,
-//! and else a hash table. `runtime::memo` has its layout.
+//! The table in which a recursion remembers its values. `runtime::memo` has its layout.
+//!
+//! Its first part is an array, indexed by the arguments. If their ranges are too wide for that, the array covers a
+//! guess at them, and the calls outside the guess go to the second part, which is a hash table.
 
-use super::flow::{self, Loop};
-use super::{Codegen, Flow, Term, host, objects, term};
+use super::flow::{self, Loop, Test};
+use super::{Codegen, Flow, Term, host, ints, objects, term};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar};
 use crate::engine::generic::runtime::memo::{COUNT, ENTRIES, FIRST_MASK, GENERATION, MASK, MULTIPLIER, OWNER};
 use crate::engine::generic::runtime::{Site, Status};
 
-/// An array is used for up to this many entries, and so many more for each index of the board.
-const MAX_DENSE: (u64, u64) = (1 << 16, 16);
+/// The most entries of the array. Its pages are touched only where it is used.
+const MAX_DENSE: u64 = 1 << 23;
 
 #[derive(Clone)]
 pub(super) struct Memo {
     table: Reg,
     generation: Reg,
-    /// Of the arguments' integers.
+    /// Of the arguments' integers; and those that the array covers, if there is one.
     ranges: Vec<Interval>,
-    /// The number of entries, if it is an array.
-    dense: Option<i64>,
-    /// The words of an entry's key, and of all of it.
-    key_words: usize,
+    dense: Option<Vec<Interval>>,
+    /// The words of an entry of the array, and the further ones of a hashed entry.
     stride: i64,
+    key_words: usize,
+    /// The number of integers in the first argument.
+    first_words: usize,
+    /// The index of the first hashed entry.
+    hashed: i64,
     holds_objects: bool,
 }
 
+/// A guess at the values of an integer whose range is open, from those that it has in the outermost call: most
+/// recursions count down to 0, or step a little way from a cell.
+fn guess(range: Interval, first: Interval) -> Interval {
+    let near = first.hull(Interval::one(0));
+    let slack = (near.width() / 4 + 2).min(1 << 20) as i64;
+    let padded = Interval::new(near.low.saturating_sub(slack), near.high.saturating_add(slack));
+    padded.meet(range).filter(|_| range.width() >= MAX_DENSE).unwrap_or(range)
+}
+
 impl Memo {
+    /// `first` are the arguments of the outermost call, which `arguments` cover.
     pub(super) fn new(
         cg: &Codegen,
         (table, generation): (Reg, Reg),
-        arguments: &[Form],
+        (arguments, first): (&[Form], &[Term]),
         result: Option<&Form>,
     ) -> Memo {
-        let ranges: Vec<Interval> = arguments.iter().flat_map(|form| form.ranges(&cg.geometry)).collect();
-        let size = ranges.iter().fold(1u64, |size, range| size.saturating_mul(range.width().saturating_add(1)));
-        let dense = (size <= MAX_DENSE.0 + MAX_DENSE.1 * cg.geometry.slots as u64).then_some(size as i64);
-        let key_words = if dense.is_some() { 0 } else { ranges.iter().filter(|range| range.width() > 0).count() };
-        let stride = (1 + key_words + result.map_or(0, Form::len)) as i64;
-        Memo { table, generation, ranges, dense, key_words, stride, holds_objects: result.is_some_and(Form::is_object) }
+        let (mut ranges, mut guesses) = (Vec::new(), Vec::new());
+        for (form, own) in arguments.iter().zip(first) {
+            let (all, start) = (form.ranges(&cg.geometry), term::form(cg, own).word(&cg.geometry));
+            let start = match (form, start) {
+                (Form::Point { .. }, Form::Cell(overhang)) => cg.geometry.coordinates(overhang).to_vec(),
+                (Form::Point { .. } | Form::Scalar(..), start) if start.len() == all.len() => {
+                    start.ranges(&cg.geometry)
+                }
+                _ => all.clone(),
+            };
+            guesses.extend(all.iter().zip(start).map(|(range, first)| guess(*range, first)));
+            ranges.extend(all);
+        }
+        let (stride, size) = (
+            1 + result.map_or(0, Form::len),
+            guesses.iter().fold(1u64, |size, range| size.saturating_mul(range.width().saturating_add(1))),
+        );
+        let is_dense = size <= MAX_DENSE && cg.evaluator.budget.has_room(32 * stride * size as usize);
+        Memo {
+            table,
+            generation,
+            key_words: ranges.iter().filter(|range| range.width() > 0).count(),
+            first_words: arguments.first().map_or(0, Form::len),
+            ranges,
+            dense: is_dense.then_some(guesses),
+            stride: stride as i64,
+            hashed: ENTRIES as i64 + if is_dense { size as i64 * stride as i64 } else { 0 },
+            holds_objects: result.is_some_and(Form::is_object),
+        }
+    }
+
+    fn may_hash(&self) -> bool {
+        self.dense.as_ref() != Some(&self.ranges)
+    }
+
+    fn hashed_stride(&self) -> i64 {
+        self.stride + self.key_words as i64
     }
 
     /// Forgets the values of any other generation.
@@ -46,11 +92,11 @@ impl Memo {
         let is_stale = cg.code.compute(Alu::NotEqual, last, self.generation);
         cg.flow.effects += 1;
         flow::when(cg, is_stale, |cg| {
-            let size = ENTRIES as i64 + self.stride * self.dense.unwrap_or(FIRST_MASK + 1);
+            let size = self.hashed + self.hashed_stride() * (FIRST_MASK + 1);
             let [size, zero] = [size, 0].map(|int| cg.code.constant(int));
             host::reserve(cg, self.table, size)?;
             cg.code.store_word(self.table, GENERATION, self.generation);
-            if self.dense.is_none() {
+            if self.may_hash() {
                 let mask = cg.code.load_word(self.table, MASK, Interval::of_bits(32));
                 let mask = cg.code.with(Alu::Max, mask, FIRST_MASK);
                 cg.code.store_word(self.table, MASK, mask);
@@ -85,25 +131,42 @@ impl Memo {
         key.iter().zip(&self.ranges).filter(|(_, range)| range.width() > 0).map(|(word, _)| *word).collect()
     }
 
-    fn entry(&self, cg: &mut Codegen, number: Reg) -> Reg {
-        let scaled = cg.code.with(Alu::Mul, number, self.stride);
-        cg.code.with(Alu::Add, scaled, ENTRIES as i64)
+    fn hashed_entry(&self, cg: &mut Codegen, number: Reg) -> Reg {
+        let scaled = cg.code.with(Alu::Mul, number, self.hashed_stride());
+        cg.code.with(Alu::Add, scaled, self.hashed)
     }
 
     /// The index of the call's entry, or of the free one that it would get.
     pub(super) fn find(&self, cg: &mut Codegen, key: &[Reg]) -> Flow<Reg> {
-        let mut number = cg.code.constant(0);
-        if self.dense.is_some() {
-            // The first argument is most often a cell, and neighbours should share cache lines.
-            for (word, range) in key.iter().zip(&self.ranges).rev() {
-                let (scaled, own) = (
-                    cg.code.with(Alu::Mul, number, range.width() as i64 + 1),
-                    cg.code.with(Alu::Sub, *word, range.low),
-                );
-                number = cg.code.compute(Alu::Add, own, scaled);
+        let Some(dense) = &self.dense else { return self.probe(cg, key) };
+        let (mut number, mut is_covered) = (cg.code.constant(0), cg.code.constant(1));
+        // The first argument is most often a cell, whose last integer should vary fastest.
+        for (word, range) in key
+            .iter()
+            .zip(dense)
+            .rev()
+            .take(key.len().saturating_sub(self.first_words))
+            .chain(key.iter().zip(dense).take(self.first_words))
+        {
+            let (scaled, own) =
+                (cg.code.with(Alu::Mul, number, range.width() as i64 + 1), cg.code.with(Alu::Sub, *word, range.low));
+            number = cg.code.compute(Alu::Add, own, scaled);
+            if self.may_hash() {
+                let fits = ints::within(cg, *word, *range);
+                is_covered = cg.code.compute(Alu::And, fits, is_covered);
             }
-            return Ok(self.entry(cg, number));
         }
+        let scaled = cg.code.with(Alu::Mul, number, self.stride);
+        let in_array = cg.code.with(Alu::Add, scaled, ENTRIES as i64);
+        let entry = flow::choose(cg, Test::Flag(is_covered), &mut |cg, is_covered| {
+            let entry = if is_covered { in_array } else { self.probe(cg, key)? };
+            Ok(Term::Scalar(Scalar::Word, entry))
+        })?;
+        term::reg(cg, entry)
+    }
+
+    fn probe(&self, cg: &mut Codegen, key: &[Reg]) -> Flow<Reg> {
+        let mut number = cg.code.constant(0);
         let key = self.varying(key);
         for word in &key {
             let mixed = cg.code.compute(Alu::Xor, number, *word);
@@ -119,12 +182,12 @@ impl Memo {
             let probes = Loop { most_turns: Some(1), carried: vec![(cursor, numbers)], ..Loop::default() };
             flow::repeat(cg, probes, &mut |cg, done| {
                 let number = term::reg(cg, cg.env[cursor].1.clone())?;
-                let entry = self.entry(cg, number);
+                let entry = self.hashed_entry(cg, number);
                 let stamp = self.word(cg, entry, 0, Interval::ANY);
                 let generation = cg.code.with(Alu::Shr, stamp, 1);
                 flow::guard_that(cg, Alu::Equal, generation, self.generation, done)?;
                 let mut differences = cg.code.constant(0);
-                for (word, offset) in key.iter().zip(1..) {
+                for (word, offset) in key.iter().zip(self.stride as usize..) {
                     let held = self.word(cg, entry, offset, Interval::ANY);
                     let difference = cg.code.compute(Alu::Xor, held, *word);
                     differences = cg.code.compute(Alu::Or, difference, differences);
@@ -138,7 +201,7 @@ impl Memo {
             })?;
             term::reg(cg, cg.env[cursor].1.clone())
         })?;
-        Ok(self.entry(cg, number))
+        Ok(self.hashed_entry(cg, number))
     }
 
     pub(super) fn is_known(&self, cg: &mut Codegen, entry: Reg) -> Reg {
@@ -148,7 +211,7 @@ impl Memo {
 
     /// The value in an entry that `is_known`.
     pub(super) fn value(&self, cg: &mut Codegen, entry: Reg, form: &Form) -> Term {
-        let ranges = form.ranges(&cg.geometry).into_iter().zip(1 + self.key_words..);
+        let ranges = form.ranges(&cg.geometry).into_iter().zip(1..);
         let words: Vec<Reg> = ranges.map(|(range, offset)| self.word(cg, entry, offset, range)).collect();
         Term::assemble(form, &mut words.into_iter())
     }
@@ -159,16 +222,26 @@ impl Memo {
         let is_free = cg.code.compute(Alu::NotEqual, stamp, pending);
         flow::exit_unless(cg, is_free, Status::Fault)?;
         self.store(cg, entry, 0, &[pending]);
-        if self.dense.is_some() {
+        if !self.may_hash() {
             return Ok(());
         }
-        self.store(cg, entry, 1, &self.varying(key));
+        let is_in_array = cg.code.with(Alu::Less, entry, self.hashed);
+        let is_hashed = cg.code.not(is_in_array);
+        flow::when(cg, is_hashed, |cg| self.add_key(cg, entry, key))
+    }
+
+    fn add_key(&self, cg: &mut Codegen, entry: Reg, key: &[Reg]) -> Flow<()> {
+        self.store(cg, entry, self.stride as usize, &self.varying(key));
         let [count, mask] = [COUNT, MASK].map(|index| cg.code.load_word(self.table, index, Interval::of_bits(32)));
         let count = cg.code.with(Alu::Add, count, 1);
         cg.code.store_word(self.table, COUNT, count);
         let doubled = cg.code.with(Alu::Shl, count, 1);
         let is_full = cg.code.compute(Alu::Less, mask, doubled);
-        let site = Site::Rehash { key_words: self.key_words, stride: self.stride as usize };
+        let site = Site::Rehash {
+            first: self.hashed as usize,
+            key_words: self.key_words,
+            stride: self.hashed_stride() as usize,
+        };
         flow::when(cg, is_full, |cg| host::call_rarely(cg, site, &[self.table]).map(drop))
     }
 
@@ -181,7 +254,7 @@ impl Memo {
         }
         let (entry, known) = (self.find(cg, key)?, self.stamp(cg, true));
         self.store(cg, entry, 0, &[known]);
-        self.store(cg, entry, 1 + self.key_words, &words);
+        self.store(cg, entry, 1, &words);
         Ok(())
     }
 }

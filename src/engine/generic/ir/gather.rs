@@ -102,6 +102,11 @@ impl Gathering {
         Gathering { item, is_self_contained: true, assignments: Vec::new() }
     }
 
+    /// The number of assignments so far.
+    pub(super) fn len(&self) -> usize {
+        self.assignments.len()
+    }
+
     /// The statements that gather a write. `operands` are the way to a part of `whole`, and then the value.
     pub(super) fn defer(
         &mut self,

@@ -136,11 +136,13 @@ impl Log {
         let log = std::mem::take(&mut memory[WRITES]);
         let (board, seen) = (board_mut(memory), self.seen.max(length));
         self.watches.note(log[length..log[0] as usize].as_chunks().0);
-        for &[index, old, _] in log[seen..log[0] as usize].as_chunks::<WRITE>().0.iter().rev() {
+        for &[index, old, _] in log[length..log[0] as usize].as_chunks::<WRITE>().0.iter().rev() {
             board.restore(index as usize, old);
         }
-        for &[index, old, _] in log[length..seen].as_chunks::<WRITE>().0.iter().rev() {
-            board.set(index as usize, Tile::new(board.kind(), old));
+        if seen > length {
+            let told = log[length..seen].as_chunks::<WRITE>().0;
+            let keeps_census = told.len() <= board.shape().cells() / 32 + 4;
+            board.note_writes(told.iter().rev().map(|&[_, old, new]| (new, old)), keeps_census);
         }
         memory[WRITES] = log;
         (memory.words_mut(WRITES)[0], self.seen) = (length as i64, self.seen.min(length));

@@ -10,6 +10,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
+use std::slice::from_ref;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -76,6 +77,11 @@ fn grow(memory: &mut Memory, array: Array, size: usize, budget: &Budget) -> Resu
     let held = memory[array].len();
     let size = size.max(held + if held < 1 << 16 { held } else { held / 4 }).max(8);
     budget.reserve(8 * (size - held))?;
+    if size > 64 * held.max(1 << 10) {
+        // Fresh zeros cost nothing until their pages are touched.
+        let old = std::mem::replace(&mut memory[array], vec![0; size]);
+        memory[array][..held].copy_from_slice(&old);
+    }
     memory[array].resize(size, 0);
     Ok(())
 }
@@ -261,10 +267,12 @@ impl Heap {
         if a == b || !form.is_object() {
             return Ok(a.cmp(&b));
         }
-        let in_turn = |a: &[i64], b: &[i64], form_at: &dyn Fn(usize) -> Option<Form>| {
+        // The last form stands for all further items.
+        let in_turn = |a: &[i64], b: &[i64], forms: &[Form]| {
             budget.tick(1 + a.len().min(b.len()) as u64 / 8)?;
             for (index, (a, b)) in a.iter().zip(b).enumerate().filter(|(_, (a, b))| a != b) {
-                match self.compare(memory, *a, *b, &form_at(index).expect("there are items"), budget)? {
+                let form = &forms[index.min(forms.len() - 1)];
+                match if form.is_object() { self.compare(memory, *a, *b, form, budget)? } else { a.cmp(b) } {
                     Ordering::Equal => {}
                     order => return Ok(order),
                 }
@@ -272,13 +280,11 @@ impl Heap {
             Ok(a.len().cmp(&b.len()))
         };
         match form {
-            Form::List(item) => in_turn(items(memory, a), items(memory, b), &|_| item.as_deref().cloned()),
-            Form::Record(_, fields) => {
-                in_turn(items(memory, a), items(memory, b), &|index| Some(fields[index].clone()))
-            }
+            Form::List(item) => in_turn(items(memory, a), items(memory, b), item.as_deref().map_or(&[], from_ref)),
+            Form::Record(_, fields) => in_turn(items(memory, a), items(memory, b), fields),
             Form::Set(item) => {
                 let [a, b] = [a, b].map(|set| self.ordered(memory, set, item.as_deref(), budget));
-                in_turn(&a?, &b?, &|_| item.as_deref().cloned())
+                in_turn(&a?, &b?, item.as_deref().map_or(&[], from_ref))
             }
             _ => Ok(memory.value(array(a)).cmp(memory.value(array(b)))),
         }

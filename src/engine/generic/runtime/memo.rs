@@ -1,13 +1,13 @@
 //! The layout of the table in which a recursion remembers its values.
 //!
-//! An entry is a stamp, the key if the table is hashed, and the value. The stamp is twice the generation while the call
+//! An entry is a stamp, the value, and the key if it is hashed. The stamp is twice the generation while the call
 //! is under way, and one more once its value is known. An entry of any other generation is free, so forgetting all the
 //! values costs nothing.
 
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The words before the entries. `MASK` is one less than their number, and `OWNER` is the list that keeps those values
+/// The words before the entries. `MASK` is one less than the number of hashed ones, and `OWNER` is the list that keeps those values
 /// alive that are objects.
 pub(crate) const GENERATION: usize = 0;
 pub(crate) const COUNT: usize = 1;
@@ -18,25 +18,25 @@ pub(crate) const FIRST_MASK: i64 = 15;
 /// Each word of a key is mixed into the hash by this, and the upper half of the hash is used.
 pub(crate) const MULTIPLIER: i64 = 0x9E37_79B9_7F4A_7C15u64 as i64;
 
-/// Doubles a hashed table.
-pub(super) fn rehash(table: &mut Vec<i64>, key_words: usize, stride: usize, budget: &Budget) -> Result<()> {
+/// Doubles the hashed entries, which begin at `first`.
+pub(super) fn rehash(table: &mut Vec<i64>, [first, key_words, stride]: [usize; 3], budget: &Budget) -> Result<()> {
     let (count, generation) = (table[MASK] as usize + 1, table[GENERATION]);
     if count >= 1 << 31 {
         return Err(Diagnostic::limit("memory-limit", "a function has more than a billion values to remember"));
     }
     budget.reserve(16 * count * stride)?;
     budget.tick(count as u64)?;
-    let (mut larger, mask) = (vec![0; ENTRIES + 2 * count * stride], 2 * count - 1);
-    larger[..ENTRIES].copy_from_slice(&table[..ENTRIES]);
-    larger[MASK] = mask as i64;
-    for entry in table[ENTRIES..].chunks_exact(stride).take(count).filter(|entry| entry[0] >> 1 == generation) {
-        let hash = entry[1..=key_words].iter().fold(0, |hash: i64, word| (hash ^ word).wrapping_mul(MULTIPLIER));
+    let (old, mask) = (table.split_off(first), 2 * count - 1);
+    table.reserve_exact(2 * count * stride);
+    table.resize(first + 2 * count * stride, 0);
+    table[MASK] = mask as i64;
+    for entry in old.chunks_exact(stride).take(count).filter(|entry| entry[0] >> 1 == generation) {
+        let hash = entry[stride - key_words..].iter().fold(0, |hash: i64, word| (hash ^ word).wrapping_mul(MULTIPLIER));
         let mut number = (hash as u64 >> 32) as usize & mask;
-        while larger[ENTRIES + number * stride] != 0 {
+        while table[first + number * stride] != 0 {
             number = (number + 1) & mask;
         }
-        larger[ENTRIES + number * stride..][..stride].copy_from_slice(entry);
+        table[first + number * stride..][..stride].copy_from_slice(entry);
     }
-    *table = larger;
     Ok(())
 }

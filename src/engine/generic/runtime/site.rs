@@ -78,8 +78,9 @@ pub(crate) enum Site {
         links: Vec<Point>,
         slot: Slot,
     },
-    /// Doubles the hashed table `a` of a recursion.
+    /// Doubles the hashed part, from the index `first` on, of the table `a` of a recursion.
     Rehash {
+        first: usize,
         key_words: usize,
         stride: usize,
     },

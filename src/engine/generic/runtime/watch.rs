@@ -1,6 +1,6 @@
 //! Tells a repeated `each` which cells it must look at again. `codegen::incremental` has the argument.
 
-use crate::value::{Board, Ones, Point, TileSet};
+use crate::value::{Board, Code, Ones, Point, TileSet, with_store};
 
 /// What the host knows of one `each`.
 #[derive(Clone, Debug)]
@@ -25,12 +25,29 @@ pub(super) struct Watches {
 struct Watch {
     site: usize,
     offsets: Vec<i64>,
+    /// The codes of its items.
+    ranges: Vec<(i64, i64)>,
     is_own_cell: bool,
     /// As at the last pass.
     inputs: Vec<i64>,
     /// The cells written since the last pass, unless `is_lost`: there was none, or they were too many to be worth it.
     written: Vec<i64>,
     is_lost: bool,
+}
+
+impl Watch {
+    /// Appends each item near a written cell that is not listed yet.
+    fn list_items<C: Code>(&self, codes: &[C], is_listed: &mut [bool], out: &mut Vec<i64>) {
+        let is_item = |code: i64| self.ranges.iter().any(|(first, last)| (*first <= code) & (code <= *last));
+        for written in &self.written {
+            for item in self.offsets.iter().map(|offset| (written - offset) as usize) {
+                if codes.get(item).and_then(|code| code.code()).is_some_and(is_item) && !is_listed[item] {
+                    is_listed[item] = true;
+                    out.push(item as i64);
+                }
+            }
+        }
+    }
 }
 
 impl Watches {
@@ -60,7 +77,8 @@ impl Watches {
         self.is_listed.resize(board.shape().slots(), false);
         let index = self.all.iter().position(|watch| watch.site == site).unwrap_or_else(|| {
             let (offsets, is_own_cell) = (super::regions::offsets(&own.steps, board.shape()), own.is_own_cell);
-            self.all.push(Watch { site, offsets, is_own_cell, inputs: Vec::new(), written: Vec::new(), is_lost: true });
+            let (ranges, inputs, written) = (own.tiles.ranges(board.kind()).collect(), Vec::new(), Vec::new());
+            self.all.push(Watch { site, offsets, ranges, is_own_cell, inputs, written, is_lost: true });
             self.all.len() - 1
         });
         let (watch, first) = (&mut self.all[index], out.len());
@@ -68,16 +86,7 @@ impl Watches {
             out.extend(Ones::new(&board.cell_bits(&own.tiles)).map(|index| index as i64));
             (watch.inputs, watch.is_lost) = (inputs.to_vec(), false);
         } else {
-            for written in &watch.written {
-                for item in watch.offsets.iter().map(|offset| (written - offset) as usize) {
-                    if self.is_listed.get(item) == Some(&false)
-                        && board.at(item).is_some_and(|tile| own.tiles.contains(tile))
-                    {
-                        self.is_listed[item] = true;
-                        out.push(item as i64);
-                    }
-                }
-            }
+            with_store!(board.store(), codes => watch.list_items(codes, &mut self.is_listed, out));
             out[first..].iter().for_each(|item| self.is_listed[*item as usize] = false);
         }
         watch.written.clear();

@@ -90,6 +90,9 @@ pub(super) fn node<'a>(lowering: &mut Lowering<'a>, expr: &'a model::Expr) -> Lo
             return Err(Missed::at(span, "functions that each call both themselves and the other are evaluated"));
         }
         ExprKind::Take(..) => unreachable!("a `take` is the whole of a condition"),
+        ExprKind::Query(_) | ExprKind::Trail(_) if calls_outward(expr) => {
+            return Err(Missed::at(span, "a function that calls itself inside a query is evaluated"));
+        }
         ExprKind::Query(_) | ExprKind::Seek(_) | ExprKind::Trail(_) => search(lowering, expr),
     };
     Ok(Expr::new(kind, args, ty, span))
@@ -165,6 +168,12 @@ fn search<'a>(lowering: &mut Lowering<'a>, search: &'a model::Expr) -> (Kind, Ve
     let gives_variables = gathered.is_some_and(|asked| matches!(asked.kind, ExprKind::Var(_)));
     lowering.searches.push(search);
     (Kind::Search(Rc::new(SearchCall { id: lowering.searches.len() - 1, places, gives_variables })), args)
+}
+
+/// Whether an expression calls a recursive function that is round it.
+fn calls_outward(expr: &model::Expr) -> bool {
+    let is_inside = |id: usize| expr.any(&|part| matches!(&part.kind, ExprKind::Recursive(own, _) if own.copy == id));
+    expr.any(&|part| matches!(part.kind, ExprKind::Recurse(id, _) if !is_inside(id)))
 }
 
 /// One side of an `if` or an `else`. Sides of different types can only be printed, so each becomes its text.

@@ -34,7 +34,9 @@ pub(super) fn stmt<'a>(lowering: &mut Lowering<'a>, stmt: &'a model::Stmt) -> Lo
         StmtKind::While(condition, body) => {
             let mut head = Vec::new();
             let (span, condition) = (condition.span, self::condition(lowering, condition, &mut head)?);
-            let (body, end) = turn(lowering, body, span)?;
+            let is_in_move = lowering.surroundings.motion.is_some();
+            let (body, end) =
+                if is_in_move { watched_turn(lowering, body, span)? } else { turn(lowering, body, span)? };
             let whole = Stmt::new(Action::While, [condition], span).with_blocks([head, body]);
             return Ok(control::labelled(end, vec![whole], span));
         }
@@ -70,7 +72,7 @@ pub(super) fn stmt<'a>(lowering: &mut Lowering<'a>, stmt: &'a model::Stmt) -> Lo
         }
         StmtKind::Settle(outer, body) => {
             let span = Span::new(span.start, span.start + "settle".len());
-            let ((pass, end), outer) = (turn(lowering, body, span)?, outer.iter().copied().map(Place::Local));
+            let ((pass, end), outer) = (watched_turn(lowering, body, span)?, outer.iter().copied().map(Place::Local));
             let earlier = earlier(lowering, &pass, &outer.collect::<Vec<Place>>(), span)?;
             return Ok(control::labelled(end, vec![control::settle(&earlier, pass, end)], span));
         }
@@ -135,6 +137,17 @@ fn turn<'a>(lowering: &mut Lowering<'a>, body: &'a [model::Stmt], span: Span) ->
     let body = lowering.block(body)?;
     lowering.surroundings.loops.pop();
     Ok((control::labelled(next, body, span), end))
+}
+
+/// `turn`, for a loop that must not come back to a state. The growing lists of an `each` round it would hide that.
+fn watched_turn<'a>(lowering: &mut Lowering<'a>, body: &'a [model::Stmt], span: Span) -> Lowered<(Vec<Stmt>, Label)> {
+    let gathered = |lowering: &Lowering<'_>| lowering.surroundings.gatherings.iter().map(Gathering::len).sum::<usize>();
+    let (before, lowered) = (gathered(lowering), turn(lowering, body, span)?);
+    if gathered(lowering) > before {
+        Err(Missed::at(span, "this loop writes for an `each` round it"))
+    } else {
+        Ok(lowered)
+    }
 }
 
 /// The block of a procedure or a function, whose value goes into `result`.
