@@ -101,7 +101,7 @@ impl Page<'_> {
         }
         let mut write = None;
         let mut look = |node: Node<'_>| match node {
-            Node::Stmt(stmt) if matches!(stmt.kind, StmtKind::Write(..)) => write = write.or(Some(stmt.span)),
+            Node::Stmt(stmt) if stmt.target() == Some(None) => write = write.or(Some(stmt.span)),
             _ => {}
         };
         self.model

@@ -20,6 +20,8 @@ const MANY_ITEMS: usize = 2000;
 const MUCH_WORK: u64 = 4000;
 /// So may it after this much work in all its earlier runs.
 const HOT_WORK: u64 = 2000;
+/// Handing a list, a set or a record to compiled code takes about this much work.
+const CONVERSION_WORK: u64 = 6;
 
 /// What a `for` runs over. Ranges, boxes, subsets and orderings are never listed.
 pub(super) enum Sequence {
@@ -164,9 +166,9 @@ impl Evaluator<'_> {
         let (most, began, mut taken, mut is_offered) = (sequence.most(), self.budget.work(), 0, false);
         let early = self.looping(Loop::For, items.span, |this| {
             sequence.until(|first| {
-                if !is_offered
-                    && (is_hot || most > MANY_ITEMS || (4 * taken <= most && this.budget.work() - began > MUCH_WORK))
-                {
+                let conversion = if first.is_scalar() { 0 } else { CONVERSION_WORK };
+                let is_much = 4 * taken <= most && this.budget.work() - began > MUCH_WORK + conversion * taken as u64;
+                if !is_offered && (is_hot || is_much || (most > MANY_ITEMS && conversion == 0)) {
                     is_offered = true;
                     if let Some(value) = this
                         .offer_generator(expr, whole)

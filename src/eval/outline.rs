@@ -55,7 +55,7 @@ impl<'a> Outline<'a> {
             Node::Stmt(stmt) => {
                 outline.travels |= matches!(stmt.kind, StmtKind::Play(_));
                 outline.changes_state |= matches!(stmt.target(), Some(None | Some(Place::Var(_))));
-                outline.loops.extend(is_loop(stmt).then_some((ptr::from_ref(stmt), stmt)));
+                outline.loops.extend((is_loop(stmt) && !chooses_boards(stmt)).then_some((ptr::from_ref(stmt), stmt)));
             }
         });
         let mut visit =
@@ -137,6 +137,13 @@ pub(super) fn walk_block<'a>(block: &'a [Stmt], visit: &mut impl FnMut(Node<'a>)
 pub(super) fn is_loop(stmt: &Stmt) -> bool {
     use StmtKind::{Each, For, Play, Settle, While};
     matches!(stmt.kind, While(..) | For(..) | Each(..) | Settle(..) | Play(_))
+}
+
+/// Whether it is a `for` of a few turns that each put a board in place. Those may differ in size, and compiled code
+/// serves one size, so only the loops inside it are offered.
+fn chooses_boards(stmt: &Stmt) -> bool {
+    let StmtKind::For(_, items, body) = &stmt.kind else { return false };
+    matches!(items.kind, ExprKind::List(_)) && body.iter().any(|own| matches!(own.kind, StmtKind::ReplaceBoard(_)))
 }
 
 fn can_hold_cell(ty: &Type) -> bool {

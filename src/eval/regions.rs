@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Site;
 use super::collections::as_set;
 use crate::diagnostic::Result;
-use crate::value::{Point, Set, Shape, Value};
+use crate::value::{Ones, Point, Set, Shape, Value};
 
 /// Numbers the cells of a set in reading order.
 enum Numbers {
@@ -56,6 +56,9 @@ fn directions(links: &Value) -> Vec<Point> {
 
 pub(super) fn regions(cells: &Value, links: &Value, site: &Site) -> Result<Value> {
     site.reserve_values(2 * cells.count())?;
+    if let Some(regions) = regions_of_bits(cells, links, site)? {
+        return Ok(regions);
+    }
     let mut points: Vec<Point> = cells.items().map(|cell| cell.point()).collect();
     if let Value::List(_) = cells {
         points.sort_unstable();
@@ -88,6 +91,40 @@ pub(super) fn regions(cells: &Value, links: &Value, site: &Site) -> Result<Value
     let mut regions: Vec<Vec<Value>> = sizes.into_iter().map(Vec::with_capacity).collect();
     points.into_iter().zip(parents).for_each(|(cell, region)| regions[region as usize].push(Value::Cell(cell)));
     Ok(Value::list(regions.into_iter().map(|cells| set_of_cells(cells, site))))
+}
+
+/// `regions` by flooding, if the set is kept as bits and each link is a step within the board's margin.
+fn regions_of_bits(cells: &Value, links: &Value, site: &Site) -> Result<Option<Value>> {
+    let (shape, dirs) = (site.board.shape(), directions(links));
+    let offsets: Option<Vec<isize>> = dirs.iter().map(|dir| shape.offset(*dir)).collect();
+    let (Value::Set(set), Some(offsets), true) = (cells, offsets, has_no_pairs(links)) else { return Ok(None) };
+    let Some(bits) = set.cell_bits(shape) else { return Ok(None) };
+    let (mut is_left, mut found, mut regions) = (vec![false; shape.slots()], Vec::<u32>::new(), Vec::new());
+    Ones::new(bits).for_each(|index| is_left[index] = true);
+    for first in Ones::new(bits) {
+        found.clear();
+        found.extend(std::mem::take(&mut is_left[first]).then_some(first as u32));
+        let mut next = 0;
+        while let Some(&cell) = found.get(next) {
+            next += 1;
+            for near in offsets.iter().map(|offset| (cell as usize).wrapping_add_signed(*offset)) {
+                if std::mem::take(&mut is_left[near]) {
+                    found.push(near as u32);
+                }
+            }
+        }
+        site.work(found.len() * offsets.len())?;
+        if found.len() > shape.slots() / 256 {
+            regions.push(Value::Set(Arc::new(Set::from_indices(shape, found.iter().map(|index| *index as usize)))));
+        } else if !found.is_empty() {
+            found.sort_unstable();
+            regions.push(set_of_cells(
+                found.iter().map(|index| Value::Cell(shape.point(*index as usize))).collect(),
+                site,
+            ));
+        }
+    }
+    Ok(Some(Value::List(Arc::new(regions))))
 }
 
 fn set_of_cells(ascending: Vec<Value>, site: &Site) -> Value {

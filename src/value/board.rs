@@ -94,9 +94,12 @@ impl Board {
         }
     }
 
-    /// Takes back a write. If `note_writes` has been told of that, it must be told of this too.
-    pub(crate) fn restore(&mut self, index: usize, code: i64) {
-        self.store.set(index, code);
+    /// Takes back writes, each by its index and its old code. If `note_writes` has been told of them, it must be told
+    /// of this too.
+    pub(crate) fn restore(&mut self, writes: impl Iterator<Item = (usize, i64)>) {
+        with_store!(&mut self.store, codes => {
+            writes.for_each(|(index, code)| codes[index] = Code::narrow(code).expect("the store has held this code"))
+        })
     }
 
     /// Stores each code in at least so many bytes.

@@ -82,4 +82,11 @@ impl Shape {
     pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
         self.row_ranges().flatten()
     }
+
+    /// The change of index that a step makes, if from every cell it leads to a cell or into the margin.
+    pub(crate) fn offset(self, step: Point) -> Option<isize> {
+        let (reach, strides) = ([self.layer_margin(), MARGIN, MARGIN], [self.layer_stride(), self.stride(), 1]);
+        let part = |axis: usize| Some(step.parts()[axis]).filter(|part| part.unsigned_abs() <= reach[axis] as u64);
+        (0..3).map(|axis| Some(part(axis)? as isize * strides[axis] as isize)).sum()
+    }
 }

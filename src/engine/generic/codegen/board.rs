@@ -2,12 +2,12 @@
 
 use super::constants::{self, Key};
 use super::tiles::{self, Wanted};
-use super::{Codegen, Flow, Stop, Term, cells, condition, each, flow, host, ints, overlay, term};
+use super::{Codegen, Flow, Stop, Term, cells, collections, condition, each, flow, host, ints, objects, overlay, term};
 use crate::engine::generic::ir::{Expr, Pattern, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{BoardForm, Form, Overhang, Scalar};
-use crate::engine::generic::runtime::{BOARD, LOG_WORDS, Site, Status, WRITES};
-use crate::model::Scan;
+use crate::engine::generic::runtime::{BOARD, LOG_WORDS, Matcher, Site, Status, WRITES};
+use crate::model::{Scan, Type};
 use crate::value::{Code, with_store};
 
 /// The code that the board's array has at an index. Under an overlay that is the tile at the start of the search.
@@ -97,8 +97,21 @@ pub(super) fn has_changed(cg: &mut Codegen, mark: Term) -> Flow<Term> {
         return Ok(term::of(cg, Scalar::Bool, differs));
     }
     let length = term::reg(cg, mark)?;
-    let differs = host::call_safely(cg, Site::HasChanged, &[length]);
-    Ok(Term::Scalar(Scalar::Bool, cg.code.assume_range(differs, Interval::FLAG)))
+    let (now, log) = (log_length(cg), cg.array(WRITES));
+    let has_written = cg.code.compute(Alu::NotEqual, now, length);
+    let differs = cg.code.variable(has_written);
+    flow::when(cg, has_written, |cg| {
+        // The first write nearly always shows it, so the host is seldom asked.
+        let (index, second) = (cg.code.load(log, 8, length, cg.geometry.indices()), cg.code.with(Alu::Add, length, 1));
+        let (old, code) = (cg.code.load(log, 8, second, Interval::ANY), stored(cg, index, [0; 3]));
+        let is_as_before = cg.code.compute(Alu::Equal, old, code);
+        flow::when(cg, is_as_before, |cg| {
+            let any_differs = host::call_safely(cg, Site::HasChanged, &[length]);
+            cg.code.assign(differs, any_differs);
+            Ok(())
+        })
+    })?;
+    Ok(Term::Scalar(Scalar::Bool, cg.code.snapshot(differs, Interval::FLAG)))
 }
 
 /// Takes back the writes made since the log had this length.
@@ -115,11 +128,37 @@ pub(super) fn scan(cg: &mut Codegen, expr: &Expr, scan: Scan, pattern: &Pattern,
         let wanted = tiles::wanted(cg, pattern, operands)?;
         return overlay::scan(cg, own, scan, &wanted);
     }
+    if matches!(scan, Scan::Cells | Scan::Find)
+        && let Some(set) = watched_cells(cg, pattern, operands, false)?
+    {
+        let (cells, zero) = (Term::Object(Form::Set(Some(Form::ON_GRID.into())), set), cg.code.constant(0));
+        if scan == Scan::Cells {
+            return Ok(cells);
+        }
+        let count = objects::len(cg, set);
+        flow::check(cg, Alu::Equal, count, 1)?;
+        return collections::item_at(cg, &cells, &Type::Set(Type::Cell.into()), zero);
+    }
     let result = match scan {
         Scan::Count => Form::Scalar(Scalar::Int, Interval::below(cg.geometry.slots)),
         Scan::Find | Scan::Cells | Scan::Tiles => host::form_of_type(cg, &expr.ty, true),
     };
     host::apply(cg, expr, operands, result)
+}
+
+/// `cells(S)` in a loop of a script that writes the board: the host keeps the set, and changes it where the board has
+/// been written. `None` elsewhere, or if the pattern varies.
+pub(super) fn watched_cells(
+    cg: &mut Codegen,
+    pattern: &Pattern,
+    operands: &[Term],
+    as_bits: bool,
+) -> Flow<Option<Reg>> {
+    let is_repeated = !cg.context.is_search && !cg.flow.is_outside_loops() && cg.layout.board == BoardForm::Mutable;
+    let wanted = if is_repeated { flow::attempt(cg, |cg| tiles::wanted(cg, pattern, operands))? } else { None };
+    let Some(wanted) = wanted.filter(|wanted| wanted.varying.is_empty()) else { return Ok(None) };
+    let site = Site::Cells { tiles: Matcher::new(wanted.fixed, cg.board.kind()), as_bits, slot: cg.new_slot() };
+    objects::call(cg, site, &[]).map(Some)
 }
 
 /// Runs `body` on each cell that holds one tile, if the board never changes: the cells are sorted by tile beforehand.

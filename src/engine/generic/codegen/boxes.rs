@@ -9,11 +9,18 @@ use crate::engine::generic::layout::Scalar;
 use crate::model::{Binary, Type, Unary};
 use crate::value::{Point, Value};
 
+/// The weight of a body that is never unrolled, and the greatest of one that is written twice.
+pub(super) const ROLLED: usize = usize::MAX >> 8;
+const MAX_DOUBLED: usize = 32;
+
 /// It is empty if the last coordinate on some axis is below the first.
+#[derive(Clone, Copy)]
 pub(super) struct Corners {
     first: [Reg; 3],
     last: [Reg; 3],
     is_on_grid: bool,
+    /// Its cells most likely index a table, and not the board.
+    is_of_table: bool,
 }
 
 /// A set whose operands have been evaluated, so that nothing in it can fault any more.
@@ -56,13 +63,13 @@ pub(super) fn corners(cg: &mut Codegen, set: &Expr) -> Flow<Corners> {
     let operands = set.args.iter().map(|operand| expr(cg, operand)).collect::<Flow<Vec<Term>>>()?;
     let whole = |cg: &mut Codegen, sizes: [Reg; 3], is_on_grid: bool| {
         let (zero, last) = (cg.code.constant(0), sizes.map(|size| cg.code.with(Alu::Sub, size, 1)));
-        Corners { first: [zero; 3], last, is_on_grid }
+        Corners { first: [zero; 3], last, is_on_grid, is_of_table: false }
     };
     let sizes = [cg.sizes[0], cg.sizes[1], cg.sizes[2]];
     Ok(match (set.op(), &operands[..]) {
         (Some(Op::Unary(Unary::TableCells)), [table]) => {
             let own = tables::sizes(cg, table, &set.args[0].ty)?;
-            whole(cg, own, own == sizes)
+            Corners { is_of_table: true, ..whole(cg, own, own == sizes) }
         }
         (Some(Op::Unary(line)), [number]) => {
             let (axis, number) = (if *line == Unary::CellsInRow { 1 } else { 2 }, term::reg(cg, number.clone())?);
@@ -76,7 +83,7 @@ pub(super) fn corners(cg: &mut Codegen, set: &Expr) -> Flow<Corners> {
             let (a, b) = (cells::coordinates(cg, a)?, cells::coordinates(cg, b)?);
             let [first, last] =
                 [Alu::Min, Alu::Max].map(|alu| [0, 1, 2].map(|axis| cg.code.compute(alu, a[axis], b[axis])));
-            Corners { first, last, is_on_grid: [inside_a, inside_b] == [Some(1); 2] }
+            Corners { first, last, is_on_grid: [inside_a, inside_b] == [Some(1); 2], is_of_table: false }
         }
         _ => whole(cg, sizes, true),
     })
@@ -97,11 +104,23 @@ impl Corners {
         self.sizes(cg)?.into_iter().try_fold(cg.code.constant(1), |cells, size| ints::multiply(cg, cells, size))
     }
 
+    /// A short body is written twice, so that a box that lies on the grid tests only its corners.
     fn each<'g, 'a>(&self, cg: &mut Codegen<'g, 'a>, weight: usize, body: Body<'_, 'g, 'a>) -> Flow<()> {
-        let (ends, rolled) = (|axis: usize| [self.first[axis], self.last[axis]], usize::MAX >> 8);
-        each::each_between(cg, Scalar::Int, ends(0), rolled, &mut |cg, layer| {
-            each::each_between(cg, Scalar::Int, ends(1), rolled, &mut |cg, row| {
-                each::each_between(cg, Scalar::Int, ends(2), weight.saturating_mul(8).min(rolled), &mut |cg, col| {
+        if self.is_on_grid || self.is_of_table || weight > MAX_DOUBLED {
+            return self.each_cell(cg, weight, body);
+        }
+        let [first, last] = [self.first, self.last].map(|corner| cells::is_inside(cg, corner));
+        let is_on_grid = cg.code.compute(Alu::And, first, last);
+        flow::fork(cg, Test::Flag(is_on_grid), &mut |cg, is_on_grid| {
+            Corners { is_on_grid, ..*self }.each_cell(cg, if is_on_grid { weight } else { ROLLED }, body)
+        })
+    }
+
+    fn each_cell<'g, 'a>(&self, cg: &mut Codegen<'g, 'a>, weight: usize, body: Body<'_, 'g, 'a>) -> Flow<()> {
+        let ends = |axis: usize| [self.first[axis], self.last[axis]];
+        each::each_between(cg, Scalar::Int, ends(0), ROLLED, &mut |cg, layer| {
+            each::each_between(cg, Scalar::Int, ends(1), ROLLED, &mut |cg, row| {
+                each::each_between(cg, Scalar::Int, ends(2), weight.saturating_mul(8).min(ROLLED), &mut |cg, col| {
                     let parts = [term::reg(cg, layer.clone())?, term::reg(cg, row.clone())?, term::reg(cg, col)?];
                     let cell = match parts.map(|part| cg.code.value(part)) {
                         [Some(layer), Some(row), Some(col)] if !cg.geometry.is_dynamic => {

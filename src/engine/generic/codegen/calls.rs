@@ -10,7 +10,7 @@
 
 use super::flow::{self, Label, Loop};
 use super::memo::Memo;
-use super::{Codegen, Flow, Stop, Term, cells, expr, host, if_reachable, stmt, term};
+use super::{Codegen, Flow, Stop, Term, cells, each, expr, host, if_reachable, stmt, term};
 use crate::engine::generic::ir::{Expr, Place, Routine};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{FINITE, Form, Scalar};
@@ -19,7 +19,15 @@ use crate::engine::generic::runtime::Status;
 /// After so many attempts a range that still grows has no bound.
 const PATIENCE: usize = 6;
 
-/// A recursion whose body is being written.
+const MAX_TAIL_CALLS: i64 = 24;
+
+/// What a call does in the body that is being written.
+pub(super) enum Recursing {
+    /// It puts its arguments into these temporaries, and ends the turn.
+    Loop(Vec<usize>, Label),
+    Table(Box<Recursion>),
+}
+
 #[derive(Clone)]
 pub(super) struct Recursion {
     parameters: Vec<Form>,
@@ -69,23 +77,62 @@ pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> F
     cg.scoped(|cg| {
         cg.bind(Place::Local(routine.generation), Term::Scalar(Scalar::Word, generation));
         routine.captured.iter().zip(captured).for_each(|(place, own)| cg.bind(*place, own.clone()));
+
+        match routine.has_only_tail_calls() && arguments.iter().all(Term::is_atom) {
+            true => follow_tail_calls(cg, routine, generation, arguments),
+            false => remembered(cg, routine, generation, (arguments, arguments)),
+        }
+    })
+}
+
+/// Follows the first few tail calls in a plain loop, which is far cheaper than remembering their values. Only a longer
+/// chain is remembered, so no call of the function costs more than `MAX_TAIL_CALLS` further turns.
+fn follow_tail_calls(cg: &mut Codegen, routine: &Routine, generation: Reg, first: &[Term]) -> Flow<Term> {
+    let result = cg.temporary(Term::int(0));
+    let cursors: Vec<usize> = first.iter().map(|own| cg.temporary(own.clone())).collect();
+    let arguments = |cg: &Codegen| cursors.iter().map(|index| cg.env[*index].1.clone()).collect::<Vec<Term>>();
+    let [one, most] = [1, MAX_TAIL_CALLS].map(|int| cg.code.constant(int));
+    flow::merging(cg, |cg, end| {
+        each::count_up(cg, one, most, None, &mut |cg, _| {
+            flow::merging(cg, |cg, next| {
+                routine
+                    .parameters
+                    .iter()
+                    .zip(arguments(cg))
+                    .for_each(|(local, own)| cg.bind(Place::Local(*local), own));
+                cg.recursions.push(Recursing::Loop(cursors.clone(), next));
+                let value = expr(cg, &routine.result);
+                cg.recursions.pop();
+                cg.env[result].1 = value?;
+                flow::jump(cg, end)
+            })
+        })?;
+        remembered(cg, routine, generation, (&arguments(cg), first)).map(|value| cg.env[result].1 = value)
+    })?;
+    Ok(cg.env[result].1.clone())
+}
+
+/// The value of a call, through the table. `first` are the arguments from which the array's ranges are guessed.
+fn remembered(
+    cg: &mut Codegen,
+    routine: &Routine,
+    generation: Reg,
+    (arguments, first): (&[Term], &[Term]),
+) -> Flow<Term> {
+    cg.scoped(|cg| {
         let [table, stack] = [(); 2].map(|()| cg.context.memory.add(vec![0; 8])).map(|array| cg.array(array));
         let (saved, mut parameters, mut result) =
             (flow::save(cg), arguments.iter().map(|own| term::form(cg, own)).collect::<Vec<Form>>(), None::<Form>);
         for attempt in 0.. {
-            let memo = Memo::new(cg, (table, generation), (&parameters, arguments), result.as_ref());
+            let memo = Memo::new(cg, (table, generation), (&parameters, first), result.as_ref());
             let (wanted, mut given) = (parameters.clone(), result.clone());
             let (parameters_now, result_now) = (parameters.clone(), result.clone());
-            cg.recursions.push(Recursion {
-                parameters: parameters_now,
-                result: result_now,
-                memo,
-                stack,
-                next: None,
-                wanted,
-            });
+            let own = Recursion { parameters: parameters_now, result: result_now, memo, stack, next: None, wanted };
+            cg.recursions.push(Recursing::Table(own.into()));
             let value = if_reachable(evaluate(cg, routine, arguments, &mut given));
-            let (wanted, value) = (cg.recursions.pop().expect("pushed above").wanted, value?);
+            let wanted = std::mem::take(&mut innermost(cg).wanted);
+            cg.recursions.pop();
+            let value = value?;
             let thresholds = if attempt < PATIENCE { cg.observed.thresholds.clone() } else { Vec::new() };
             let mut stretch = |old: Interval, new: Interval| {
                 let (far, above) = (Form::unbounded(old, new), thresholds.iter().filter(|end| **end >= new.high).min());
@@ -104,8 +151,9 @@ pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> F
     })
 }
 
-fn innermost(cg: &Codegen) -> Recursion {
-    cg.recursions.last().expect("a recursion is being written").clone()
+fn innermost<'c>(cg: &'c mut Codegen) -> &'c mut Recursion {
+    let Some(Recursing::Table(own)) = cg.recursions.last_mut() else { unreachable!("a recursion is being written") };
+    own
 }
 
 /// The integers that tell calls apart.
@@ -129,7 +177,7 @@ fn push(cg: &mut Codegen, own: &Recursion, key: &[Reg], entry: Reg) -> Flow<()> 
 
 /// The value of the outermost call. `given` grows to cover the values of the body.
 fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut Option<Form>) -> Flow<Term> {
-    let own = innermost(cg);
+    let own = innermost(cg).clone();
     own.memo.prepare(cg)?;
     let first = key(cg, arguments, &own.parameters)?;
     let entry = own.memo.find(cg, &first)?;
@@ -145,7 +193,7 @@ fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut
             let has_calls = cg.code.with(Alu::NotEqual, top, 0);
             flow::guard(cg, has_calls, true, done)?;
             flow::block(cg, |cg, next| {
-                cg.recursions.last_mut().expect("it is being written").next = Some(next);
+                innermost(cg).next = Some(next);
                 turn(cg, &own, routine, top, given)
             })
         })?;
@@ -182,9 +230,15 @@ fn turn(cg: &mut Codegen, own: &Recursion, routine: &Routine, top: Reg, given: &
 
 /// `Kind::Recurse`
 pub(super) fn recurse(cg: &mut Codegen, args: &[Expr]) -> Flow<Term> {
-    let (arguments, own) = (operands(cg, args)?, innermost(cg));
+    let arguments = operands(cg, args)?;
+    if let Some(Recursing::Loop(cursors, next)) = cg.recursions.last() {
+        let next = *next;
+        cursors.iter().zip(arguments).for_each(|(index, own)| cg.env[*index].1 = own);
+        return flow::jump(cg, next);
+    }
+    let own = innermost(cg).clone();
     let (forms, geometry): (Vec<Form>, _) = (arguments.iter().map(|own| term::form(cg, own)).collect(), cg.geometry);
-    let wanted = &mut cg.recursions.last_mut().expect("a recursion is being written").wanted;
+    let wanted = &mut innermost(cg).wanted;
     wanted.iter_mut().zip(&forms).for_each(|(wanted, form)| *wanted = wanted.join(form, &geometry));
     cg.flow.effects += 1;
     let next = own.next.expect("a call is in a turn");

@@ -85,7 +85,7 @@ pub(super) fn is_within(cg: &mut Codegen, parts: [Reg; 3], sizes: [Reg; 3], over
     all
 }
 
-fn is_inside(cg: &mut Codegen, parts: [Reg; 3]) -> Reg {
+pub(super) fn is_inside(cg: &mut Codegen, parts: [Reg; 3]) -> Reg {
     is_within(cg, parts, [cg.sizes[0], cg.sizes[1], cg.sizes[2]], [0; 3])
 }
 
@@ -181,7 +181,7 @@ pub(super) fn refine(cg: &mut Codegen, own: &mut Term) {
                 }
             }
         }
-        Term::Tuple(items) => items.iter_mut().for_each(|item| refine(cg, item)),
+        Term::Tuple(items) | Term::Fields(_, items) => items.iter_mut().for_each(|item| refine(cg, item)),
         _ => {}
     }
 }
@@ -207,6 +207,9 @@ pub(super) fn on_grid(cg: &mut Codegen, own: Term) -> Flow<Term> {
         Term::Cell(..) | Term::Point { is_cell: true, .. } => return Ok(Term::Cell(index_on_grid(cg, &own)?, [0; 3])),
         Term::Tuple(items) => {
             return Ok(Term::Tuple(items.iter().map(|item| on_grid(cg, item.clone())).collect::<Flow<_>>()?));
+        }
+        Term::Fields(id, fields) => {
+            return Ok(Term::Fields(*id, fields.iter().map(|field| on_grid(cg, field.clone())).collect::<Flow<_>>()?));
         }
         Term::Object(form, _) if confined(form) != *form => {
             return Ok(Term::assemble(

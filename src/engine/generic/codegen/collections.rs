@@ -3,8 +3,8 @@
 use super::{Codegen, Flow, Term, bits, cells, condition, constants, each, expr, flow, host, objects, term};
 use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
-use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar, is_atom};
-use crate::engine::generic::runtime::{HEADER, Site, Status};
+use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar, is_atom, is_flat_record};
+use crate::engine::generic::runtime::{Site, Status};
 use crate::model::{Binary, Type};
 use crate::value::Value;
 
@@ -89,7 +89,7 @@ pub(super) fn contains(cg: &mut Codegen, items: &Term, ty: &Type, item: &Term) -
         if let Some(found) = flow::attempt(cg, |cg| in_constant(cg, all, item))? {
             return Ok(found);
         }
-        if matches!(all, Value::List(_)) && all.items().all(|own| is_atom(&own)) {
+        if matches!(all, Value::List(_)) && all.items().all(|own| is_atom(&own) || is_flat_record(&own)) {
             items = Term::Known(Value::set(all.items()));
         }
     }
@@ -319,14 +319,4 @@ pub(super) fn extreme(cg: &mut Codegen, is_least: bool, items: &Term, ty: &Type)
     let side = cg.code.constant((!is_least).into());
     let index = host::call(cg, Site::Extreme(Form::clone(&item)), &[list, side])?;
     Ok(objects::item_at(cg, list, index, &item))
-}
-
-pub(super) fn field(cg: &mut Codegen, record: &Term, ty: &Type, field: usize) -> Flow<Term> {
-    let (Form::Record(_, fields), object) = objects::of(cg, record, ty)? else {
-        return cg.decline("this record has too many fields");
-    };
-    // Assigning a field gives the record a new register, so one load through this one serves all.
-    let (index, range) = (cg.code.constant((HEADER + field) as i64), term::word_range(cg, &fields[field]));
-    let word = cg.code.load_shared((object, 0), 8, index, range);
-    Ok(term::from_word(cg, word, &fields[field]))
 }

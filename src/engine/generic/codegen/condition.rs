@@ -2,12 +2,15 @@
 
 use super::each::{self, Item, Sink};
 use super::flow::{self, Label, Test};
-use super::{Codegen, Flow, Term, boxes, cells, collections, constants, expr, host, ints, masks, objects, ops, term};
+use super::{
+    Codegen, Flow, Term, boxes, cells, collections, constants, expr, host, ints, masks, ops, records, set_masks, term,
+};
 use crate::engine::generic::ir::{Expr, Kind, Op, Place, Usage};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar, is_atom};
 use crate::engine::generic::runtime::Site;
 use crate::model::{Binary, Measure, Type, Unary};
+use crate::value::Value;
 
 /// Goes on where the condition is `truth`, and jumps elsewhere.
 pub(crate) fn assume(cg: &mut Codegen, condition: &Expr, truth: bool, otherwise: Label) -> Flow<()> {
@@ -26,7 +29,7 @@ pub(crate) fn assume(cg: &mut Codegen, condition: &Expr, truth: bool, otherwise:
             return cg
                 .scoped(|cg| expr::bind(cg, *local, &args[0]).and_then(|()| assume(cg, &args[1], truth, otherwise)));
         }
-        Kind::Exists => match masks::exists(cg, &args[0])? {
+        Kind::Exists => match exists_without_branches(cg, condition)? {
             Some(flag) => Term::Scalar(Scalar::Bool, flag),
             None if truth => {
                 return flow::block(cg, |cg, found| {
@@ -48,6 +51,41 @@ pub(crate) fn assume(cg: &mut Codegen, condition: &Expr, truth: bool, otherwise:
     };
     let flag = term::reg(cg, flag)?;
     flow::guard(cg, flag, truth, otherwise)
+}
+
+/// The flag of a `Kind::Exists`, where that costs less than a jump at the first item.
+fn exists_without_branches(cg: &mut Codegen, exists: &Expr) -> Flow<Option<Reg>> {
+    let list = &exists.args[0];
+    if let Some(flag) = masks::exists(cg, list)? {
+        return Ok(Some(flag));
+    }
+    if cg.context.is_search {
+        return set_masks::exists(cg, list);
+    }
+    let tests_few_tiles = matches!(list.kind, Kind::For(_))
+        && list.args[0].value().is_some_and(|items| items.count() <= 9)
+        && list.args[1].as_filter().is_some_and(|(test, _)| expr::is_unpredictable(test));
+    if tests_few_tiles { flag(cg, exists) } else { Ok(None) }
+}
+
+/// The condition without the parts that a known flag decides, such as `far and …` where `far` is false.
+pub(super) fn pruned(cg: &mut Codegen, condition: &Expr) -> Flow<Expr> {
+    let span = condition.span;
+    if !matches!(condition.kind, Kind::And | Kind::Or) {
+        let is_flag = condition.place().is_some() || matches!(condition.op(), Some(Op::Field(_)));
+        let own =
+            if is_flag && host::is_slight(condition) { flow::speculate(cg, |cg| expr(cg, condition))? } else { None };
+        return Ok(match own {
+            Some(Term::Known(Value::Bool(truth))) => Expr::bool(truth, span),
+            _ => condition.clone(),
+        });
+    }
+    let (first, neutral) = (pruned(cg, &condition.args[0])?, Value::Bool(condition.kind == Kind::And));
+    if let Some(known) = first.value() {
+        return if *known == neutral { pruned(cg, &condition.args[1]) } else { Ok(first) };
+    }
+    let second = pruned(cg, &condition.args[1])?;
+    Ok(if second.value() == Some(&neutral) { first } else { first.with(condition.kind.clone(), [second], Type::Bool) })
 }
 
 fn jump_at_first(cg: &mut Codegen, list: &Expr, label: Label) -> Flow<()> {
@@ -181,10 +219,10 @@ pub(super) fn note_thresholds(cg: &mut Codegen, operands: [Reg; 2]) {
 /// Two terms of one type, as integers whose order from first to last is theirs.
 fn comparable(cg: &mut Codegen, a: Term, b: Term, needs_order: bool) -> Flow<Vec<(Reg, Reg)>> {
     let (a, b) = (term::generalise(cg, a)?, term::generalise(cg, b)?);
-    if let (Term::Tuple(a), Term::Tuple(b)) = (&a, &b) {
+    if let (Some(a), Some(b)) = (records::parts(cg, &a), records::parts(cg, &b)) {
         let mut pairs = a
             .iter()
-            .zip(b)
+            .zip(&b)
             .map(|(a, b)| comparable(cg, a.clone(), b.clone(), needs_order))
             .collect::<Flow<Vec<_>>>()?
             .concat();
@@ -200,13 +238,6 @@ fn comparable(cg: &mut Codegen, a: Term, b: Term, needs_order: bool) -> Flow<Vec
     let (a, b) = (term::registers(cg, &a, &form)?, term::registers(cg, &b, &form)?);
     match form {
         Form::Scalar(Scalar::Int, _) => note_thresholds(cg, [a[0], b[0]]),
-        Form::Record(_, ref fields) if fields.len() <= 8 && !fields.iter().any(Form::is_object) => {
-            let pair = |(field, index): (&Form, i64)| {
-                let index = cg.code.constant(index);
-                (objects::word_at(cg, a[0], index, field), objects::word_at(cg, b[0], index, field))
-            };
-            return Ok(fields.iter().zip(0..).map(pair).collect());
-        }
         _ if form.is_object() => {
             return Ok(vec![(host::call(cg, Site::Compare(form), &[a[0], b[0]])?, cg.code.constant(1))]);
         }

@@ -64,7 +64,7 @@ pub(super) fn word_form(cg: &mut Codegen, value: &Value) -> Form {
 fn has_indices(form: &Form) -> bool {
     match form {
         Form::Cell(_) | Form::Table(_) => true,
-        Form::Tuple(items) => items.iter().any(has_indices),
+        Form::Tuple(items) | Form::Fields(_, items) => items.iter().any(has_indices),
         Form::List(item) | Form::Set(item) => item.as_deref().is_some_and(has_indices),
         Form::Record(_, fields) => fields.iter().any(has_indices),
         Form::Known(_) | Form::Scalar(..) | Form::Choice(_) | Form::Point { .. } | Form::Bits(_) | Form::Boxed => false,

@@ -108,11 +108,19 @@ pub(super) fn stream<'g, 'a>(cg: &mut Codegen<'g, 'a>, list: &Expr, sink: &mut S
 
 /// The one item of a filtered list and the filter's flag, if both are so cheap that no branch is worth it.
 fn flagged(cg: &mut Codegen, list: &Expr) -> Flow<Option<(Term, Reg)>> {
-    let Some((condition, items)) =
-        list.as_filter().filter(|(condition, items)| host::is_slight(condition) && host::is_slight(items))
-    else {
+    let Some((condition, items)) = list.as_filter().filter(|(_, items)| host::is_slight(items)) else {
         return Ok(None);
     };
+    // The value of a call is at hand anyway, so only the item is computed in vain.
+    if matches!(condition.kind, Kind::Recurse(_) | Kind::Recursive(_))
+        && let Some([item]) = flow::speculate(cg, |cg| straight_items(cg, items))?.flatten().as_deref()
+    {
+        return Ok(Some((item.clone(), expr(cg, condition).and_then(|flag| term::reg(cg, flag))?)));
+    }
+    let condition = &condition::pruned(cg, condition)?;
+    if !host::is_slight(condition) {
+        return Ok(None);
+    }
     flow::speculate(cg, |cg| {
         let (flag, items) = (condition::whole_flag(cg, condition)?, straight_items(cg, items)?);
         match items.as_deref() {
@@ -157,8 +165,12 @@ fn source<'g, 'a>(cg: &mut Codegen<'g, 'a>, list: &Expr, weight: usize, body: Bo
             {
                 return Ok(());
             }
-            let Term::Object(_, set) = board::scan(cg, list, Scan::Cells, pattern, &operands)? else {
-                unreachable!("a scan gives an object")
+            let set = match board::watched_cells(cg, pattern, &operands, true)? {
+                Some(set) => set,
+                None => match board::scan(cg, list, Scan::Cells, pattern, &operands)? {
+                    Term::Object(_, set) => set,
+                    _ => unreachable!("a scan gives an object"),
+                },
             };
             let limit = cg.code.load_word(set, LIMIT, Interval::of_bits(40));
             let words = cg.code.with(Alu::Shr, limit, 6);
@@ -190,6 +202,15 @@ pub(super) fn each_of<'g, 'a>(
     match if matches!(items, Term::Choice(..)) { term::generalise(cg, items)? } else { items } {
         Term::Known(all) if unrolls(cg, all.count() as u64, weight) => {
             unroll(cg, all.items().map(Term::Known).collect(), body)
+        }
+        // The two parts of a puzzle often differ in a flag or a size that is worth knowing.
+        Term::Known(all)
+            if all.count() == 2 && !cg.context.is_search && cg.flow.is_outside_loops() && !cg.flow.is_doubled =>
+        {
+            cg.flow.is_doubled = true;
+            let both = all.items().try_for_each(|item| cg.scoped(|cg| body(cg, Term::Known(item))));
+            cg.flow.is_doubled = false;
+            both
         }
         Term::Known(all)
             if all.count() <= 256
@@ -290,7 +311,16 @@ pub(super) fn each_between<'g, 'a>(
         (Some(first), Some(last)) if last < first || unrolls(cg, last.abs_diff(first) + 1, weight) => {
             unroll(cg, (first..=last).map(|code| Term::Known(kind.value(code))).collect(), body)
         }
-        _ => count_up(cg, first, last, None, &mut |cg, code| body(cg, Term::Scalar(kind, code))),
+        _ => match cg.code.gap(last, first) {
+            Some(gap @ 0..) if unrolls(cg, gap as u64 + 1, weight) => {
+                let codes = (0..=gap).map(|offset| Term::Scalar(kind, cg.code.with(Alu::Add, first, offset))).collect();
+                unroll(cg, codes, body)
+            }
+            gap => {
+                let most = gap.map(|gap| gap.max(0) as usize + 1);
+                count_up(cg, first, last, most, &mut |cg, code| body(cg, Term::Scalar(kind, code)))
+            }
+        },
     }
 }
 

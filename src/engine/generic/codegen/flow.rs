@@ -28,6 +28,8 @@ pub(super) struct Control {
     uncounted_turns: usize,
     /// How many times unrolling has repeated the code being written.
     pub(super) copies: usize,
+    /// Whether it is in an outermost loop of two turns, which is unrolled whatever its size.
+    pub(super) is_doubled: bool,
     /// The branches and loops round the code being written.
     pub(super) nesting: usize,
     /// The host calls and the writes so far.
@@ -46,6 +48,7 @@ impl Control {
             fuel,
             uncounted_turns: 1,
             copies: 1,
+            is_doubled: false,
             nesting: 0,
             effects: 0,
             loops: Vec::new(),

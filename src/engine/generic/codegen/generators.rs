@@ -1,13 +1,15 @@
 //! What is made of a generator's items: a list, a set, a count, a sum or an extreme.
 
+use std::sync::Arc;
+
 use super::each::{self, Item, Sink};
 use super::flow::{self, Test};
-use super::{Codegen, Flow, Term, bits, boxes, collections, expr, ints, objects, term};
+use super::{Codegen, Flow, Term, bits, boxes, cells, collections, condition, expr, ints, objects, term};
 use crate::engine::generic::ir::{Expr, Kind, Op};
 use crate::engine::generic::kernel::{Alu, Reg};
-use crate::engine::generic::layout::Scalar;
+use crate::engine::generic::layout::{Scalar, is_flat_record};
 use crate::model::{Binary, Type};
-use crate::value::Value;
+use crate::value::{Point, Value};
 
 /// Whether a list's items are made one at a time, so that it need not be built.
 pub(super) fn is_lazy(list: &Expr) -> bool {
@@ -129,6 +131,9 @@ pub(super) fn extreme(cg: &mut Codegen, is_least: bool, list: &Expr) -> Flow<Ter
     if list.ty == Type::List(Type::Int.into()) {
         return fold_ints(cg, list, none, |cg, best, item| Ok(cg.code.compute(alu, best, item)));
     }
+    if let Some(blank) = list.ty.item().filter(|ty| **ty != Type::Int && is_lazy(list)).and_then(blank) {
+        return running_extreme(cg, is_least, list, blank);
+    }
     let items = expr(cg, list)?;
     if list.ty.item() != Some(&Type::Int) {
         return collections::extreme(cg, is_least, &items, &list.ty);
@@ -141,5 +146,38 @@ pub(super) fn extreme(cg: &mut Codegen, is_least: bool, list: &Expr) -> Flow<Ter
         } else {
             Ok(Term::Known(Scalar::Int.value(none)))
         }
+    })
+}
+
+/// Some value of a type, if registers hold all its values alike.
+fn blank(ty: &Type) -> Option<Value> {
+    Some(match ty {
+        Type::Int => Value::Int(0),
+        Type::Bool => Value::Bool(false),
+        Type::Cell => Value::Cell(Point::STILL),
+        Type::Dir => Value::Dir(Point::STILL),
+        Type::Record(id, fields) => {
+            let record = Value::Record(*id, Arc::new(fields.iter().map(blank).collect::<Option<_>>()?));
+            Some(record).filter(is_flat_record)?
+        }
+        _ => return None,
+    })
+}
+
+/// The least or the greatest item, with no list built. `blank` stands in until the first. It faults if there is none.
+fn running_extreme(cg: &mut Codegen, is_least: bool, list: &Expr, blank: Value) -> Flow<Term> {
+    cg.scoped(|cg| {
+        let (best, is_first) = (cg.temporary(Term::Known(blank)), cg.temporary(Term::bool(true)));
+        each::each(cg, list, 24, &mut |cg, mut item| {
+            cells::refine(cg, &mut item);
+            let (old, first) = (cg.env[best].1.clone(), term::reg(cg, cg.env[is_first].1.clone())?);
+            let (low, high) = if is_least { (item.clone(), old.clone()) } else { (old.clone(), item.clone()) };
+            let is_better = condition::less(cg, low, high, false)?;
+            let is_taken = cg.code.compute(Alu::Or, first, is_better);
+            (cg.env[best].1, cg.env[is_first].1) = (term::select(cg, is_taken, &item, &old)?, Term::bool(false));
+            Ok(())
+        })?;
+        term::reg(cg, cg.env[is_first].1.clone()).and_then(|is_empty| flow::check(cg, Alu::Equal, is_empty, 0))?;
+        Ok(cg.env[best].1.clone())
     })
 }

@@ -10,7 +10,7 @@ use super::each::{self, Body};
 use super::{Codegen, Flow, Name, Term, expr, host, objects, term, tiles};
 use crate::engine::generic::ir::{Action, Expr, Kind, Op, Place, Stmt, Usage};
 use crate::engine::generic::layout::{BoardForm, Form, Scalar};
-use crate::engine::generic::runtime::{Neighbourhood, Site};
+use crate::engine::generic::runtime::{Matcher, Neighbourhood, Site};
 use crate::model::{Binary, LocalId, Measure, Scan, Unary};
 use crate::value::{Point, TileSet, Value};
 
@@ -54,8 +54,8 @@ pub(super) fn each_near_writes<'g, 'a>(
         words.extend(term::registers(cg, own, &term::form(cg, own))?);
     }
     host::pass_words(cg, &words);
-    let own = Neighbourhood { tiles, steps, is_own_cell, inputs: words.len() };
-    let site = Site::Revisit { own, slot: cg.new_slot(), may_forget: cg.undoable == 0 };
+    let own = Neighbourhood { tiles: Matcher::new(tiles, cg.board.kind()), steps, is_own_cell, inputs: words.len() };
+    let site = Site::Revisit(own, cg.new_slot());
     let list = objects::call(cg, site, &[])?;
     // An object that is kept is copied before it is changed, so the same number means the same value.
     for own in &inputs {

@@ -6,7 +6,7 @@ use super::{Codegen, Flow, Term, cells, condition, expr, host, ints, objects, te
 use crate::engine::generic::ir::{Expr, Op};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar};
-use crate::engine::generic::runtime::{ListOp, Site};
+use crate::engine::generic::runtime::{ListOp, Matcher, Site};
 use crate::model::{Binary, Scan, Type};
 use crate::value::{Point, Value};
 
@@ -155,7 +155,9 @@ pub(super) fn region(cg: &mut Codegen, own: &Expr) -> Flow<Term> {
     let (links, mut tiles) = (near_links(cg, &links)?, None);
     if let Some(Op::Scan(Scan::Cells, pattern)) = own.args[1].op().filter(|_| cg.overlay().is_none()) {
         let operands = own.args[1].args.iter().map(|operand| expr(cg, operand)).collect::<Flow<Vec<Term>>>()?;
-        tiles = Some(tiles::wanted(cg, pattern, &operands)?).filter(|own| own.varying.is_empty()).map(|own| own.fixed);
+        tiles = Some(tiles::wanted(cg, pattern, &operands)?)
+            .filter(|own| own.varying.is_empty())
+            .map(|own| Matcher::new(own.fixed, cg.board.kind()));
     }
     let set = match tiles {
         Some(_) => cg.code.constant(0),

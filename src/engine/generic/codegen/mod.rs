@@ -31,7 +31,9 @@ mod ops;
 mod overlay;
 mod parts;
 mod play;
+mod records;
 mod script;
+mod set_masks;
 mod state;
 mod stmt;
 mod successors;
@@ -178,7 +180,7 @@ pub(super) struct Codegen<'g, 'a> {
     flow: flow::Control,
     /// The ends of the blocks, and the recursions, round the code being written.
     blocks: Vec<(Label, flow::Label)>,
-    recursions: Vec<calls::Recursion>,
+    recursions: Vec<calls::Recursing>,
     /// The slot that owns each variable's object.
     slots: FxHashMap<Place, Slot>,
     /// It changes wherever the board may have.

@@ -37,20 +37,6 @@ pub(super) fn new(cg: &mut Codegen) -> Reg {
     host::call_safely(cg, Site::New(slot), &[])
 }
 
-pub(super) fn record(cg: &mut Codegen, id: u32, mut fields: Vec<Term>) -> Flow<Term> {
-    if fields.len() >= 64 {
-        return cg.decline("this record has too many fields");
-    }
-    fields.iter_mut().for_each(|field| cells::refine(cg, field));
-    let forms: Vec<Form> = fields.iter().map(|field| term::word_form(cg, field)).collect();
-    let words =
-        fields.iter().zip(&forms).map(|(own, form)| term::to_word(cg, own, form)).collect::<Flow<Vec<Reg>>>()?;
-    host::pass_words(cg, &words);
-    let children = forms.iter().rev().fold(0, |mask, form| mask << 1 | u64::from(form.is_object()));
-    let site = Site::Record { len: words.len(), children, slot: cg.new_slot() };
-    call(cg, site, &[]).map(|record| Term::Object(Form::Record(id, forms.into()), record))
-}
-
 pub(super) fn keep(cg: &mut Codegen, slot: Slot, own: &Term) {
     if let Term::Object(_, object) = own {
         host::call_safely(cg, Site::Keep(slot), &[*object]);

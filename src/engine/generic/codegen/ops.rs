@@ -4,7 +4,7 @@
 
 use super::{
     Codegen, Flow, Stop, Term, board, cells, collections, condition, constants, expr, flow, generators, host, ints,
-    lists, objects, tables, term, tiles,
+    lists, records, tables, term, tiles,
 };
 use crate::diagnostic::Cause;
 use crate::engine::generic::ir::{Expr, Op};
@@ -46,10 +46,10 @@ fn fused(cg: &mut Codegen, own: &Expr, op: &Op) -> Flow<Option<Term>> {
         generators::set(cg, own)
     } else if *op == Op::Binary(Binary::Tabulate) && args[0].is_box() {
         tables::over_box(cg, own)
+    } else if let Op::Unary(op @ (Unary::TurnRight | Unary::TurnLeft | Unary::TurnBack | Unary::Mirror)) = op {
+        tables::rearranged(cg, *op, &args[0])
     } else if *op == Op::Ternary(Ternary::Region) {
         lists::region(cg, own)
-    } else if let (Op::Field(field), Some(Op::Record)) = (op, args.first().and_then(Expr::op)) {
-        args[0].args.iter().map(|own| expr(cg, own)).collect::<Flow<Vec<Term>>>().map(|mut all| all.swap_remove(*field))
     } else if own.is_arrangements() {
         generators::build(cg, &[own], false)
     } else if own.is_range() || *op == Op::Binary(Binary::Ray) {
@@ -98,7 +98,7 @@ fn lower(cg: &mut Codegen, own: &Expr, op: &Op, operands: &[Term]) -> Flow<Term>
         Op::Board => tables::board(cg, own),
         Op::Record => {
             let Type::Record(id, _) = own.ty else { unreachable!("a record has a record's type") };
-            objects::record(cg, id, operands.to_vec())
+            records::make(cg, id, operands.to_vec())
         }
         Op::Measure(measure) => self::measure(cg, own, *measure),
         Op::Is(pattern) => {
@@ -113,7 +113,7 @@ fn lower(cg: &mut Codegen, own: &Expr, op: &Op, operands: &[Term]) -> Flow<Term>
             Ok(Term::Point { is_cell: own.ty == Type::Cell, parts: [part(0)?, part(1)?, part(2)?] })
         }
         Op::List => term::list(cg, operands.to_vec()),
-        Op::Field(field) => collections::field(cg, &operands[0], &own.args[0].ty, *field),
+        Op::Field(field) => records::field(cg, &operands[0], &own.args[0].ty, *field),
         Op::ToSet => cg.decline("only the evaluator can hold these items"),
         Op::Text => cg.decline("a text that is not printed at once is built by the evaluator"),
     }
@@ -184,9 +184,6 @@ fn unary(cg: &mut Codegen, own: &Expr, op: Unary, operand: &Term) -> Flow<Term> 
         Unary::Fill => return tables::filled(cg, &own.ty, operand),
         Unary::TableRows => (Scalar::Int, tables::sizes(cg, operand, &own.args[0].ty)?[1]),
         Unary::TableCols => (Scalar::Int, tables::sizes(cg, operand, &own.args[0].ty)?[2]),
-        Unary::TurnRight | Unary::TurnLeft | Unary::TurnBack | Unary::Mirror => {
-            return tables::rearranged(cg, op, operand, &own.ty);
-        }
         Unary::NumberTable => {
             return host::apply(cg, own, std::slice::from_ref(operand), Form::tile_table(TileKind::Number));
         }
@@ -199,6 +196,10 @@ fn unary(cg: &mut Codegen, own: &Expr, op: Unary, operand: &Term) -> Flow<Term> 
         | Unary::TableCells
         | Unary::Orderings
         | Unary::Steps
+        | Unary::TurnRight
+        | Unary::TurnLeft
+        | Unary::TurnBack
+        | Unary::Mirror
         | Unary::BoxRound => return cg.decline("the evaluator computes this"),
         Unary::Join => return cg.decline("a text that is not printed at once is built by the evaluator"),
     };

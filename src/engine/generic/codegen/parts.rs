@@ -3,7 +3,7 @@
 use super::{Codegen, Flow, Term, cells, collections, expr, flow, objects, tables, term};
 use crate::engine::generic::ir::{Expr, Place};
 use crate::engine::generic::kernel::{Alu, Reg};
-use crate::engine::generic::layout::{Form, is_atom};
+use crate::engine::generic::layout::Form;
 use crate::engine::generic::runtime::Site;
 use crate::model::Type;
 use crate::value::Value;
@@ -46,6 +46,13 @@ pub(super) fn assign(cg: &mut Codegen, place: Place, args: &[Expr]) -> Flow<()> 
     cells::refine(cg, &mut value);
     let new = match &steps[..] {
         [Step::Item(index)] if let Some(list) = in_registers(cg, &old, *index, &value)? => list,
+        [Step::Field(field)]
+            if value.is_atom()
+                && let Term::Fields(id, mut fields) = term::generalise(cg, old.clone())? =>
+        {
+            fields[*field] = value;
+            Term::Fields(id, fields)
+        }
         _ => in_heap(cg, (place, &old, whole), &steps, &value)?,
     };
     cg.set(place, new);
@@ -55,7 +62,7 @@ pub(super) fn assign(cg: &mut Codegen, place: Place, args: &[Expr]) -> Flow<()> 
 fn in_registers(cg: &mut Codegen, list: &Term, index: Reg, item: &Term) -> Flow<Option<Term>> {
     let items = collections::tuple(cg, list)?;
     let is_small = |items: &Vec<Term>| items.len() <= collections::max_selected(cg) || cg.code.value(index).is_some();
-    let is_atom = item.value().map_or(!matches!(item, Term::Tuple(_) | Term::Object(..)), is_atom);
+    let is_atom = item.is_atom() || matches!(item, Term::Bits(..));
     let Some(items) = items.filter(|items| is_atom && is_small(items)) else { return Ok(None) };
     flow::check(cg, Alu::Below, index, items.len() as i64)?;
     let mut replace = |(old, own): (&Term, i64)| {

@@ -1,11 +1,11 @@
 //! Tables as values. One that a kernel makes or writes is a record of its three sizes and the list of its values.
 
-use super::{Codegen, Flow, Term, boxes, cells, collections, expr, flow, host, objects, term, tiles};
+use super::{Codegen, Flow, Term, boxes, cells, expr, flow, host, objects, records, term, tiles};
 use crate::engine::generic::ir::Expr;
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar, Table};
 use crate::engine::generic::runtime::{ListOp, Status};
-use crate::model::{Type, Unary};
+use crate::model::{Binary, Type, Unary};
 use crate::value::Value;
 
 /// The table as a record.
@@ -27,7 +27,7 @@ pub(super) fn sizes(cg: &mut Codegen, table: &Term, ty: &Type) -> Flow<[Reg; 3]>
         Term::Object(Form::Table(_), _) => return Ok([cg.sizes[0], cg.sizes[1], cg.sizes[2]]),
         _ => {
             let record = as_record(cg, table, ty)?;
-            let mut size = |axis: usize| collections::field(cg, &record, ty, axis).and_then(|size| term::reg(cg, size));
+            let mut size = |axis: usize| records::field(cg, &record, ty, axis).and_then(|size| term::reg(cg, size));
             return Ok([size(0)?, size(1)?, size(2)?]);
         }
     };
@@ -59,7 +59,7 @@ pub(super) fn value_at(cg: &mut Codegen, table: &Term, ty: &Type, cell: &Term) -
     }
     let record = as_record(cg, table, ty)?;
     let place = place(cg, &record, ty, cell)?;
-    match collections::field(cg, &record, ty, Value::TABLE_VALUES)? {
+    match records::field(cg, &record, ty, Value::TABLE_VALUES)? {
         Term::Object(Form::List(Some(item)), list) => Ok(objects::item_at(cg, list, place, &item)),
         _ => flow::exit(cg, Status::Fault),
     }
@@ -73,7 +73,7 @@ fn make(cg: &mut Codegen, ty: &Type, sizes: [Reg; 3], values: Term) -> Flow<Term
     }
     sizes.into_iter().try_for_each(|size| flow::check(cg, Alu::NotEqual, size, 0))?;
     let fields: Vec<Term> = sizes.map(|size| term::of(cg, Scalar::Int, size)).into_iter().chain([values]).collect();
-    objects::record(cg, if *ty == Type::Grid { Form::TILE_TABLE } else { Value::TABLE }, fields)
+    records::make(cg, if *ty == Type::Grid { Form::TILE_TABLE } else { Value::TABLE }, fields)
 }
 
 /// `table(value)`
@@ -87,20 +87,26 @@ pub(super) fn filled(cg: &mut Codegen, ty: &Type, value: &Term) -> Flow<Term> {
 
 /// `table(E for c in XS)`, where XS is a box.
 pub(super) fn over_box(cg: &mut Codegen, own: &Expr) -> Flow<Term> {
-    let sizes = boxes::corners(cg, &own.args[0])?.sizes(cg)?;
-    flow::check(cg, Alu::Equal, sizes[0], 1)?;
-    let values = expr(cg, &own.args[1])?;
-    make(cg, &own.ty, sizes, values)
+    contents(cg, own).and_then(|(sizes, values)| make(cg, &own.ty, sizes, values))
+}
+
+/// The sizes and the values of a table. Those of a table over a box are not put into a record first.
+fn contents(cg: &mut Codegen, table: &Expr) -> Flow<([Reg; 3], Term)> {
+    if let Some((cells, values)) = table.operands(Binary::Tabulate).filter(|(cells, _)| cells.is_box()) {
+        let sizes = boxes::corners(cg, cells)?.sizes(cg)?;
+        flow::check(cg, Alu::Equal, sizes[0], 1)?;
+        return Ok((sizes, expr(cg, values)?));
+    }
+    let record = expr(cg, table).and_then(|own| as_record(cg, &own, &table.ty))?;
+    Ok((sizes(cg, &record, &table.ty)?, records::field(cg, &record, &table.ty, Value::TABLE_VALUES)?))
 }
 
 /// A table turned or mirrored.
-pub(super) fn rearranged(cg: &mut Codegen, op: Unary, table: &Term, ty: &Type) -> Flow<Term> {
-    let record = as_record(cg, table, ty)?;
-    let ([layers, rows, cols], values) =
-        (sizes(cg, &record, ty)?, collections::field(cg, &record, ty, Value::TABLE_VALUES)?);
-    let values = super::lists::derived_with(cg, ListOp::Rearrange(op), (&values, ty), [rows, cols])?;
+pub(super) fn rearranged(cg: &mut Codegen, op: Unary, table: &Expr) -> Flow<Term> {
+    let ([layers, rows, cols], values) = contents(cg, table)?;
+    let values = super::lists::derived_with(cg, ListOp::Rearrange(op), (&values, &table.ty), [rows, cols])?;
     let is_quarter = matches!(op, Unary::TurnRight | Unary::TurnLeft);
-    make(cg, ty, if is_quarter { [layers, cols, rows] } else { [layers, rows, cols] }, values)
+    make(cg, &table.ty, if is_quarter { [layers, cols, rows] } else { [layers, rows, cols] }, values)
 }
 
 /// `grid`. It shares the board's codes, so the kernel's next write copies them.

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Codegen, Flow, bits, cells, constants, each, flow, host, objects};
+use super::{Codegen, Flow, bits, cells, constants, each, flow, host, objects, records};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
-use crate::engine::generic::layout::{Domain, Form, MAX_TUPLE, Overhang, Scalar, is_atom, packable, point_bits};
+use crate::engine::generic::layout::{
+    Domain, Form, MAX_TUPLE, Overhang, Scalar, is_atom, is_flat_record, packable, point_bits,
+};
 use crate::engine::generic::runtime::{Site, Status};
 use crate::value::Value;
 
@@ -21,6 +23,7 @@ pub(crate) enum Term {
         parts: [Reg; 3],
     },
     Tuple(Vec<Term>),
+    Fields(u32, Vec<Term>),
     Bits(Domain, Vec<Reg>),
     /// Any form that `is_object`.
     Object(Form, Reg),
@@ -45,10 +48,20 @@ impl Term {
             Form::Cell(overhang) => Term::Cell(next(), *overhang),
             Form::Point { is_cell, .. } => Term::Point { is_cell: *is_cell, parts: [next(), next(), next()] },
             Form::Tuple(items) => Term::Tuple(items.iter().map(|item| Term::assemble(item, regs)).collect()),
+            Form::Fields(id, all) => Term::Fields(*id, all.iter().map(|own| Term::assemble(own, regs)).collect()),
             Form::Bits(domain) => Term::Bits(Rc::clone(domain), (0..form.len()).map(|_| next()).collect()),
             Form::List(_) | Form::Set(_) | Form::Record(..) | Form::Table(_) | Form::Boxed => {
                 Term::Object(form.clone(), next())
             }
+        }
+    }
+
+    pub(super) fn is_atom(&self) -> bool {
+        match self {
+            Term::Known(value) => is_atom(value),
+            Term::Choice(_, values) => is_atom(&values[0]),
+            Term::Scalar(..) | Term::Cell(..) | Term::Point { .. } => true,
+            Term::Tuple(_) | Term::Fields(..) | Term::Bits(..) | Term::Object(..) => false,
         }
     }
 
@@ -61,6 +74,7 @@ impl Term {
 pub(super) fn list(cg: &mut Codegen, items: Vec<Term>) -> Flow<Term> {
     let is_shallow = |value: &Value| {
         is_atom(value)
+            || is_flat_record(value)
             || (matches!(value, Value::List(_) | Value::Set(_))
                 && value.count() <= MAX_TUPLE
                 && value.items().all(|item| is_atom(&item)))
@@ -70,13 +84,7 @@ pub(super) fn list(cg: &mut Codegen, items: Vec<Term>) -> Flow<Term> {
     {
         return Ok(Term::Known(Value::list(values)));
     }
-    let is_in_registers = |item: &Term| match item {
-        Term::Known(value) => is_atom(value),
-        Term::Choice(_, values) => is_atom(&values[0]),
-        Term::Scalar(..) | Term::Cell(..) | Term::Point { .. } | Term::Bits(..) => true,
-        Term::Tuple(_) | Term::Object(..) => false,
-    };
-    if items.len() <= MAX_TUPLE && items.iter().all(is_in_registers) {
+    if items.len() <= MAX_TUPLE && items.iter().all(|item| item.is_atom() || matches!(item, Term::Bits(..))) {
         return Ok(Term::Tuple(items));
     }
     objects::build(cg, false, &mut |cg, add| items.iter().try_for_each(|item| add(cg, item.clone(), None)))
@@ -102,6 +110,7 @@ pub(super) fn form(cg: &Codegen, term: &Term) -> Form {
             Form::Point { is_cell: *is_cell, ranges: parts.map(|part| cg.code.range(part)) }
         }
         Term::Tuple(items) => Form::Tuple(items.iter().map(|item| form(cg, item)).collect()),
+        Term::Fields(id, fields) => Form::Fields(*id, fields.iter().map(|field| form(cg, field)).collect()),
         Term::Bits(domain, _) => Form::Bits(Rc::clone(domain)),
         Term::Object(form, _) => form.clone(),
     }
@@ -139,8 +148,13 @@ pub(super) fn registers(cg: &mut Codegen, term: &Term, form: &Form) -> Flow<Vec<
         }
         (Term::Scalar(_, reg), Form::Scalar(..)) | (Term::Cell(reg, _), Form::Cell(_)) => vec![*reg],
         (Term::Cell(..) | Term::Point { .. }, Form::Point { .. }) => cells::coordinates(cg, term)?.to_vec(),
-        (Term::Tuple(items), Form::Tuple(forms)) => {
+        (Term::Tuple(items), Form::Tuple(forms)) | (Term::Fields(_, items), Form::Fields(_, forms)) => {
             items.iter().zip(forms).map(|(item, form)| registers(cg, item, form)).collect::<Flow<Vec<_>>>()?.concat()
+        }
+        (Term::Fields(_, fields), Form::Record(_, forms)) => vec![records::in_heap(cg, fields, forms)?],
+        (Term::Object(Form::Record(id, forms), record), Form::Fields(..)) => {
+            let fields = (0..forms.len()).map(|field| records::load(cg, *record, forms, field)).collect();
+            registers(cg, &Term::Fields(*id, fields), form)?
         }
         (Term::Bits(own, words), Form::Bits(domain)) => bits::rebase(cg, own, words, domain),
         (Term::Object(own, object), _) if own.is_stored_like(form) => vec![*object],

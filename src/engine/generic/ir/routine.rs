@@ -25,6 +25,23 @@ pub(crate) struct Routine {
     pub(crate) usage: Usage,
 }
 
+impl Routine {
+    /// Whether each call of itself is the last thing that it does, and it has no loop or other call.
+    pub(crate) fn has_only_tail_calls(&self) -> bool {
+        is_tail_recursive(&self.result)
+    }
+}
+
+fn is_tail_recursive(body: &Expr) -> bool {
+    let tails = match body.kind {
+        Kind::If | Kind::And | Kind::Or | Kind::Let(_) => 1,
+        Kind::Recurse(_) => body.args.len(),
+        _ => return !Usage::of(body).has_loop,
+    };
+    let (first, tails) = body.args.split_at(tails);
+    first.iter().all(|arg| !Usage::of(arg).has_loop) && tails.iter().all(is_tail_recursive)
+}
+
 impl PartialEq for Routine {
     fn eq(&self, other: &Routine) -> bool {
         (self.id, &self.captured, &self.body, &self.result) == (other.id, &other.captured, &other.body, &other.result)
@@ -83,7 +100,7 @@ pub(super) fn peeled(
         };
         own + expr.args.iter().map(calls).sum::<usize>()
     }
-    if calls(&body) != 1 || Usage::of(&body).size > MAX_PEELED {
+    if calls(&body) != 1 || is_tail_recursive(&body) || Usage::of(&body).size > MAX_PEELED {
         return recursive((function, body), locals, arguments, type_of, span);
     }
     let mut first = body.clone();

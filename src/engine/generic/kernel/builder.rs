@@ -301,6 +301,9 @@ impl Builder {
                 _ => None,
             },
             (Alu::Sub, None) if a != b => self.offset(a, b),
+            (Alu::Min | Alu::Max, None) if let Some(gap) = self.gap(a, b) => {
+                Some(if (gap < 0) == (alu == Alu::Min) { a } else { b })
+            }
             (Alu::Min, _) if range.high <= self.range(b).low => Some(a),
             (Alu::Max, _) if range.low >= self.range(b).high => Some(a),
             (Alu::Equal | Alu::LessOrEqual, _) if a == b => Some(self.constant(1)),
@@ -316,6 +319,18 @@ impl Builder {
             }
             _ => None,
         }
+    }
+
+    /// `a - b`, if both are one register plus a constant, and too small to have wrapped.
+    pub(crate) fn gap(&self, a: Reg, b: Reg) -> Option<i64> {
+        let split = |reg: Reg| match self.regs[reg.0 as usize].definition {
+            Some((Alu::Add, base, offset)) if let Some(offset) = self.value(offset) => (base, offset),
+            _ => (reg, 0),
+        };
+        let ((base, own), (same, other)) = (split(a), split(b));
+        let small = Interval::new(-1 << 61, 1 << 61);
+        let is_exact = small.has(own) && small.has(other) && small.covers(self.range(a));
+        (base == same && is_exact && !self.regs[base.0 as usize].is_variable).then(|| own - other)
     }
 
     /// What was added to `base` to make `sum`, if that is how it was made.

@@ -15,6 +15,8 @@ pub(crate) const MAX_DOMAIN: usize = 511;
 const MAX_CHOICES: usize = 64;
 /// The most registers for a list.
 pub(crate) const MAX_TUPLE: usize = 64;
+/// The most fields of a record in registers.
+pub(crate) const MAX_FIELDS: usize = 16;
 
 /// The items that a set may hold, ascending. Bit `i` stands for item `i`, and the bit after the last is always clear.
 pub(crate) type Domain = Rc<[Value]>;
@@ -48,6 +50,8 @@ pub(crate) enum Form {
     },
     /// A list of fixed length, with no object in it.
     Tuple(Vec<Form>),
+    /// A record or a tuple whose fields are atoms, each in integers of its own.
+    Fields(u32, Vec<Form>),
     /// A set, as a bit for each item of a domain.
     Bits(Domain),
     /// This and the rest are *objects*: the integer is the number of an array in the heap.
@@ -143,7 +147,7 @@ impl Form {
         match self {
             Form::Known(_) => 0,
             Form::Point { .. } => 3,
-            Form::Tuple(items) => items.iter().map(Form::len).sum(),
+            Form::Tuple(items) | Form::Fields(_, items) => items.iter().map(Form::len).sum(),
             Form::Bits(domain) => domain.len() / 64 + 1,
             _ => 1,
         }
@@ -156,7 +160,9 @@ impl Form {
             Form::Choice(values) => vec![Interval::below(values.len())],
             Form::Cell(_) => vec![geometry.indices()],
             Form::Point { ranges, .. } => ranges.to_vec(),
-            Form::Tuple(items) => items.iter().flat_map(|item| item.ranges(geometry)).collect(),
+            Form::Tuple(items) | Form::Fields(_, items) => {
+                items.iter().flat_map(|item| item.ranges(geometry)).collect()
+            }
             Form::Bits(domain) => word_ranges(domain.len()).collect(),
             Form::List(_) | Form::Set(_) | Form::Record(..) | Form::Table(_) | Form::Boxed => {
                 vec![Interval::of_bits(32)]
@@ -193,8 +199,16 @@ impl Form {
                 Form::tuple(a.iter().zip(b).map(|(a, b)| a.join(b, geometry)).collect(), geometry)
             }
             (Form::Bits(a), Form::Bits(b)) => Form::bits(a.iter().chain(b.iter()).cloned(), geometry),
-            (Form::Tuple(_) | Form::Bits(_), _) => self.word(geometry).join(other, geometry),
-            (_, Form::Tuple(_) | Form::Bits(_)) => self.join(&other.word(geometry), geometry),
+            (Form::Record(..), Form::Fields(..)) if self.covers(&other.word(geometry), geometry) => self.clone(),
+            // Loading a record's fields costs less than making one.
+            (Form::Fields(id, _), _) | (_, Form::Fields(id, _))
+                if let Some((a, b)) = self.atoms().zip(other.atoms()).filter(|(a, b)| a.len() == b.len()) =>
+            {
+                let joined = Form::Fields(*id, a.iter().zip(b).map(|(a, b)| a.join(b, geometry)).collect());
+                if joined.atoms().is_some() { joined } else { joined.word(geometry) }
+            }
+            (Form::Tuple(_) | Form::Fields(..) | Form::Bits(_), _) => self.word(geometry).join(other, geometry),
+            (_, Form::Tuple(_) | Form::Fields(..) | Form::Bits(_)) => self.join(&other.word(geometry), geometry),
             (Form::List(a), Form::List(b)) => Form::List(join_items(a, b, geometry)),
             (Form::Set(a), Form::Set(b)) => Form::Set(join_items(a, b, geometry)),
             (Form::Record(id, a), Form::Record(_, b)) if a.len() == b.len() => {
@@ -212,6 +226,16 @@ impl Form {
             }
             _ => Form::Boxed,
         }
+    }
+
+    /// The forms of a record's fields, if none is an object.
+    fn atoms(&self) -> Option<&[Form]> {
+        let fields = match self {
+            Form::Fields(_, fields) => &fields[..],
+            Form::Record(_, fields) => fields,
+            _ => return None,
+        };
+        (!fields.iter().any(Form::is_object)).then_some(fields)
     }
 
     pub(crate) fn covers(&self, other: &Form, geometry: &Geometry) -> bool {
@@ -233,6 +257,9 @@ impl Form {
             }
             (Form::Tuple(old), Form::Tuple(new)) => {
                 Form::Tuple(old.iter().zip(new).map(|(old, new)| old.widened(new, stretch)).collect())
+            }
+            (Form::Fields(_, old), Form::Fields(id, new)) => {
+                Form::Fields(id, old.iter().zip(new).map(|(old, new)| old.widened(new, stretch)).collect())
             }
             (Form::List(Some(old)), Form::List(Some(new))) => {
                 Form::List(Some(old.widened(Form::clone(&new), stretch).packed().into()))
@@ -267,6 +294,9 @@ impl Form {
         let one = |value: &Value| match value {
             Value::List(items) if items.len() <= MAX_TUPLE && items.iter().all(is_atom) => {
                 Form::Tuple(items.iter().cloned().map(Form::Known).collect())
+            }
+            Value::Record(id, fields) if is_flat_record(value) => {
+                Form::Fields(*id, fields.iter().cloned().map(Form::Known).collect())
             }
             Value::Set(set) if set.len() <= MAX_DOMAIN => Form::bits(set.iter(), geometry),
             _ => Form::word_of(value, geometry),
@@ -309,6 +339,7 @@ impl Form {
             Form::Tuple(items) => Form::List(
                 items.iter().fold(None, |all, item| join_items(&all, &Some(item.word(geometry).into()), geometry)),
             ),
+            Form::Fields(id, fields) => Form::Record(*id, fields.iter().map(|field| field.word(geometry)).collect()),
             Form::Bits(domain) => Form::Set(Form::items_of(domain.iter(), geometry)),
             _ => self.clone().packed(),
         }
@@ -435,6 +466,11 @@ pub(crate) fn is_atom(value: &Value) -> bool {
         value,
         Value::List(_) | Value::Set(_) | Value::Record(..) | Value::Text(_) | Value::Costs(_) | Value::Grid(_)
     )
+}
+
+/// Whether a value is a record that registers can hold.
+pub(crate) fn is_flat_record(value: &Value) -> bool {
+    matches!(value, Value::Record(_, fields) if fields.len() <= MAX_FIELDS && fields.iter().all(is_atom))
 }
 
 pub(crate) fn join_items(a: &Items, b: &Items, geometry: &Geometry) -> Items {

@@ -7,8 +7,8 @@ mod packing;
 mod parameters;
 
 pub(super) use form::{
-    Domain, FINITE, Form, Items, MAX_DOMAIN, MAX_TUPLE, Scalar, Table, is_atom, join_items, packable, point_bits,
-    point_value,
+    Domain, FINITE, Form, Items, MAX_DOMAIN, MAX_FIELDS, MAX_TUPLE, Scalar, Table, is_atom, is_flat_record, join_items,
+    packable, point_bits, point_value,
 };
 pub(super) use geometry::{Geometry, Overhang, locate};
 pub(super) use overlay::Overlay;

@@ -28,6 +28,8 @@ const MAX_KEPT: (usize, usize) = (1 << 21, 4);
 pub(crate) struct Log {
     /// The length of the log that the board's census and stamp have caught up with.
     seen: usize,
+    /// The length that the watches have, which is no less.
+    watched: usize,
     /// The writes since the census was last asked for. Beyond a share of the board, counting anew is quicker.
     unasked: usize,
     /// A `play` is under way, so the writes are not the script's own.
@@ -56,7 +58,7 @@ impl Log {
     pub(super) fn begin(&mut self, memory: &mut Memory, board: Arc<Board>) {
         memory.put_value(BOARD, Value::Grid(board));
         memory.words_mut(WRITES)[0] = 1;
-        (self.seen, self.entered) = (1, 0);
+        (self.seen, self.watched, self.entered) = (1, 1, 0);
         self.watches.forget();
     }
 
@@ -76,11 +78,12 @@ impl Log {
     #[inline]
     pub(super) fn catch_up(&mut self, memory: &mut Memory, evaluator: &mut Evaluator<'_>, may_forget: bool) {
         let used = memory[WRITES][0] as usize;
+        self.tell_watches(memory);
         if used > self.seen {
             let log = std::mem::take(&mut memory[WRITES]);
             let (writes, board) = (log[self.seen..used].as_chunks::<WRITE>().0, board_mut(memory));
             self.unasked += writes.len();
-            self.watches.note(writes);
+
             board.note_writes(
                 writes.iter().map(|&[_, old, new]| (old, new)),
                 self.unasked <= board.shape().cells() / 32 + 4,
@@ -96,7 +99,14 @@ impl Log {
             memory[WRITES] = log;
         }
         self.seen = if may_forget { 1 } else { used };
-        memory.words_mut(WRITES)[0] = self.seen as i64;
+        (memory.words_mut(WRITES)[0], self.watched) = (self.seen as i64, self.seen);
+    }
+
+    #[inline]
+    pub(super) fn tell_watches(&mut self, memory: &Memory) {
+        let log = &memory[WRITES];
+        self.watches.note(log[self.watched..log[0] as usize].as_chunks().0);
+        self.watched = log[0] as usize;
     }
 
     /// Notes that something which may use the census is about to look at the board.
@@ -136,9 +146,9 @@ impl Log {
         let log = std::mem::take(&mut memory[WRITES]);
         let (board, seen) = (board_mut(memory), self.seen.max(length));
         self.watches.note(log[length..log[0] as usize].as_chunks().0);
-        for &[index, old, _] in log[length..log[0] as usize].as_chunks::<WRITE>().0.iter().rev() {
-            board.restore(index as usize, old);
-        }
+        let undone = log[length..log[0] as usize].as_chunks::<WRITE>().0.iter().rev();
+        board.restore(undone.map(|&[index, old, _]| (index as usize, old)));
+        self.watched = self.watched.min(length);
         if seen > length {
             let told = log[length..seen].as_chunks::<WRITE>().0;
             let keeps_census = told.len() <= board.shape().cells() / 32 + 4;
@@ -155,10 +165,7 @@ impl Log {
             let Some(Value::Grid(mut shared)) = memory.take_value(BOARD) else { unreachable!("a board was put there") };
             let (board, old) =
                 (Arc::make_mut(&mut shared), if self.entered == 0 { &[] } else { items(memory, self.entered) });
-            for &[index, _] in old.as_chunks().0 {
-                board.set(index as usize, start.at(index as usize).expect("only cells are written"));
-            }
-            apply(board, items(memory, differences));
+            switch(board, start, [old, items(memory, differences)].map(|list| list.as_chunks().0));
             let work = (old.len() + items(memory, differences).len()) as u64 / 4;
             memory.put_value(BOARD, Value::Grid(shared));
             self.entered = differences;
@@ -208,6 +215,30 @@ impl Log {
         }
         board
     }
+}
+
+/// Takes a board from one list of differences to another. Most cells of one are usually in the other too.
+fn switch(board: &mut Board, start: &Board, [mut old, new]: [&[[i64; 2]]; 2]) {
+    let reset = |board: &mut Board, index: i64| {
+        board.set(index as usize, start.at(index as usize).expect("only cells are written"));
+    };
+    for &[index, code] in new {
+        let mut has_code = false;
+        while let [[own, held], rest @ ..] = old
+            && *own <= index
+        {
+            if *own < index {
+                reset(board, *own)
+            } else {
+                has_code = *held == code
+            }
+            old = rest;
+        }
+        if !has_code {
+            board.set(index as usize, Tile::new(board.kind(), code));
+        }
+    }
+    old.iter().for_each(|[index, _]| reset(board, *index));
 }
 
 fn apply(board: &mut Board, differences: &[i64]) {

@@ -84,10 +84,14 @@ impl Converter<'_> {
             (Form::Point { ranges, .. }, Value::Cell(point) | Value::Dir(point)) => {
                 ranges.iter().zip(point.parts()).all(|(range, part)| push(range.has(part).then_some(part)))
             }
-            (Form::Tuple(forms), Value::List(items)) if forms.len() == items.len() => forms
-                .iter()
-                .zip(items.iter())
-                .try_fold(true, |fits, (form, item)| if fits { self.encode(item, form, out) } else { Ok(false) })?,
+            (Form::Tuple(forms), Value::List(items)) | (Form::Fields(_, forms), Value::Record(_, items))
+                if forms.len() == items.len() =>
+            {
+                forms
+                    .iter()
+                    .zip(items.iter())
+                    .try_fold(true, |fits, (form, item)| if fits { self.encode(item, form, out) } else { Ok(false) })?
+            }
             (Form::Bits(domain), Value::Set(set)) => {
                 let start = out.len();
                 out.resize(start + form.len(), 0);
@@ -162,10 +166,7 @@ impl Converter<'_> {
     fn set(&mut self, set: &Set, item: Option<&Form>) -> Result<Option<i64>> {
         let object = self.heap.allocate(self.memory);
         if let (Some(bits), Some(Form::Cell(_))) = (set.cell_bits(self.shape), item) {
-            sets::cover(self.memory, object, 64 * bits.len(), self.budget)?;
-            let words = self.memory.words_mut(array(object));
-            words[HEADER..HEADER + bits.len()].copy_from_slice(bytemuck::cast_slice(bits));
-            words[LEN] = set.len() as i64;
+            sets::fill_from_bits(self.heap, self.memory, object, (bits, true), self.budget)?;
             return Ok(Some(object));
         }
         let Some(mut words) = self.words(set.iter(), item)? else { return Ok(None) };
@@ -214,6 +215,9 @@ impl Converter<'_> {
             Form::Point { is_cell, .. } => point_value(*is_cell, Point::new(next(), next(), next())),
             Form::Tuple(items) => {
                 Value::List(Arc::new(items.iter().map(|item| self.decode(item, codes)).collect::<Result<_>>()?))
+            }
+            Form::Fields(id, fields) => {
+                Value::Record(*id, Arc::new(fields.iter().map(|own| self.decode(own, codes)).collect::<Result<_>>()?))
             }
             Form::Bits(domain) => {
                 let words: Vec<u64> = (0..form.len()).map(|_| next() as u64).collect();

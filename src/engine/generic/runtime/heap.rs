@@ -126,6 +126,20 @@ impl Heap {
         self.put(memory, slot, new)
     }
 
+    /// The object in a slot that has one.
+    #[inline]
+    pub(super) fn held(&self, slot: Slot) -> i64 {
+        self.slots[slot.0]
+    }
+
+    /// The slot's object, which is first replaced by a copy if anything else refers to it.
+    pub(super) fn unshared(&mut self, memory: &mut Memory, slot: Slot, budget: &Budget) -> Result<i64> {
+        match self.held(slot) {
+            own if memory[COUNTS][own as usize] == 1 => Ok(own),
+            shared => self.copy(memory, shared, budget).map(|copy| self.put(memory, slot, copy)),
+        }
+    }
+
     #[cold]
     fn add(&mut self, memory: &mut Memory, words: Vec<i64>) -> Array {
         let array = memory.add(words);

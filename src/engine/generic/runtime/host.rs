@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::board::board;
 use super::convert::is_same_object;
-use super::heap::{HEADER, array};
+use super::heap::{LEN, array};
 use super::objects::on_heap;
 use super::regions::Flood;
 use super::repeats::Checkpoint;
@@ -114,6 +114,12 @@ impl Host for Visit<'_, '_> {
             Site::Items(_, ref item) if sets::is_sorted(heap, memory, a) && !item.is_object() => a,
             Site::Insert => sets::insert(heap, memory, a, b, self.evaluator.budget)
                 .map_or_else(|limit| self.fail(limit.into()), |()| 0),
+            Site::Contains => sets::contains(heap, memory, a, b).into(),
+            // Most often it is the constant `[]`, before its first item.
+            Site::Copy(slot) if memory[array(a)][LEN] == 0 => heap.renew(memory, slot),
+            Site::Revisit(..) | Site::Cells { .. } => {
+                self.look_again(site as usize, memory).unwrap_or_else(|limit| self.fail(limit.into()))
+            }
             _ => self.call_other(site as usize, [a, b], memory),
         }
     }
@@ -179,6 +185,24 @@ impl Visit<'_, '_> {
         result.unwrap_or_else(|interrupt| self.fail(interrupt))
     }
 
+    /// Serves the calls that watch the board's writes.
+    #[inline(never)]
+    fn look_again(&mut self, site: usize, memory: &mut Memory) -> Result<i64, Diagnostic> {
+        let (Runtime { sites, heap, board: log, .. }, budget) = (&mut *self.runtime, self.evaluator.budget);
+        log.tell_watches(memory);
+        match &sites[site] {
+            Site::Revisit(own, slot) => {
+                let items = log.watches.items((site, own), &memory[SCRATCH][..own.inputs], board(memory));
+                let list = heap.renew(memory, *slot);
+                heap.append(memory, list, items, budget).map(|()| list)
+            }
+            Site::Cells { tiles, as_bits, slot } => {
+                log.watches.cells((site, tiles, *as_bits), *slot, heap, memory, budget)
+            }
+            _ => unreachable!("the caller matched"),
+        }
+    }
+
     /// Gives the result that makes the kernel fault.
     #[cold]
     fn fail(&mut self, interrupt: Interrupt) -> i64 {
@@ -236,21 +260,6 @@ impl Visit<'_, '_> {
             Site::FlushWrites { may_forget } => log.flush(converter.memory, evaluator, *may_forget)?,
             Site::Undo => log.undo(converter.memory, a as usize),
             Site::HasChanged => return Ok(log.has_changed(converter.memory, a as usize).into()),
-            Site::Revisit { own, slot, may_forget } => {
-                log.catch_up(converter.memory, evaluator, *may_forget);
-                let list = converter.heap.renew(converter.memory, *slot);
-                let mut words = mem::take(&mut converter.memory[array(list)]);
-                words.truncate(HEADER);
-                log.watches.items(
-                    (site, own),
-                    &converter.memory[SCRATCH][..own.inputs],
-                    board(converter.memory),
-                    &mut words,
-                );
-                words[super::LEN] = (words.len() - HEADER) as i64;
-                converter.memory[array(list)] = words;
-                return Ok(list);
-            }
             Site::Regions { links, slot } => {
                 let list = calls.flood.regions(a, (links, *shape), converter.heap, converter.memory, budget)?;
                 return Ok(converter.heap.put(converter.memory, *slot, list));

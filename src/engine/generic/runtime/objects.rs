@@ -42,19 +42,20 @@ pub(super) fn on_heap(
         Site::Compare(form) => heap.compare(memory, a, b, form, budget)? as i64 + 1,
         Site::Intern(form) => heap.intern(memory, a, form, budget)?,
         Site::Find(form) => heap.look_up(memory, a, form, false, budget)?,
-        Site::Contains => sets::contains(heap, memory, a, b).into(),
+
         Site::Remove => sets::remove(heap, memory, a, b, budget).map(|()| 0)?,
         Site::Union | Site::Difference => {
             sets::combine(heap, memory, a, b, matches!(site, Site::Union), budget).map(|()| 0)?
         }
         &Site::Record { len, children, slot } => {
-            let record = heap.allocate(memory);
+            // The old record may be all that keeps a child of the new one alive.
+            let record = if children == 0 { heap.renew(memory, slot) } else { heap.allocate(memory) };
             reserve(memory, array(record), HEADER + len, budget)?;
             let [fields, words] = memory.fixed_pair(SCRATCH, array(record));
             words[HEADER..HEADER + len].copy_from_slice(&fields[..len]);
             words[super::LEN] = len as i64;
             heap.adopt_children(memory, record, children);
-            heap.put(memory, slot, record)
+            if children == 0 { record } else { heap.put(memory, slot, record) }
         }
         Site::List(op, slot) => {
             lists::apply(*op, [a, b], heap, memory, budget).map(|list| heap.put(memory, *slot, list))?

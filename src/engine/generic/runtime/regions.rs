@@ -2,11 +2,11 @@
 
 use super::board::board;
 use super::heap::Heap;
-use super::sets;
+use super::{Matcher, sets};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engine::generic::kernel::Memory;
-use crate::value::{Point, Shape, TileSet};
+use crate::value::{Point, Shape, with_store};
 
 /// Room to flood in. Between calls no cell is marked.
 #[derive(Default)]
@@ -25,17 +25,22 @@ impl Flood {
     /// Leaves in `found` the cells joined to `start`. `claim` says whether a cell is a member, once only.
     #[inline]
     fn fill(found: &mut Vec<i64>, start: i64, offsets: &[i64], mut claim: impl FnMut(usize) -> bool) {
-        found.clear();
-        found.extend(claim(start as usize).then_some(start));
-        let mut next = 0;
-        while let Some(&cell) = found.get(next) {
-            next += 1;
-            for near in offsets.iter().map(|offset| cell + offset) {
-                if claim(near as usize) {
-                    found.push(near);
-                }
+        found.resize(offsets.len() + 1, 0);
+        found[0] = start;
+        let (mut next, mut len) = (0, usize::from(claim(start as usize)));
+        while next < len {
+            if found.len() < len + offsets.len() {
+                found.resize(2 * (len + offsets.len()), 0);
             }
+            // Which neighbours are members follows no pattern, so nothing branches on it.
+            let cell = found[next];
+            for near in offsets.iter().map(|offset| cell + offset) {
+                found[len] = near;
+                len += usize::from(claim(near as usize));
+            }
+            next += 1;
         }
+        found.truncate(len);
     }
 
     fn found_set(&mut self, heap: &mut Heap, memory: &mut Memory, budget: &Budget) -> Result<i64> {
@@ -73,20 +78,27 @@ impl Flood {
     pub(super) fn region(
         &mut self,
         [start, set]: [i64; 2],
-        (tiles, links, shape): (Option<&TileSet>, &[Point], Shape),
+        (tiles, links, shape): (Option<&Matcher>, &[Point], Shape),
         heap: &mut Heap,
         memory: &mut Memory,
         budget: &Budget,
     ) -> Result<i64> {
         let (offsets, board, is_marked) = (offsets(links, shape), board(memory), &mut self.is_marked);
         is_marked.resize(shape.slots(), false);
-        let is_member = |near: usize| match tiles {
-            Some(tiles) => board.at(near).is_some_and(|tile| tiles.contains(tile)),
-            None => sets::contains(heap, memory, set, near as i64),
+        let mut claim = |near: usize, is_member: bool| {
+            let was_marked = is_marked[near];
+            is_marked[near] |= is_member;
+            is_member & !was_marked
         };
-        Flood::fill(&mut self.found, start, &offsets, |near| {
-            !is_marked[near] && is_member(near) && !std::mem::replace(&mut is_marked[near], true)
-        });
+        let found = &mut self.found;
+        match tiles {
+            Some(tiles) => with_store!(board.store(), codes => {
+                Flood::fill(found, start, &offsets, |near| claim(near, tiles.matches(codes[near])))
+            }),
+            None => {
+                Flood::fill(found, start, &offsets, |near| claim(near, sets::contains(heap, memory, set, near as i64)))
+            }
+        }
         self.found.iter().for_each(|cell| is_marked[*cell as usize] = false);
         self.found_set(heap, memory, budget)
     }

@@ -20,7 +20,7 @@ const FEW: usize = 12;
 /// Whether so many keys in `least..=greatest` take little more room as bits.
 #[inline]
 fn is_dense(len: usize, least: i64, greatest: i64) -> bool {
-    least >= 0 && greatest / 64 < 48 + 4 * len as i64
+    least >= 0 && greatest / 64 < 8 + 4 * len as i64
 }
 
 #[inline]
@@ -99,6 +99,25 @@ pub(super) fn fill(heap: &mut Heap, memory: &mut Memory, set: i64, keys: &[i64],
     Ok(())
 }
 
+/// Gives an empty set the keys whose bits are set. Unless it must stay `as_bits`, few keys are kept sorted.
+pub(super) fn fill_from_bits(
+    heap: &mut Heap,
+    memory: &mut Memory,
+    set: i64,
+    (bits, as_bits): (&[u64], bool),
+    budget: &Budget,
+) -> Result<()> {
+    let len: usize = bits.iter().map(|word| word.count_ones() as usize).sum();
+    if !as_bits && !is_dense(len, 0, 64 * bits.len() as i64) {
+        return fill(heap, memory, set, &Ones::new(bits).map(|key| key as i64).collect::<Vec<i64>>(), budget);
+    }
+    cover(memory, set, 64 * bits.len(), budget)?;
+    let words = memory.words_mut(array(set));
+    words[HEADER..HEADER + bits.len()].copy_from_slice(bytemuck::cast_slice(bits));
+    words[LEN] = len as i64;
+    budget.tick(bits.len() as u64 / 2)
+}
+
 /// `fill`, for distinct keys in any order.
 pub(super) fn fill_unsorted(
     heap: &mut Heap,
@@ -142,7 +161,8 @@ pub(super) fn insert(heap: &mut Heap, memory: &mut Memory, set: i64, key: i64, b
     let words = memory.words_mut(array(set));
     let (len, end) = (words[LEN] as usize, HEADER + words[LEN] as usize);
     // Most calls are for a few sparse keys, with room for another.
-    if words[LIMIT] != 0 || len >= FEW || end >= words.len() || is_dense(FEW, key, key) || heap.tree(set).is_some() {
+    if words[LIMIT] != 0 || len >= FEW || end >= words.len() || is_dense(len + 1, key, key) || heap.tree(set).is_some()
+    {
         return insert_anyhow(heap, memory, set, key, budget);
     }
     if words[HEADER..end].iter().all(|own| *own != key) {

@@ -1,12 +1,12 @@
 //! Host calls: what a kernel cannot do itself. `a` and `b` are the call's two arguments, and further ones pass through
 //! `SCRATCH`. A negative result is a failure, unless the comment says that the call cannot fail.
 
-use super::{ListOp, LoopState, Neighbourhood};
+use super::{ListOp, LoopState, Matcher, Neighbourhood};
 use crate::diagnostic::Span;
 use crate::engine::generic::ir::{Expr, Place};
 use crate::engine::generic::layout::Form;
 use crate::model::MoveId;
-use crate::value::{Point, TileSet};
+use crate::value::Point;
 
 /// A root of the heap: it owns a reference to the last object put in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub(crate) enum Site {
     },
     /// The region of the cell `a`: among those with these tiles, or else in the set `b`.
     Region {
-        tiles: Option<TileSet>,
+        tiles: Option<Matcher>,
         links: Vec<Point>,
         slot: Slot,
     },
@@ -111,10 +111,12 @@ pub(crate) enum Site {
     /// 1 if those writes have left the board other than it was, and else 0.
     HasChanged,
     /// The list of the items that a repeated `each` must visit.
-    Revisit {
-        own: Neighbourhood,
+    Revisit(Neighbourhood, Slot),
+    /// The set of the cells that hold these tiles. If `as_bits`, it has a bit for each index of the board.
+    Cells {
+        tiles: Matcher,
+        as_bits: bool,
         slot: Slot,
-        may_forget: bool,
     },
     /// Makes the board differ from the start's in the cells of the interned list `a`.
     EnterBoard,

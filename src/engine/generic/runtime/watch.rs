@@ -1,12 +1,19 @@
-//! Tells a repeated `each` which cells it must look at again. `codegen::incremental` has the argument.
+//! Follows the writes to the board, so that a repeated `each` or `cells(S)` looks again only where they were.
+//! `codegen::incremental` has the argument for `each`.
 
-use crate::value::{Board, Code, Ones, Point, TileSet, with_store};
+use super::Matcher;
+use super::heap::Heap;
+use super::{Slot, sets};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::engine::generic::kernel::Memory;
+use crate::value::{Board, Code, Ones, Point, with_store};
 
 /// What the host knows of one `each`.
 #[derive(Clone, Debug)]
 pub(crate) struct Neighbourhood {
     /// The tiles of its items.
-    pub(crate) tiles: TileSet,
+    pub(crate) tiles: Matcher,
     /// From an item to each cell that it may read or write.
     pub(crate) steps: Vec<Point>,
     /// Each item writes only its own cell, so a write that changed nothing need not be made again.
@@ -20,33 +27,48 @@ pub(super) struct Watches {
     all: Vec<Watch>,
     /// Between calls no cell is listed.
     is_listed: Vec<bool>,
+    items: Vec<i64>,
 }
 
 struct Watch {
     site: usize,
     offsets: Vec<i64>,
-    /// The codes of its items.
-    ranges: Vec<(i64, i64)>,
-    is_own_cell: bool,
-    /// As at the last pass.
+    ignores_rewrites: bool,
+    /// As at the last look.
     inputs: Vec<i64>,
-    /// The cells written since the last pass, unless `is_lost`: there was none, or they were too many to be worth it.
+    /// The cells written since the last look, unless `is_lost`: there was none, or they were more than `most`.
     written: Vec<i64>,
+    most: usize,
     is_lost: bool,
 }
 
 impl Watch {
-    /// Appends each item near a written cell that is not listed yet.
-    fn list_items<C: Code>(&self, codes: &[C], is_listed: &mut [bool], out: &mut Vec<i64>) {
-        let is_item = |code: i64| self.ranges.iter().any(|(first, last)| (*first <= code) & (code <= *last));
+    /// The watch of a site. A new one has the offsets, and the most written cells worth keeping, that `make` gives.
+    fn of(all: &mut Vec<Watch>, site: usize, make: impl FnOnce() -> (Vec<i64>, usize, bool)) -> &mut Watch {
+        let index = all.iter().position(|watch| watch.site == site).unwrap_or_else(|| {
+            let ((offsets, most, ignores_rewrites), [inputs, written]) = (make(), [Vec::new(), Vec::new()]);
+            all.push(Watch { site, offsets, ignores_rewrites, inputs, written, most, is_lost: true });
+            all.len() - 1
+        });
+        &mut all[index]
+    }
+
+    /// Lists each item near a written cell once. Which cells are items follows no pattern, so nothing branches on it.
+    fn list_items<C: Code>(&self, (codes, tiles): (&[C], &Matcher), is_listed: &mut [bool], out: &mut Vec<i64>) {
+        out.resize(self.written.len() * self.offsets.len() + 1, 0);
+        let mut len = 0;
         for written in &self.written {
             for item in self.offsets.iter().map(|offset| (written - offset) as usize) {
-                if codes.get(item).and_then(|code| code.code()).is_some_and(is_item) && !is_listed[item] {
-                    is_listed[item] = true;
-                    out.push(item as i64);
+                if let (Some(code), Some(is_listed)) = (codes.get(item), is_listed.get_mut(item)) {
+                    let is_item = tiles.matches(*code);
+                    out[len] = item as i64;
+                    len += usize::from(is_item & !*is_listed);
+                    *is_listed |= is_item;
                 }
             }
         }
+        out.truncate(len);
+        out.iter().for_each(|item| is_listed[*item as usize] = false);
     }
 }
 
@@ -60,35 +82,63 @@ impl Watches {
     #[inline]
     pub(super) fn note(&mut self, writes: &[[i64; 3]]) {
         for watch in self.all.iter_mut().filter(|watch| !watch.is_lost) {
-            let changes = writes.iter().filter(|[_, old, new]| !watch.is_own_cell || old != new);
-            watch.written.extend(changes.map(|[index, ..]| index));
-            watch.is_lost = watch.written.len() * watch.offsets.len() > 2 * self.is_listed.len();
+            for &[index, old, new] in writes {
+                if !watch.ignores_rewrites || old != new {
+                    watch.written.push(index);
+                }
+                if watch.written.len() > watch.most {
+                    watch.is_lost = true;
+                    break;
+                }
+            }
         }
     }
 
-    /// Appends the items that the next pass must visit.
-    pub(super) fn items(
-        &mut self,
-        (site, own): (usize, &Neighbourhood),
-        inputs: &[i64],
-        board: &Board,
-        out: &mut Vec<i64>,
-    ) {
-        self.is_listed.resize(board.shape().slots(), false);
-        let index = self.all.iter().position(|watch| watch.site == site).unwrap_or_else(|| {
-            let (offsets, is_own_cell) = (super::regions::offsets(&own.steps, board.shape()), own.is_own_cell);
-            let (ranges, inputs, written) = (own.tiles.ranges(board.kind()).collect(), Vec::new(), Vec::new());
-            self.all.push(Watch { site, offsets, ranges, is_own_cell, inputs, written, is_lost: true });
-            self.all.len() - 1
+    /// The items that the next pass of an `each` must visit.
+    pub(super) fn items(&mut self, (site, own): (usize, &Neighbourhood), inputs: &[i64], board: &Board) -> &[i64] {
+        let shape = board.shape();
+        let watch = Watch::of(&mut self.all, site, || {
+            self.is_listed.resize(shape.slots(), false);
+            (super::regions::offsets(&own.steps, shape), 2 * shape.slots() / own.steps.len(), own.is_own_cell)
         });
-        let (watch, first) = (&mut self.all[index], out.len());
         if watch.is_lost || !watch.inputs.iter().eq(inputs) {
-            out.extend(Ones::new(&board.cell_bits(&own.tiles)).map(|index| index as i64));
+            self.items.clear();
+            self.items.extend(Ones::new(&board.cell_bits(&own.tiles.tiles)).map(|index| index as i64));
             (watch.inputs, watch.is_lost) = (inputs.to_vec(), false);
         } else {
-            with_store!(board.store(), codes => watch.list_items(codes, &mut self.is_listed, out));
-            out[first..].iter().for_each(|item| self.is_listed[*item as usize] = false);
+            with_store!(board.store(), codes => watch.list_items((codes, &own.tiles), &mut self.is_listed, &mut self.items));
         }
         watch.written.clear();
+        &self.items
+    }
+
+    /// `cells(S)`. The slot has the set from the last look, which is brought up to date.
+    pub(super) fn cells(
+        &mut self,
+        (site, tiles, as_bits): (usize, &Matcher, bool),
+        slot: Slot,
+        heap: &mut Heap,
+        memory: &mut Memory,
+        budget: &Budget,
+    ) -> Result<i64> {
+        let slots = super::board::board(memory).shape().slots();
+        let watch = Watch::of(&mut self.all, site, || (Vec::new(), slots / 64 + 4, true));
+        let set = if std::mem::replace(&mut watch.is_lost, false) {
+            let (bits, set) = (super::board::board(memory).cell_bits(&tiles.tiles), heap.renew(memory, slot));
+            sets::fill_from_bits(heap, memory, set, (&bits, as_bits), budget).map(|()| set)?
+        } else {
+            let mut set = heap.held(slot);
+            for &cell in &watch.written {
+                let store = super::board::board(memory).store();
+                let is_member = with_store!(store, codes => tiles.matches(codes[cell as usize]));
+                if is_member != sets::contains(heap, memory, set, cell) {
+                    set = heap.unshared(memory, slot, budget)?;
+                    (if is_member { sets::insert } else { sets::remove })(heap, memory, set, cell, budget)?;
+                }
+            }
+            set
+        };
+        watch.written.clear();
+        Ok(set)
     }
 }

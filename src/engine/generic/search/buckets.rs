@@ -1,8 +1,7 @@
 //! States waiting by cost: a ring of buckets for those that are near, and a heap for the rest. With costs of 0 and 1 it
 //! is the double queue, with small costs Dial's buckets, and with large ones Dijkstra's heap.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use super::radix_heap::RadixHeap;
 
 const MAX_RING: usize = 1024;
 
@@ -11,7 +10,7 @@ pub(crate) struct Buckets {
     ring: Vec<Vec<i64>>,
     /// A bit for each bucket that is not empty.
     filled: [u64; MAX_RING / 64],
-    far: BinaryHeap<Reverse<(u64, i64)>>,
+    far: RadixHeap,
     /// No waiting state costs less.
     now: u64,
 }
@@ -33,7 +32,7 @@ impl Buckets {
             self.filled[place / 64] &= !(1 << (place % 64));
             self.ring[place].drain(..).for_each(&mut visit);
         }
-        self.far.drain().for_each(|Reverse((_, state))| visit(state));
+        self.far.clear(visit);
         self.now = 0;
     }
 
@@ -44,7 +43,7 @@ impl Buckets {
             self.ring[place].push(state);
             self.filled[place / 64] |= 1 << (place % 64);
         } else {
-            self.far.push(Reverse((cost, state)));
+            self.far.push(cost, state);
         }
     }
 
@@ -53,15 +52,14 @@ impl Buckets {
     pub(super) fn pop(&mut self, batch: &mut Vec<i64>) -> Option<u64> {
         let mask = self.ring.len() - 1;
         let near = self.next_filled().map(|place| self.now + (place.wrapping_sub(self.now as usize) & mask) as u64);
-        self.now = near.into_iter().chain(self.far.peek().map(|Reverse((cost, _))| *cost)).min()?;
+        self.now = near.into_iter().chain(self.far.least()).min()?;
         if near == Some(self.now) {
             let place = self.now as usize & mask;
             self.filled[place / 64] &= !(1 << (place % 64));
             std::mem::swap(batch, &mut self.ring[place]);
         }
-        while let Some(&Reverse((_, state))) = self.far.peek().filter(|Reverse((cost, _))| *cost == self.now) {
-            batch.push(state);
-            self.far.pop();
+        if self.far.least() == Some(self.now) {
+            self.far.pop_least(batch);
         }
         Some(self.now)
     }

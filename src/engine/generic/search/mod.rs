@@ -8,6 +8,7 @@ mod deferred;
 mod graph;
 mod groups;
 mod paths;
+mod radix_heap;
 mod semiring;
 mod simple_paths;
 pub(super) mod sweep;

@@ -93,6 +93,7 @@ fn held_as(form: &Form) -> String {
         Form::Cell(_) => "a cell's index".to_owned(),
         Form::Point { .. } => "coordinates".to_owned(),
         Form::Tuple(items) => format!("a list of {} items", items.len()),
+        Form::Fields(_, fields) => format!("({})", fields.iter().map(held_as).collect::<Vec<String>>().join(", ")),
         Form::Bits(domain) => format!("one bit for each of {} possible items", domain.len()),
         Form::List(_) | Form::Set(_) | Form::Record(..) | Form::Table(_) => {
             "the number of a value that is stored once".to_owned()

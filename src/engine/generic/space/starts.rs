@@ -45,9 +45,9 @@ pub(super) fn form(starts: &Starts, var: VarId, earlier: Option<&Form>, geometry
     };
     // Only an earlier start tells of later ones. The cells of an earlier domain may be those of another board.
     Ok(
-        match earlier
-            .filter(|earlier| !matches!(earlier, Form::Bits(_) | Form::Tuple(_) | Form::Boxed) || !geometry.is_dynamic)
-        {
+        match earlier.filter(|earlier| {
+            !matches!(earlier, Form::Bits(_) | Form::Tuple(_) | Form::Fields(..) | Form::Boxed) || !geometry.is_dynamic
+        }) {
             Some(earlier) => earlier.widened(earlier.join(&form, geometry), &mut rounded),
             None => form,
         },
