@@ -19,7 +19,7 @@ struct Target {
     /// `None` for the board.
     place: Option<Place>,
     path: Vec<Expr>,
-    /// Stands for the part, with its type and its span.
+    /// The type and the span of what is assigned, for messages. It is never evaluated.
     part: Typed,
 }
 

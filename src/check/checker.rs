@@ -40,8 +40,9 @@ pub(super) struct Checker<'a> {
     pub(super) parameters: Vec<Vec<Ty>>,
     /// The loops, procedures and functions round the statement being checked, outermost first.
     pub(super) enclosing: Vec<Enclosing>,
-    /// The functions that call themselves, each with the types of its arguments; and the number of their copies.
+    /// Each function that calls itself, once for each list of argument types. Calls of one instance share their values.
     pub(super) instances: Vec<(EntryId, Vec<Type>)>,
+    /// How many bodies of such functions have been written out. Each call from outside gets one of its own.
     pub(super) copies: usize,
     pub(super) context: Context,
     /// The calls being inlined, outermost first.

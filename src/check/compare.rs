@@ -67,6 +67,10 @@ impl<'a> Checker<'a> {
             return self.refuse(&items, "`in`", "a list or a set", advice);
         }
         if items.ty.entry().is_some() {
+            if value.ty == Ty::Tile {
+                let advice = Advice::say("to look for a tile, write `any(t[c] == x for c in cells(t))`");
+                return self.refuse(&value, "`in` a table", "a cell", advice);
+            }
             let cell = Box::new(self.conform(value, &Ty::Cell, "`in` a table"));
             return Typed::new(ExprKind::Binary(Binary::OnTable, cell, items.boxed()), Ty::Bool, span);
         }
@@ -140,7 +144,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// On a grid of numbers, turns an int, or the ints of a list, a set or a table, into tiles, where `other` has tiles.
+    /// On a grid of numbers, turns an int, or the ints of a list, a set, a table or a tuple, into tiles, where `other` has tiles.
     pub(super) fn tiles_for_ints(&mut self, value: Typed, other: &Ty) -> Typed {
         let span = value.span;
         let (shape, ty) = match (&value.ty, other.item()) {
@@ -150,6 +154,18 @@ impl<'a> Checker<'a> {
             }
             (Ty::Table(entry), _) if **entry == Ty::Int && other.entry() == Some(&Ty::Tile) => {
                 return unary(Unary::NumberTable, value, other.clone(), span);
+            }
+            (Ty::Record(id, own), _)
+                if let (ExprKind::Record(fields), Ty::Record(same, wanted)) = (&value.kind, other)
+                    && (id, own.len()) == (same, wanted.len()) =>
+            {
+                let convert = |((field, own), wanted): ((&Expr, &Ty), &Ty)| match (own, wanted) {
+                    (Ty::Int, Ty::Tile) => (number_tile(field.clone()), Ty::Tile),
+                    _ => (field.clone(), own.clone()),
+                };
+                let (fields, types): (Vec<Expr>, Vec<Ty>) =
+                    fields.iter().zip(own.iter()).zip(wanted.iter()).map(convert).unzip();
+                return Typed::new(ExprKind::Record(fields), Ty::Record(*id, types.into()), span);
             }
             (Ty::List(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::List, Ty::Tile.list()),
             (Ty::Set(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::Set, Ty::Tile.set()),

@@ -106,7 +106,13 @@ impl<'a> Checker<'a> {
         if let Some(first) = known.next() {
             match known.find(|value| !self.holes.unify(&first.ty, &value.ty, value.span)) {
                 Some(odd) => {
-                    self.mismatch(format!("{what} must have one type"), &[odd, first], self.reconciliation(first, odd));
+                    let advice = match first.kind {
+                        ExprKind::Fold(Fold::List, ..) if first.ty.item() == Some(&odd.ty) => {
+                            Advice::say("join it to the generator's items: `[E for x in XS] + [V]`")
+                        }
+                        _ => self.reconciliation(first, odd),
+                    };
+                    self.mismatch(format!("{what} must have one type"), &[odd, first], advice);
                 }
                 None => ty = self.holes.resolve(&first.ty),
             }
@@ -175,7 +181,10 @@ impl<'a> Checker<'a> {
     #[inline(never)]
     fn choice(&mut self, condition: &'a ast::Expr, sides: [&'a ast::Expr; 2], purpose: Purpose, span: Span) -> Typed {
         let condition = Box::new(self.condition(condition, "`if`"));
-        let (then, otherwise) = (self.expr_for(sides[0], purpose), self.expr_for(sides[1], purpose));
+        let (mut then, mut otherwise) = (self.expr_for(sides[0], purpose), self.expr_for(sides[1], purpose));
+        if purpose != Purpose::Printed && [&then.ty, &otherwise.ty].contains(&&Ty::Tile) {
+            (then, otherwise) = (self.tiles_for_ints(then, &Ty::Tile), self.tiles_for_ints(otherwise, &Ty::Tile));
+        }
         let ty = self.either(&then, &otherwise, purpose, "`if`");
         Typed::new(ExprKind::If(condition, then.boxed(), otherwise.boxed()), ty, span)
     }

@@ -123,7 +123,7 @@ impl Holes {
         }
         match ty {
             Ty::Hole(_) if self.defaulting => Ty::Int,
-            // A little too much is kept, so that the literal reports it.
+            // The type is cut off just beyond the limits, so that the literal which makes it still reports them.
             _ if (depth == 0 || *room == 0) && !ty.parts().is_empty() => Ty::Int,
             Ty::List(item) => self.resolve_within(item, depth - 1, room).list(),
             Ty::Set(item) => self.resolve_within(item, depth - 1, room).set(),

@@ -61,6 +61,14 @@ impl<'a> Checker<'a> {
             Ty::Tile => Advice::say(format!("the cells that hold it are `cells({text})`")),
             Ty::Costs => Advice::say(format!("list its entries: `[{text}[c] for c in cells()]`")),
             Ty::Table(_) => Advice::say(format!("list its values: `[{text}[c] for c in cells({text})]`")),
+            Ty::Text
+                if let ExprKind::Const(Value::Text(own)) = &value.kind
+                    && (1..=8).contains(&own.len())
+                    && own.chars().all(char::is_alphanumeric) =>
+            {
+                let tiles: Vec<String> = own.chars().map(|char| format!("'{char}'")).collect();
+                Advice::say(format!("a text has no parts; its characters as a list are `[{}]`", tiles.join(", ")))
+            }
             Ty::Text => Advice::say("a text has no parts; a word that is read, like `['a', 'b']`, is a list of tiles"),
             Ty::Record(..) => Advice::say("a list has square brackets, as in `[a, b]`"),
             _ => Advice::say(format!("a list of one is `[{text}]`")),
@@ -162,6 +170,12 @@ impl<'a> Checker<'a> {
             (ExprKind::Const(Value::Int(0..=9)), _, Ty::Tile) if !self.numbers => {
                 edit("on a grid of characters, a digit's tile is", format!("'{text}'"))
             }
+            (ExprKind::Const(Value::Tile(_)), _, Ty::Text)
+                if text.starts_with('\'') && !text.contains(['"', '\\', '{', '}']) =>
+            {
+                edit("a text has double quotes:", text.replace('\'', "\""))
+            }
+            (_, Ty::Costs, Ty::Tile) => Advice::say("it has the board's cells, which are `cells()`"),
             (ExprKind::Const(_), Ty::Int, _) => None,
             (ExprKind::Unary(Unary::TileAt, cell), _, Ty::Int) => {
                 edit("the number of its tile is", format!("{}.value", self.operand(cell.span)))

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::checker::Checker;
+use super::checker::{Checker, Context};
 use super::holes::Fact;
 use super::names::EntryId;
 use crate::diagnostic::{Diagnostic, Span};
@@ -51,14 +51,19 @@ impl Checker<'_> {
     pub(super) fn need_board(&mut self, span: Span) {
         if self.board.is_some() {
             self.need(Part::Board, span);
-        } else if !self.spec.damaged
-            && !self.holes.knows(Fact::MakesBoard)
-            && self.diagnostics.iter().all(|diagnostic| diagnostic.code() != "no-board")
-        {
+        } else if self.spec.damaged || self.diagnostics.iter().any(|diagnostic| diagnostic.code() == "no-board") {
+        } else if !self.holes.knows(Fact::MakesBoard) {
             self.report(
                 Diagnostic::spec("no-board", "the spec has no board")
                     .at(span, "this needs one")
                     .with_help("read it with `input { grid }`, or make one with `input { grid 8 by 8 filled '.' }`"),
+            );
+        } else if matches!(self.context, Context::Let | Context::Start(_)) {
+            self.report(
+                Diagnostic::spec("no-board", format!("there is no board yet in {}", self.context.noun()))
+                    .at(span, "this sees a board of no cells")
+                    .with_help("move it into the script, after `grid = …`")
+                    .warning(),
             );
         }
     }

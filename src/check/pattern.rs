@@ -128,7 +128,10 @@ impl<'a> Checker<'a> {
             return Typed { kind: ExprKind::Const(Value::Tile(tile)), ty: Ty::Tile, span, origin: Some(entry) };
         }
         let name = self.name_of(entry);
-        let help = format!("write one of its tiles, or use `c is {name}`, `cells({name})` or `tiles({name})`");
+        let help = match self.context {
+            super::checker::Context::Input => "write out its tiles, as in `['<', '>']`".to_owned(),
+            _ => format!("write one of its tiles, or use `c is {name}`, `cells({name})` or `tiles({name})`"),
+        };
         self.report(self.not_one_tile(entry, span).with_help(help));
         Typed::unknown(span)
     }

@@ -11,7 +11,7 @@ use super::operators::tile;
 use super::{Evaluator, Site, State, VACANT, binary, shown, tables};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Binary, Expr, ExprKind, Place};
-use crate::value::{Board, Tile, TileKind, Value};
+use crate::value::{Board, Shape, Tile, TileKind, Value};
 
 /// The way to a part of a value, from the outside in: places in lists and records, and indices on boards.
 pub(super) type Places = SmallVec<[usize; 2]>;
@@ -160,7 +160,10 @@ impl Evaluator<'_> {
             return Ok(());
         }
         if new.shape() != old.shape() {
-            let [new, old] = [&new, old].map(|board| format!("{} by {}", board.shape().rows, board.shape().cols));
+            let [new, old] = [&new, old].map(|board| match board.shape() {
+                Shape { layers: 1, rows, cols } => format!("{rows} by {cols}"),
+                Shape { layers, rows, cols } => format!("{layers} by {rows} by {cols}"),
+            });
             return Err(Diagnostic::spec("board-size", "a move cannot change the size of the board")
                 .at(span, format!("this table is {new}, and the board is {old}"))
                 .with_help("only a script, or a query's `from grid = T`, can give the board another size"));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::numbering::Numbering;
 use super::order::equal_items;
+use super::outline::{self, walk_block};
 use super::statement::Exit;
 use super::{Evaluator, State, counted};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -67,7 +69,8 @@ impl Evaluator<'_> {
         Ok(equal_items(&a.vars, &b.vars, self.budget)? && a.board == b.board)
     }
 
-    /// `outer` has the locals from outside that the block assigns. Brent's method finds a cycle of passes.
+    /// `outer` has the locals from outside that the block assigns. Brent's method finds a cycle of passes, but
+    /// late; so where `spent` could end the loop before that, every ending is kept.
     pub(super) fn settle(
         &mut self,
         outer: &[LocalId],
@@ -84,6 +87,7 @@ impl Evaluator<'_> {
             Ok(equal_items(&a.locals, &b.locals, this.budget)? && this.is_same_state(&a.state, &b.state)?)
         };
         let (mut last, mut kept) = (ending(self, state, 0), ending(self, state, 0));
+        let (is_timed, mut endings) = (self.is_timed_block(body), Numbering::default());
         loop {
             self.tick(span)?;
             if let Some(exit) = Exit::of_loop(self.run(body, state)?) {
@@ -93,9 +97,17 @@ impl Evaluator<'_> {
             if is_same(self, &last, &now)? {
                 return Ok(None);
             }
-            if is_same(self, &kept, &now)? {
+            let earlier = if is_timed {
+                let (state, locals) = (now.state.clone(), now.locals.iter().cloned());
+                self.budget.reserve(state.board.store().bytes().len())?;
+                let mut ending = Value::list(state.vars.into_iter().chain(locals).chain([Value::Grid(state.board)]));
+                Some(1 + endings.number(&mut ending, self.budget)? as u64).filter(|turn| *turn < now.turn)
+            } else {
+                is_same(self, &kept, &now)?.then_some(kept.turn)
+            };
+            if let Some(earlier) = earlier {
                 return Err(Diagnostic::spec("repeated-state", "`settle` goes round in a circle")
-                    .at(span, format!("everything is the same again after {}", counted(now.turn - kept.turn, "round")))
+                    .at(span, format!("everything is the same again after {}", counted(now.turn - earlier, "round")))
                     .with_help("end it with `break`, or run a fixed number of rounds with `for`"));
             }
             if now.turn.is_power_of_two() {
@@ -103,6 +115,16 @@ impl Evaluator<'_> {
             }
             last = now;
         }
+    }
+
+    /// Whether the statements make moves, and what they do next may depend on what those have spent.
+    fn is_timed_block(&self, block: &[Stmt]) -> bool {
+        let (mut travels, mut is_timed) = (false, false);
+        walk_block(block, &mut |node| {
+            travels |= outline::travels(node);
+            is_timed |= outline::reads_spent(node);
+        });
+        travels && (is_timed || self.are_timed(0..self.model.moves.len()))
     }
 
     /// The error for a `while` in a move, with its condition at `span`, that has come back to a state.

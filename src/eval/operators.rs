@@ -289,7 +289,7 @@ fn arrow(tile: Tile, site: &Site) -> Result<Point> {
         Tile::Char('>' | 'R' | 'E') => Ok(Point::RIGHT),
         _ => Err(Diagnostic::spec(
             "no-direction",
-            format!("the tile {} is not an arrow", site.shown(&Value::Tile(tile))),
+            format!("the tile {} is not an arrow or the letter of a direction", site.shown(&Value::Tile(tile))),
         )
         .at(site.span, "it has no direction")
         .with_help("only ^ v < >, U D L R and N S W E have a `.dir`; test the tile with `is` first")),
@@ -420,7 +420,7 @@ impl Site<'_> {
     #[cold]
     pub(super) fn off_grid(&self, cell: Point, shape: Shape) -> Diagnostic {
         Diagnostic::spec("off-grid", format!("{} is off the grid", self.shown(&Value::Cell(cell))))
-            .at(self.span, print::extent(shape))
+            .at(self.span, print::extent("grid", shape))
             .with_help("test the cell first, with `inside(c)` or `c is …`")
     }
 }

@@ -44,24 +44,21 @@ pub(super) enum Role {
 impl<'a> Outline<'a> {
     pub(super) fn new(model: &'a Model) -> Outline<'a> {
         let holds_cells = model.state.iter().map(|variable| can_hold_cell(&variable.ty)).collect();
-        let mut outline = Outline { holds_cells, lets: roles(model), ..Outline::default() };
+        let mut outline =
+            Outline { holds_cells, lets: roles(model), has_changed: has_changed(model), ..Outline::default() };
         walk_block(&model.answer, &mut |node| match node {
             Node::Expr(expr) => {
                 outline.delegate(expr);
                 outline.trails |= matches!(expr.kind, ExprKind::Trail(_));
-                outline.travels |= matches!(expr.kind, ExprKind::Seek(_) | ExprKind::Take(..));
+                outline.travels |= travels(node);
                 outline.has_best_paths |= matches!(&expr.kind, ExprKind::Query(query) if has_best_paths(&query.ask));
             }
             Node::Stmt(stmt) => {
-                outline.travels |= matches!(stmt.kind, StmtKind::Play(_));
+                outline.travels |= travels(node);
                 outline.changes_state |= matches!(stmt.target(), Some(None | Some(Place::Var(_))));
                 outline.loops.extend((is_loop(stmt) && !chooses_boards(stmt)).then_some((ptr::from_ref(stmt), stmt)));
             }
         });
-        let mut visit =
-            |node: Node| outline.has_changed |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Changed);
-        model.moves.iter().for_each(|declared| declared.walk(&mut visit));
-        walk_block(&model.after, &mut visit);
         model.state.iter().for_each(|variable| outline.admit(variable.start.expr()));
         outline.changes_state |= outline.travels;
         outline
@@ -131,6 +128,31 @@ pub(super) fn has_best_paths(ask: &Ask) -> bool {
 
 pub(super) fn walk_block<'a>(block: &'a [Stmt], visit: &mut impl FnMut(Node<'a>)) {
     block.iter().for_each(|stmt| stmt.walk(visit));
+}
+
+/// Whether it is a `seek`, a `play` or a `take`.
+pub(super) fn travels(node: Node) -> bool {
+    match node {
+        Node::Expr(expr) => matches!(expr.kind, ExprKind::Seek(_) | ExprKind::Take(..)),
+        Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Play(_)),
+    }
+}
+
+/// Whether it may depend on what has been spent.
+pub(super) fn reads_spent(node: Node) -> bool {
+    match node {
+        Node::Expr(expr) => matches!(expr.kind, ExprKind::Spent | ExprKind::Query(_) | ExprKind::Trail(_)),
+        Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::WaitUntil(_)),
+    }
+}
+
+/// Whether a move or `after` has a `changed`.
+pub(crate) fn has_changed(model: &Model) -> bool {
+    let mut found = false;
+    let mut visit = |node: Node| found |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Changed);
+    model.moves.iter().for_each(|declared| declared.walk(&mut visit));
+    walk_block(&model.after, &mut visit);
+    found
 }
 
 /// Whether a compiler may be offered the statement.

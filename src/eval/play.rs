@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::outline::walk_block;
+use super::outline::{reads_spent, walk_block};
 use super::print::counted;
 use super::repeats::{Period, Repeats};
 use super::search::Bound;
 use super::{Evaluator, Path, State, Step, Steps};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::model::{Expr, ExprKind, Node, Play, StmtKind};
+use crate::model::{Expr, MoveId, Node, Play};
 use crate::value::Board;
 
 /// A `play` under way.
@@ -121,13 +121,15 @@ impl Evaluator<'_> {
 
     /// Whether what happens next may depend on what has been spent, as well as on the state.
     fn is_timed(&self, play: &Play) -> bool {
-        let timed = |part: &Expr| matches!(part.kind, ExprKind::Spent | ExprKind::Query(_));
-        let mut found = play.until.as_ref().is_some_and(|until| until.any(&timed));
-        let mut visit = |node: Node| match node {
-            Node::Expr(part) => found |= timed(part),
-            Node::Stmt(stmt) => found |= matches!(stmt.kind, StmtKind::WaitUntil(_)),
-        };
-        play.moves.iter().for_each(|&mv| self.model.moves[mv].walk(&mut visit));
+        let is_timed = |until: &Expr| until.any(&|part| reads_spent(Node::Expr(part)));
+        play.until.as_ref().is_some_and(is_timed) || self.are_timed(play.moves.iter().copied())
+    }
+
+    /// Whether what one of these moves does may depend on what has been spent.
+    pub(super) fn are_timed(&self, moves: impl Iterator<Item = MoveId>) -> bool {
+        let mut found = false;
+        let mut visit = |node: Node| found |= reads_spent(node);
+        moves.for_each(|mv| self.model.moves[mv].walk(&mut visit));
         walk_block(&self.model.after, &mut visit);
         found
     }

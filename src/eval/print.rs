@@ -45,13 +45,13 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
 }
 
-/// Says which cells a grid has.
-pub(super) fn extent(shape: Shape) -> String {
+/// Says which cells a grid or a table has.
+pub(super) fn extent(noun: &str, shape: Shape) -> String {
     let Shape { layers, rows, cols } = shape;
     match layers {
-        _ if shape.cells() == 0 => "the grid has no cells".to_owned(),
-        1 => format!("the grid runs from cell(0, 0) to cell({}, {})", rows - 1, cols - 1),
-        _ => format!("the grid runs from cell(0, 0, 0) to cell({}, {}, {})", layers - 1, rows - 1, cols - 1),
+        _ if shape.cells() == 0 => format!("the {noun} has no cells"),
+        1 => format!("the {noun} runs from cell(0, 0) to cell({}, {})", rows - 1, cols - 1),
+        _ => format!("the {noun} runs from cell(0, 0, 0) to cell({}, {}, {})", layers - 1, rows - 1, cols - 1),
     }
 }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::numbering::hash;
 use super::order::equal_items;
-use super::{Evaluator, State, VACANT, shown};
+use super::{Evaluator, State, VACANT, counted, shown};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Expr, ExprKind, Recursive, Stmt, VarId};
 use crate::value::Value;
@@ -25,7 +25,7 @@ const CALLS_SHOWN: usize = 6;
 #[derive(Default)]
 pub(super) struct Recursions {
     /// By the number of the copy, once it has been called.
-    copies: FxHashMap<usize, Arc<Copy>>,
+    copies: FxHashMap<usize, Arc<Callee>>,
     /// By the instance of an outermost function, while no call of it is under way.
     memos: FxHashMap<usize, Memo>,
     /// Those of the outermost calls under way, innermost last.
@@ -38,7 +38,7 @@ pub(super) struct Recursions {
 }
 
 /// A copy of a function, with what its body is like.
-struct Copy {
+struct Callee {
     function: Arc<Recursive>,
     levels: usize,
     vars: Vec<VarId>,
@@ -60,7 +60,7 @@ struct Memo {
 }
 
 struct Call {
-    copy: Arc<Copy>,
+    copy: Arc<Callee>,
     arguments: Vec<Value>,
     /// `None` while it is under way.
     value: Option<Value>,
@@ -85,12 +85,12 @@ impl Recursions {
     }
 }
 
-impl Copy {
-    fn new(function: &Arc<Recursive>, variables: usize) -> Copy {
+impl Callee {
+    fn new(function: &Arc<Recursive>, variables: usize) -> Callee {
         let body = &function.body;
         let has = |test: fn(&ExprKind) -> bool| body.any(&|part| test(&part.kind));
         let searches = has(|kind| matches!(kind, ExprKind::Query(_)));
-        Copy {
+        Callee {
             function: Arc::clone(function),
             levels: 2 + levels(body),
             vars: (0..variables).filter(|var| searches || body.any(&|part| part.kind == ExprKind::Var(*var))).collect(),
@@ -126,7 +126,7 @@ impl Evaluator<'_> {
         span: Span,
         state: &State,
     ) -> Result<Value> {
-        let new = || Arc::new(Copy::new(function, self.model.state.len()));
+        let new = || Arc::new(Callee::new(function, self.model.state.len()));
         let copy = Arc::clone(self.recursions.copies.entry(function.copy).or_insert_with(new));
         if !function.is_outermost {
             return self.recurse(function.copy, arguments, span, state);
@@ -144,6 +144,13 @@ impl Evaluator<'_> {
             || (result.is_ok() && !self.recursions.memo().pending.is_empty())
         {
             result = self.finish_call(state);
+        }
+        if let Err(limit) = &result
+            && limit.labels().is_empty()
+        {
+            let label =
+                format!("{} of this were under way", counted(self.recursions.memo().pending.len() as u64, "call"));
+            result = result.map_err(|limit| limit.at(span, label));
         }
         let memo = self.recursions.running.pop().expect("it was pushed above");
         result.inspect(|_| _ = self.recursions.memos.insert(function.instance, memo))
@@ -173,6 +180,7 @@ impl Evaluator<'_> {
         memo.pending.push(new);
         if self.recursions.levels > MAX_LEVELS {
             self.recursions.is_unwinding = true;
+            // `call_recursive` catches this, so nobody sees it.
             return Err(Diagnostic::limit("memory-limit", "the calls go too deep"));
         }
         self.finish_call(state)

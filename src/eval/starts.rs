@@ -99,7 +99,7 @@ impl Evaluator<'_> {
                 Err(Diagnostic::spec("state-off-grid", format!("`{}` starts off the grid", variable.name))
                     .at(span, format!("this would set out with {cell}"))
                     .at(variable.span, "a cell in a state variable must be on the grid")
-                    .with_help(extent(shape)))
+                    .with_help(extent("grid", shape)))
             }
         }
     }

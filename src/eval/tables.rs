@@ -16,8 +16,8 @@ pub(super) fn place(table: &Value, cell: Point, site: &Site) -> Result<usize> {
         (Some(index), Value::Grid(_)) => Ok(index),
         (Some(_), _) => Ok(in_reading_order(shape, cell)),
         (None, _) => Err(Diagnostic::spec("off-grid", format!("{} is off the table", site.shown(&Value::Cell(cell))))
-            .at(site.span, extent(shape).replace("grid", "table"))
-            .with_help("test the cell first, with `c in table`")),
+            .at(site.span, extent("table", shape))
+            .with_help("test the cell first, with `c in t`")),
     }
 }
 

@@ -8,7 +8,7 @@ use super::items::Subject;
 use super::texts::alternatives;
 use super::wording::{counted, empty_input, quoted};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::model::{Expr, ListCount, ListForm, Notation, ReadForm, ReadKind, ReadRange};
+use crate::model::{Expr, ListCount, ListForm, Notation, ReadForm, ReadItem, ReadKind, ReadRange};
 use crate::value::{Tile, Value};
 
 /// Where a `many` stopped.
@@ -42,16 +42,27 @@ impl<'a> Opening<'a> {
                 Notation::Characters => Some(Opening::Tile(None)),
                 Notation::Numbers | Notation::Digits => Some(Opening::Number),
             },
-            ReadForm::Record(_, fields) => fields.iter().enumerate().find_map(|(place, field)| match &field.kind {
-                ReadKind::Text(text) => Some(Opening::Text(text)),
-                ReadKind::Value(_, form) => match Opening::of(form)? {
-                    // The range may use the filled grids before it, which are not made until the item is read.
-                    Opening::Tile(Some(range)) if place > 0 && range.uses_fields => Some(Opening::Word),
-                    opening => Some(opening),
-                },
-            }),
+            ReadForm::Record(_, fields) => Opening::of_fields(fields, 0),
             ReadForm::List(list) => Opening::of(&list.item),
         }
+    }
+
+    /// What a record reads first if the `many` that it begins with has no items.
+    fn after_many(form: &'a ReadForm) -> Option<Opening<'a>> {
+        let ReadForm::Record(_, fields) = form else { return None };
+        let ReadKind::Value(_, ReadForm::List(list)) = &fields.first()?.kind else { return None };
+        Opening::of_fields(fields, 1).filter(|_| matches!(list.count, ListCount::Many))
+    }
+
+    fn of_fields(fields: &'a [ReadItem], first: usize) -> Option<Opening<'a>> {
+        fields.iter().enumerate().skip(first).find_map(|(place, field)| match &field.kind {
+            ReadKind::Text(text) => Some(Opening::Text(text)),
+            ReadKind::Value(_, form) => match Opening::of(form)? {
+                // The range may use the filled grids before it, which are not made until the item is read.
+                Opening::Tile(Some(range)) if place > 0 && range.uses_fields => Some(Opening::Word),
+                opening => Some(opening),
+            },
+        })
     }
 
     fn describe(self) -> String {
@@ -99,8 +110,9 @@ impl<'a> Reader<'_, 'a> {
 
     fn many(&mut self, list: &'a ListForm, subject: Subject<'a>) -> Result<Vec<Value>> {
         let (mut items, opening) = (Vec::new(), Opening::of(&list.item));
-        while let Some(opening) = opening
-            && self.is_there(opening, list.apart.as_deref().filter(|_| !items.is_empty()))?
+        while let (Some(opening), separator) = (opening, list.apart.as_deref().filter(|_| !items.is_empty()))
+            && (self.is_there(opening, separator)?
+                || Opening::after_many(&list.item).map_or(Ok(false), |later| self.is_there(later, separator))?)
         {
             let before = self.cursor.at;
             let item = self.uncounted_item(list, items.len(), subject)?;
@@ -110,7 +122,10 @@ impl<'a> Reader<'_, 'a> {
             }
             items.push(item);
         }
-        self.end_of_many = Some(EndOfMany { list, name: subject.name, count: items.len(), at: self.cursor.at });
+        // A further case that reads nothing is not where the list stopped.
+        if !self.end_of_many.is_some_and(|end| std::ptr::eq(end.list, list) && end.at == self.cursor.at) {
+            self.end_of_many = Some(EndOfMany { list, name: subject.name, count: items.len(), at: self.cursor.at });
+        }
         Ok(items)
     }
 

@@ -91,10 +91,7 @@ impl<'a> Course<'a> {
             while retrace.next()?.is_some() {}
             best = Some(retrace.cost);
         }
-        let mut has_changed = false;
-        for stmt in model.moves.iter().flat_map(|declared| &declared.body).chain(&model.after) {
-            stmt.walk(&mut |node| has_changed |= matches!(node, Node::Expr(expr) if expr.kind == ExprKind::Changed));
-        }
+        let has_changed = crate::eval::has_changed(model);
         let (globals, board) = (evaluator.globals.clone(), evaluator.board.clone());
         Ok(Course {
             spec,

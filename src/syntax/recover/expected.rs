@@ -42,7 +42,13 @@ fn explain(site: &Site) -> Repair {
         (None, None) if site.context == Context::Top && site.at == site.statement.start => error.with_help(
             "a spec is made of `input`, `symbols`, `state`, `move`, `after`, `let`, `fn`, `enum`, `answer` and `example`",
         ),
-        (None, None) if site.statement.start == 2 && site.tokens[0].text == "answer" && !site.first().starts_line => {
+        (None, None) if site.statement.len() == 1 && site.has_declared("fn", site.first().text) => {
+            error.with_help(format!("a call has parentheses: `{}()`", site.first().text))
+        }
+        (None, None) if site.first().text == "each" && site.tokens.get(site.at).is_some_and(|next| next.text == "if") => {
+            error.with_help("the `if` of an `each` stays on the same line")
+        }
+        (None, None) if site.statement.start == 2 && site.tokens[0].text == "answer" && !site.first().starts_line && !site.first().is(&super::pairing::STATEMENTS) => {
             error.with_help("`{` after `answer` opens a script; to answer with a set, write `answer ({…})`")
         }
         (None, None) if site.context == Context::Block && site.at <= site.statement.start + 1 => error.with_help(

@@ -8,6 +8,7 @@ mod brackets;
 mod expected;
 mod functions;
 mod habits;
+mod headers;
 mod misplaced;
 mod outline;
 mod pairing;
@@ -28,11 +29,12 @@ use site::Site;
 const MAX_WORK: usize = 4 << 20;
 
 /// The most particular comes first. What none of them explains is left to `expected`.
-const DIAGNOSES: [fn(&Site) -> Option<Repair>; 14] = [
+const DIAGNOSES: [fn(&Site) -> Option<Repair>; 15] = [
     habits::comment,
     quotes::diagnose,
     brackets::braces,
     functions::equals_before_block,
+    headers::diagnose,
     tuples::diagnose,
     habits::spelling,
     words::reserved,

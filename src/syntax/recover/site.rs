@@ -108,6 +108,13 @@ impl<'t> Site<'t> {
         }
     }
 
+    /// Whether a name follows a keyword, such as `move` or `fn`, anywhere in the spec.
+    pub(super) fn has_declared(&self, keyword: &str, name: &str) -> bool {
+        self.work.set(self.work.get() + self.text.len());
+        let tokens = token::tokens(self.text, Span::new(0, self.text.len()));
+        tokens.windows(2).any(|pair| pair[0].text == keyword && pair[1].text == name)
+    }
+
     /// The index just past the last token on the line where the parse failed.
     pub(super) fn failed_line_end(&self) -> usize {
         self.line_end(self.at.saturating_sub(usize::from(self.found().is_none())))

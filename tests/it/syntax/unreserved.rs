@@ -9,7 +9,7 @@ const BUILTINS: &str = "bit box case changed col distance index letter mirror or
 
 const WALK: &str = "state { n = 0 }\nmove add { require n < 9; n += 1 }\n";
 
-/// A spec with `$` for the name and `@` for `WALK`, its input and its answer. Commit 96233f7 gives these answers too.
+/// A spec with `$` for the name and `@` for `WALK`, its input and its answer. Format version 1 gives these answers too.
 const CASES: &[(&str, &str, &str)] = &[
     ("let $ = 2\nanswer $ * $ + -$", "", "2"),
     ("let $ = [4, 5]\nanswer \"{$[1]} {$}\"", "", "5 [4, 5]"),

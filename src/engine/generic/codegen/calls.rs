@@ -5,6 +5,9 @@
 //! that call and the turn ends there; the body has no effects, so it is simply evaluated again when its call is back on
 //! top. A call that is met while it is on the stack needs its own value, and the kernel faults.
 //!
+//! A body that loops over very many new calls would start again for each. So the look-ups in loops are counted, and
+//! once those of turns that were cut short far outnumber the rest, the kernel faults and the evaluator takes over.
+//!
 //! The forms of the arguments and of the value are found as those of a loop are: the code is written again with wider
 //! forms until they cover every call in it.
 
@@ -20,6 +23,8 @@ use crate::engine::generic::runtime::Status;
 const PATIENCE: usize = 6;
 
 const MAX_TAIL_CALLS: i64 = 24;
+/// So many look-ups may be wasted at first, and so many more for each that is not.
+const WASTE: (i64, i64) = (1 << 21, 32);
 
 /// What a call does in the body that is being written.
 pub(super) enum Recursing {
@@ -36,10 +41,21 @@ pub(super) struct Recursion {
     memo: Memo,
     /// Word 0 is the index of the last word in use.
     stack: Reg,
-    /// The end of a turn.
-    next: Option<Label>,
+    turn: Option<Turn>,
     /// Forms that cover the arguments of every call so far.
     wanted: Vec<Form>,
+}
+
+/// The turn that is being written.
+#[derive(Clone)]
+struct Turn {
+    /// Where a call that is not in the table goes, with its integers in the variables `key`.
+    missed: Label,
+    key: Vec<Reg>,
+    /// The loops round the body, and a variable for the look-ups in its own loops.
+    depth: usize,
+    lookups: Reg,
+    has_loop: bool,
 }
 
 fn operands(cg: &mut Codegen, args: &[Expr]) -> Flow<Vec<Term>> {
@@ -127,7 +143,7 @@ fn remembered(
             let memo = Memo::new(cg, (table, generation), (&parameters, first), result.as_ref());
             let (wanted, mut given) = (parameters.clone(), result.clone());
             let (parameters_now, result_now) = (parameters.clone(), result.clone());
-            let own = Recursion { parameters: parameters_now, result: result_now, memo, stack, next: None, wanted };
+            let own = Recursion { parameters: parameters_now, result: result_now, memo, stack, turn: None, wanted };
             cg.recursions.push(Recursing::Table(own.into()));
             let value = if_reachable(evaluate(cg, routine, arguments, &mut given));
             let wanted = std::mem::take(&mut innermost(cg).wanted);
@@ -188,14 +204,13 @@ fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut
         let empty = cg.code.constant(0);
         cg.code.store_word(own.stack, 0, empty);
         push(cg, &own, &first, entry)?;
+        let allowance = cg.code.constant(WASTE.0);
+        let allowance = cg.code.variable(allowance);
         flow::repeat(cg, Loop::default(), &mut |cg, done| {
             let top = cg.code.load_word(own.stack, 0, Interval::of_bits(40));
             let has_calls = cg.code.with(Alu::NotEqual, top, 0);
             flow::guard(cg, has_calls, true, done)?;
-            flow::block(cg, |cg, next| {
-                innermost(cg).next = Some(next);
-                turn(cg, &own, routine, top, given)
-            })
+            flow::block(cg, |cg, next| turn(cg, (&own, routine), [top, allowance], given, next))
         })?;
         own.memo.find(cg, &first).map(|entry| cg.code.assign(found, entry))
     })?;
@@ -204,8 +219,42 @@ fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut
     Ok(own.memo.value(cg, entry, result))
 }
 
+/// Finishes the call on top of the stack, or else pushes the first call that it lacks.
+fn turn(
+    cg: &mut Codegen,
+    (own, routine): (&Recursion, &Routine),
+    [top, allowance]: [Reg; 2],
+    given: &mut Option<Form>,
+    next: Label,
+) -> Flow<()> {
+    let ranges: Vec<Interval> = own.parameters.iter().flat_map(|form| form.ranges(&cg.geometry)).collect();
+    let zero = cg.code.constant(0);
+    let (key, lookups): (Vec<Reg>, _) =
+        (ranges.iter().map(|_| cg.code.variable(zero)).collect(), cg.code.variable(zero));
+    let has_loop = |cg: &mut Codegen| innermost(cg).turn.as_ref().is_some_and(|turn| turn.has_loop);
+    flow::block(cg, |cg, missed| {
+        let depth = cg.flow.depth();
+        innermost(cg).turn = Some(Turn { missed, key: key.clone(), depth, lookups, has_loop: false });
+        finish(cg, own, routine, top, given)?;
+        if has_loop(cg) {
+            let used = cg.code.with(Alu::Add, lookups, 1);
+            let earned = cg.code.with(Alu::Mul, used, WASTE.1);
+            let more = cg.code.compute(Alu::Add, allowance, earned);
+            cg.code.assign(allowance, more);
+        }
+        flow::jump(cg, next)
+    })?;
+    if has_loop(cg) {
+        let left = cg.code.compute(Alu::Sub, allowance, lookups);
+        flow::check(cg, Alu::BelowOrEqual, left, i64::MAX)?;
+        cg.code.assign(allowance, left);
+    }
+    let key: Vec<Reg> = key.into_iter().zip(ranges).map(|(word, range)| cg.code.snapshot(word, range)).collect();
+    own.memo.find(cg, &key).and_then(|entry| push(cg, own, &key, entry))
+}
+
 /// Evaluates the body for the call on top of the stack, and takes that off.
-fn turn(cg: &mut Codegen, own: &Recursion, routine: &Routine, top: Reg, given: &mut Option<Form>) -> Flow<()> {
+fn finish(cg: &mut Codegen, own: &Recursion, routine: &Routine, top: Reg, given: &mut Option<Form>) -> Flow<()> {
     let ranges: Vec<Interval> = own.parameters.iter().flat_map(|form| form.ranges(&cg.geometry)).collect();
     let below = cg.code.with(Alu::Sub, top, ranges.len().max(1) as i64);
     let load = |(range, offset): (Interval, i64)| {
@@ -241,7 +290,7 @@ pub(super) fn recurse(cg: &mut Codegen, args: &[Expr]) -> Flow<Term> {
     let wanted = &mut innermost(cg).wanted;
     wanted.iter_mut().zip(&forms).for_each(|(wanted, form)| *wanted = wanted.join(form, &geometry));
     cg.flow.effects += 1;
-    let next = own.next.expect("a call is in a turn");
+    let turn = own.turn.as_ref().expect("a call is in a turn");
     // Either this code will be taken back, or no call ever has a value.
     let Some(result) = &own.result else { return flow::exit(cg, Status::Fault) };
     if !own.parameters.iter().zip(&forms).all(|(held, form)| held.covers(form, &geometry)) {
@@ -249,10 +298,17 @@ pub(super) fn recurse(cg: &mut Codegen, args: &[Expr]) -> Flow<Term> {
         let words: Vec<Reg> = result.ranges(&geometry).into_iter().map(|range| cg.code.fresh(range)).collect();
         return Ok(Term::assemble(result, &mut words.into_iter()));
     }
+    if cg.flow.depth() > turn.depth {
+        cg.code.increase(turn.lookups, 1);
+        innermost(cg).turn.iter_mut().for_each(|turn| turn.has_loop = true);
+    }
     let key = key(cg, &arguments, &own.parameters)?;
     let entry = own.memo.find(cg, &key)?;
     let is_known = own.memo.is_known(cg, entry);
     let is_new = cg.code.not(is_known);
-    flow::when(cg, is_new, |cg| push(cg, &own, &key, entry).and_then(|()| flow::jump(cg, next)))?;
+    flow::when(cg, is_new, |cg| {
+        turn.key.iter().zip(key).for_each(|(variable, word)| cg.code.assign(*variable, word));
+        flow::jump(cg, turn.missed)
+    })?;
     Ok(own.memo.value(cg, entry, result))
 }

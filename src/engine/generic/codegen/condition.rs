@@ -73,8 +73,12 @@ pub(super) fn pruned(cg: &mut Codegen, condition: &Expr) -> Flow<Expr> {
     let span = condition.span;
     if !matches!(condition.kind, Kind::And | Kind::Or) {
         let is_flag = condition.place().is_some() || matches!(condition.op(), Some(Op::Field(_)));
-        let own =
-            if is_flag && host::is_slight(condition) { flow::speculate(cg, |cg| expr(cg, condition))? } else { None };
+        let is_at_hand = |cg: &Codegen| Usage::of(condition).reads.iter().all(|place| cg.is_bound(*place));
+        let own = if is_flag && host::is_slight(condition) && is_at_hand(cg) {
+            flow::speculate(cg, |cg| expr(cg, condition))?
+        } else {
+            None
+        };
         return Ok(match own {
             Some(Term::Known(Value::Bool(truth))) => Expr::bool(truth, span),
             _ => condition.clone(),

@@ -74,7 +74,13 @@ pub(super) fn stream<'g, 'a>(cg: &mut Codegen<'g, 'a>, list: &Expr, sink: &mut S
             };
             match super::join::each_match(cg, *local, [&args[0], &args[1]], &mut turn)? {
                 true => Ok(()),
-                false => each(cg, &args[0], weight + unrolled_size(&args[1]), &mut turn),
+                false => {
+                    let size = match args[1].as_filter() {
+                        Some((test, items)) => 2 + unrolled_size(&condition::pruned(cg, test)?) + unrolled_size(items),
+                        None => unrolled_size(&args[1]),
+                    };
+                    each(cg, &args[0], weight + size, &mut turn)
+                }
             }
         }
         Kind::Let(local) => cg.scoped(|cg| expr::bind(cg, *local, &args[0]).and_then(|()| stream(cg, &args[1], sink))),
@@ -275,7 +281,9 @@ fn unrolled_size(own: &Expr) -> usize {
         Kind::For(_) => own.args[0].value().map(Value::count).filter(|count| *count <= 9).unwrap_or(1),
         _ => 1,
     };
-    own.args.iter().map(unrolled_size).fold(1, usize::saturating_add).saturating_mul(turns.max(1)).min(1 << 20)
+    // A recursion brings its stack and its table with it.
+    let size = if matches!(own.kind, Kind::Recursive(_)) { 200 } else { 1 };
+    own.args.iter().map(unrolled_size).fold(size, usize::saturating_add).saturating_mul(turns.max(1)).min(1 << 20)
 }
 
 fn unrolls(cg: &Codegen, count: u64, weight: usize) -> bool {

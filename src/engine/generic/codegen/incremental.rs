@@ -7,8 +7,8 @@
 //! again would change nothing, and no other item writes there to conflict with it.
 
 use super::each::{self, Body};
-use super::{Codegen, Flow, Name, Term, expr, host, objects, term, tiles};
-use crate::engine::generic::ir::{Action, Expr, Kind, Op, Place, Stmt, Usage};
+use super::{Codegen, Flow, Name, Term, expr, host, objects, stencil, term, tiles};
+use crate::engine::generic::ir::{Action, Column, Expr, Kind, Op, Place, Stmt, Usage};
 use crate::engine::generic::layout::{BoardForm, Form, Scalar};
 use crate::engine::generic::runtime::{Matcher, Neighbourhood, Site};
 use crate::model::{Binary, LocalId, Measure, Scan, Unary};
@@ -17,20 +17,18 @@ use crate::value::{Point, TileSet, Value};
 const MAX_STEPS: usize = 64;
 const MAX_REACH: u64 = 64;
 
-/// Runs `body` on the items that need it. False, with no code written, if the conditions do not hold.
-pub(super) fn each_near_writes<'g, 'a>(
+/// Runs `body` on the items that need it: those near a write, or those that a stencil finds. False, with no code
+/// written, if neither serves.
+pub(super) fn each_needed<'g, 'a>(
     cg: &mut Codegen<'g, 'a>,
-    (item, is_own_cell): (LocalId, bool),
+    (item, own_cell): (LocalId, &[(LocalId, Column)]),
     stmt: &Stmt,
     body: Body<'_, 'g, 'a>,
 ) -> Flow<bool> {
     let (items, usage) = (&stmt.args[0], Usage::of_block(&stmt.blocks[0]));
-    if cg.context.is_search || cg.flow.is_outside_loops() || cg.layout.board != BoardForm::Mutable || usage.searches {
+    if cg.layout.board != BoardForm::Mutable || usage.searches {
         return Ok(false);
     }
-    let mut steps =
-        Steps { cg, stmt, usage: &usage, bound: vec![(item, Some(vec![Point::STILL]))], found: vec![Point::STILL] };
-    let Some(steps) = steps.block(&stmt.blocks[0]).map(|()| steps.found) else { return Ok(false) };
     let tiles = match items.op() {
         Some(Op::Measure(Measure::Cells)) => TileSet::range(cg.board.kind(), i64::MIN + 1, i64::MAX),
         Some(Op::Scan(Scan::Cells, pattern)) if items.args.iter().all(|operand| operand.args.is_empty()) => {
@@ -45,8 +43,16 @@ pub(super) fn each_near_writes<'g, 'a>(
         }
         _ => return Ok(false),
     };
+    let is_repeated = !cg.context.is_search && !cg.flow.is_outside_loops();
+    let mut steps =
+        Steps { cg, stmt, usage: &usage, bound: vec![(item, Some(vec![Point::STILL]))], found: vec![Point::STILL] };
+    let steps = steps.block(&stmt.blocks[0]).map(|()| steps.found).filter(|_| is_repeated);
+    let stencil = stencil::of_each(cg, (item, own_cell), &tiles, &stmt.blocks[0])?;
+    if steps.is_none() && stencil.is_none() {
+        return Ok(false);
+    }
     // A generation only says when to compute a value again, and what that reads is among the others.
-    let others = usage.inputs().filter(|place| ![Place::Board, Place::Local(item)].contains(place));
+    let others = usage.inputs().filter(|place| steps.is_some() && ![Place::Board, Place::Local(item)].contains(place));
     let inputs: Vec<Term> =
         others.map(|place| cg.get(place)).filter(|own| !matches!(own, Term::Scalar(Scalar::Word, _))).collect();
     let mut words = Vec::new();
@@ -54,7 +60,8 @@ pub(super) fn each_near_writes<'g, 'a>(
         words.extend(term::registers(cg, own, &term::form(cg, own))?);
     }
     host::pass_words(cg, &words);
-    let own = Neighbourhood { tiles: Matcher::new(tiles, cg.board.kind()), steps, is_own_cell, inputs: words.len() };
+    let (tiles, is_own_cell) = (Matcher::new(tiles, cg.board.kind()), !own_cell.is_empty());
+    let own = Neighbourhood { tiles, steps, stencil, is_own_cell, inputs: words.len() }.into();
     let site = Site::Revisit(own, cg.new_slot());
     let list = objects::call(cg, site, &[])?;
     // An object that is kept is copied before it is changed, so the same number means the same value.

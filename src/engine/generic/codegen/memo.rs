@@ -7,7 +7,7 @@ use super::flow::{self, Loop, Test};
 use super::{Codegen, Flow, Term, host, ints, objects, term};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar};
-use crate::engine::generic::runtime::memo::{COUNT, ENTRIES, FIRST_MASK, GENERATION, MASK, MULTIPLIER, OWNER};
+use crate::engine::generic::runtime::memo::{COUNT, ENTRIES, FIRST_MASK, GENERATION, Hashed, MASK, MULTIPLIER, OWNER};
 use crate::engine::generic::runtime::{Site, Status};
 
 /// The most entries of the array. Its pages are touched only where it is used.
@@ -159,10 +159,21 @@ impl Memo {
         let scaled = cg.code.with(Alu::Mul, number, self.stride);
         let in_array = cg.code.with(Alu::Add, scaled, ENTRIES as i64);
         let entry = flow::choose(cg, Test::Flag(is_covered), &mut |cg, is_covered| {
-            let entry = if is_covered { in_array } else { self.probe(cg, key)? };
+            let entry = if is_covered { in_array } else { self.probe_on_host(cg, key)? };
             Ok(Term::Scalar(Scalar::Word, entry))
         })?;
         term::reg(cg, entry)
+    }
+
+    /// `probe` in far less code, for the few calls that the array does not cover.
+    fn probe_on_host(&self, cg: &mut Codegen, key: &[Reg]) -> Flow<Reg> {
+        host::pass_words(cg, &self.varying(key));
+        let entry = host::call_rarely(cg, Site::Probe(self.hashed_layout()), &[self.table])?;
+        Ok(cg.code.assume_range(entry, Interval::of_bits(40)))
+    }
+
+    fn hashed_layout(&self) -> Hashed {
+        Hashed { first: self.hashed as usize, key_words: self.key_words, stride: self.hashed_stride() as usize }
     }
 
     fn probe(&self, cg: &mut Codegen, key: &[Reg]) -> Flow<Reg> {
@@ -237,11 +248,7 @@ impl Memo {
         cg.code.store_word(self.table, COUNT, count);
         let doubled = cg.code.with(Alu::Shl, count, 1);
         let is_full = cg.code.compute(Alu::Less, mask, doubled);
-        let site = Site::Rehash {
-            first: self.hashed as usize,
-            key_words: self.key_words,
-            stride: self.hashed_stride() as usize,
-        };
+        let site = Site::Rehash(self.hashed_layout());
         flow::when(cg, is_full, |cg| host::call_rarely(cg, site, &[self.table]).map(drop))
     }
 

@@ -35,6 +35,7 @@ mod records;
 mod script;
 mod set_masks;
 mod state;
+mod stencil;
 mod stmt;
 mod successors;
 mod tables;
@@ -294,6 +295,10 @@ impl<'g, 'a> Codegen<'g, 'a> {
     /// Gives a place a term until the enclosing scope ends.
     pub(super) fn bind(&mut self, place: Place, term: Term) {
         self.env.push((Name::Place(place), term));
+    }
+
+    fn is_bound(&self, place: Place) -> bool {
+        self.find(Name::Place(place)).is_some()
     }
 
     fn find(&self, name: Name) -> Option<usize> {

@@ -90,12 +90,12 @@ pub(crate) fn run_one(cg: &mut Codegen, stmt: &Stmt, refused: Label) -> Flow<()>
                 run(cg, &blocks[0], refused).and_then(|()| check_repeat(cg, turns, &changing, None))
             })
         }
-        &Action::Each { item, is_own_cell } => {
+        &Action::Each { item, ref own_cell } => {
             let mut turn = |cg: &mut Codegen, cell: Term| {
                 cg.bind(Place::Local(item), cell);
                 run(cg, &blocks[0], refused)
             };
-            match incremental::each_near_writes(cg, (item, is_own_cell), stmt, &mut turn)? {
+            match incremental::each_needed(cg, (item, own_cell), stmt, &mut turn)? {
                 true => Ok(()),
                 false => each_turn(cg, item, &args[0], &blocks[0], refused),
             }
@@ -236,7 +236,7 @@ pub(super) fn check_repeat(cg: &mut Codegen, turns: Reg, changing: &[Place], als
 
 /// The values of those places that are in scope, `spent` aside.
 pub(super) fn changing_terms(cg: &Codegen, changing: &[Place]) -> Vec<Term> {
-    let bound = changing.iter().filter(|place| **place != Place::Spent && cg.find(Name::Place(**place)).is_some());
+    let bound = changing.iter().filter(|place| **place != Place::Spent && cg.is_bound(**place));
     bound.map(|place| cg.get(*place)).collect()
 }
 

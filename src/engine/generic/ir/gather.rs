@@ -7,7 +7,7 @@ use super::{Action, Expr, Kind, Locals, Op, Place, Stmt, Usage};
 use crate::diagnostic::Span;
 use crate::engine::generic::report::Missed;
 use crate::model::{Binary, LocalId, Type, Unary};
-use crate::value::Value;
+use crate::value::{Tile, Value};
 
 /// An `each` that is being lowered.
 pub(super) struct Gathering {
@@ -15,6 +15,15 @@ pub(super) struct Gathering {
     /// It has no write that waits for an `each` round it.
     pub(super) is_self_contained: bool,
     assignments: Vec<Assignment>,
+}
+
+/// What a list gathers of the writes of one `grid[c] = E`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Column {
+    /// The cells, where E is this constant.
+    CellsGiven(Tile),
+    Cells,
+    Tiles,
 }
 
 /// One assignment in the block.
@@ -40,6 +49,18 @@ impl Assignment {
 
     fn gathered(&self) -> impl Iterator<Item = &Expr> {
         self.columns.iter().filter(|column| column.value().is_none())
+    }
+
+    /// The lists of an `=` on a cell of the board that is not constant.
+    fn board_columns(&self) -> impl Iterator<Item = (LocalId, Column)> {
+        let kinds = match self.columns[1].value() {
+            Some(Value::Tile(tile)) => vec![Column::CellsGiven(*tile)],
+            _ => vec![Column::Cells, Column::Tiles],
+        };
+        self.columns.iter().zip(kinds).map(|(list, kind)| match list.place() {
+            Some(Place::Local(local)) => (local, kind),
+            _ => unreachable!("a column is a local"),
+        })
     }
 
     /// A loop that runs a statement on the way and the value of each write.
@@ -177,8 +198,12 @@ impl Gathering {
             && is_item_fixed
             && !(usage.may_refuse || usage.has_cost)
             && all.iter().all(|own| own.place() == Place::Board);
-        let action =
-            if only_writes_board { Action::Each { item: self.item, is_own_cell } } else { Action::For(self.item) };
+        let own_cell = || all.iter().filter(|_| is_own_cell).flat_map(Assignment::board_columns).collect();
+        let action = if only_writes_board {
+            Action::Each { item: self.item, own_cell: own_cell() }
+        } else {
+            Action::For(self.item)
+        };
         out.push(Stmt::new(action, [items], span).with_blocks([body]));
 
         let with = |ops: &'static [Option<Binary>]| all.iter().filter(move |own| ops.contains(&own.op));

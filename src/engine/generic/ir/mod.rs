@@ -22,6 +22,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 pub(super) use conditions::{conjuncts, not};
+pub(super) use gather::Column;
 pub(super) use hoist::{hoist_invariants, memoise, memoise_value};
 pub(super) use lower::Lowering;
 pub(super) use op::{Op, Pattern, PatternPart};
@@ -131,11 +132,11 @@ pub(super) enum Action {
     While,
     /// The items; the body.
     For(LocalId),
-    /// A `For` whose body only gathers writes to the board, which the next statements make. If `is_own_cell`, each is
-    /// an `=` on the item itself.
+    /// A `For` whose body only gathers writes to the board, which the next statements make. If each is an `=` on the
+    /// item itself, `own_cell` has the lists that gather them.
     Each {
         item: LocalId,
-        is_own_cell: bool,
+        own_cell: Vec<(LocalId, Column)>,
     },
     /// The body, which runs until it leaves. It faults if it comes back to a state.
     Loop,

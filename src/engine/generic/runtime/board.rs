@@ -48,6 +48,12 @@ pub(super) fn board(memory: &Memory) -> &Arc<Board> {
     board
 }
 
+/// Counts the time and the memory of a copy of the board against the limits.
+pub(super) fn charge_copy(memory: &Memory, budget: &Budget) -> Result<()> {
+    let bytes = board(memory).store().bytes().len();
+    budget.reserve(bytes).and_then(|()| budget.tick(bytes as u64 / 64))
+}
+
 fn board_mut(memory: &mut Memory) -> &mut Board {
     let Value::Grid(board) = memory.value_mut(BOARD) else { unreachable!("the array holds the board") };
     Arc::make_mut(board)

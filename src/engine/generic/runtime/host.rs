@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::board::board;
+use super::board::{board, charge_copy};
 use super::convert::is_same_object;
 use super::heap::{LEN, array};
 use super::objects::on_heap;
@@ -192,7 +192,7 @@ impl Visit<'_, '_> {
         log.tell_watches(memory);
         match &sites[site] {
             Site::Revisit(own, slot) => {
-                let items = log.watches.items((site, own), &memory[SCRATCH][..own.inputs], board(memory));
+                let items = log.watches.items((site, own), &memory[SCRATCH][..own.inputs], board(memory), budget)?;
                 let list = heap.renew(memory, *slot);
                 heap.append(memory, list, items, budget).map(|()| list)
             }
@@ -247,6 +247,7 @@ impl Visit<'_, '_> {
                 give(&mut converter, &mut calls.spare_words, [(&value, result, *slot)])?;
                 if *op == Op::Board {
                     // The result shares the board, so the kernel must get its own copy before it writes again.
+                    charge_copy(converter.memory, budget)?;
                     converter.memory.value_mut(BOARD);
                 }
                 if let Some(key) = key {
@@ -278,7 +279,7 @@ impl Visit<'_, '_> {
                     return Err(Interrupt::Fault);
                 }
                 if (a as u64 + 1).is_power_of_two() {
-                    earlier.renew(state, &mut converter);
+                    earlier.renew(state, &mut converter)?;
                 }
             }
             Site::SkipCycles { state, first } => {
@@ -291,7 +292,7 @@ impl Visit<'_, '_> {
                 };
                 evaluator.note_unrecorded_moves(skipped > 0);
                 if (a as u64).is_power_of_two() {
-                    earlier.renew(state, &mut converter);
+                    earlier.renew(state, &mut converter)?;
                     earlier.spent = b + skipped;
                 }
                 return Ok(skipped);
@@ -317,6 +318,9 @@ impl Visit<'_, '_> {
             Site::BeginPlay { forms, may_forget } => {
                 log.catch_up(converter.memory, evaluator, *may_forget);
                 log.is_playing = true;
+                if evaluator.records_play() {
+                    charge_copy(converter.memory, budget)?;
+                }
                 let state = State { vars: arguments(&converter, forms)?, board: Arc::clone(board(converter.memory)) };
                 calls.playing = Some(evaluator.begin_play(state, a));
                 // The evaluator may now share the board, so the kernel must get its own copy before it writes again.

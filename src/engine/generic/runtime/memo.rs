@@ -18,8 +18,27 @@ pub(crate) const FIRST_MASK: i64 = 15;
 /// Each word of a key is mixed into the hash by this, and the upper half of the hash is used.
 pub(crate) const MULTIPLIER: i64 = 0x9E37_79B9_7F4A_7C15u64 as i64;
 
-/// Doubles the hashed entries, which begin at `first`.
-pub(super) fn rehash(table: &mut Vec<i64>, [first, key_words, stride]: [usize; 3], budget: &Budget) -> Result<()> {
+/// The hashed entries: the index of the first, the words of a key, and those of a whole entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hashed {
+    pub(crate) first: usize,
+    pub(crate) key_words: usize,
+    pub(crate) stride: usize,
+}
+
+/// The index of the entry with this key, or of the free one that it would get.
+pub(super) fn probe(table: &[i64], Hashed { first, key_words, stride }: Hashed, key: &[i64]) -> usize {
+    let hash = key.iter().fold(0, |hash: i64, word| (hash ^ word).wrapping_mul(MULTIPLIER));
+    let mut entries = ((hash as u64 >> 32) as usize..).map(|number| first + (number & table[MASK] as usize) * stride);
+    let ends = |at: &usize| {
+        table[*at] >> 1 != table[GENERATION] || table[at + stride - key_words..][..key_words].iter().eq(key)
+    };
+    entries.find(ends).expect("the table is at most half full")
+}
+
+/// Doubles the hashed entries.
+pub(super) fn rehash(table: &mut Vec<i64>, hashed: Hashed, budget: &Budget) -> Result<()> {
+    let Hashed { first, key_words, stride } = hashed;
     let (count, generation) = (table[MASK] as usize + 1, table[GENERATION]);
     if count >= 1 << 31 {
         return Err(Diagnostic::limit("memory-limit", "a function has more than a billion values to remember"));
@@ -31,12 +50,8 @@ pub(super) fn rehash(table: &mut Vec<i64>, [first, key_words, stride]: [usize; 3
     table.resize(first + 2 * count * stride, 0);
     table[MASK] = mask as i64;
     for entry in old.chunks_exact(stride).take(count).filter(|entry| entry[0] >> 1 == generation) {
-        let hash = entry[stride - key_words..].iter().fold(0, |hash: i64, word| (hash ^ word).wrapping_mul(MULTIPLIER));
-        let mut number = (hash as u64 >> 32) as usize & mask;
-        while table[first + number * stride] != 0 {
-            number = (number + 1) & mask;
-        }
-        table[first + number * stride..][..stride].copy_from_slice(entry);
+        let at = probe(table, hashed, &entry[stride - key_words..]);
+        table[at..][..stride].copy_from_slice(entry);
     }
     Ok(())
 }

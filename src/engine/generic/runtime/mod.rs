@@ -13,6 +13,7 @@ mod regions;
 mod repeats;
 mod sets;
 mod site;
+mod stencil;
 mod watch;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub(super) use lists::ListOp;
 pub(super) use matcher::Matcher;
 pub(super) use repeats::LoopState;
 pub(super) use site::{Site, Slot};
+pub(super) use stencil::Stencil;
 pub(super) use watch::Neighbourhood;
 
 use super::kernel::{Array, Kernel, Memory};

@@ -64,9 +64,8 @@ pub(super) fn on_heap(
             let end = HEADER + items(memory, a).len();
             next_places(&mut memory.words_mut(array(a))[HEADER..end], are_subsets.then_some(b)).into()
         }
-        Site::Rehash { first, key_words, stride } => {
-            memo::rehash(&mut memory[array(a)], [*first, *key_words, *stride], budget).map(|()| 0)?
-        }
+        Site::Probe(hashed) => memo::probe(&memory[array(a)], *hashed, &memory[SCRATCH][..hashed.key_words]) as i64,
+        Site::Rehash(hashed) => memo::rehash(&mut memory[array(a)], *hashed, budget).map(|()| 0)?,
         Site::Sort(_) | Site::Distinct(..) | Site::Extreme(_) | Site::Items(..) | Site::Nth => {
             in_order(site, [a, b], heap, memory, budget)?
         }

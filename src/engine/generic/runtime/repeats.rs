@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::board::board;
+use super::board::{board, charge_copy};
 use super::{Converter, SCRATCH, Slot};
 use crate::diagnostic::Result;
 use crate::engine::generic::layout::Form;
@@ -55,12 +55,16 @@ impl Checkpoint {
         Ok(difference.is_none())
     }
 
-    pub(super) fn renew(&mut self, state: &LoopState, converter: &mut Converter<'_>) {
+    pub(super) fn renew(&mut self, state: &LoopState, converter: &mut Converter<'_>) -> Result<()> {
         self.words = converter.memory[SCRATCH][..state.len()].to_vec();
         let objects = self.words.iter().zip(state.forms_by_word()).filter(|(_, form)| form.is_object());
         for ((word, _), slot) in objects.zip(&state.slots) {
             converter.heap.keep(converter.memory, *slot, *word);
         }
-        self.board = state.has_board.then(|| Arc::new(Board::clone(board(converter.memory))));
+        if state.has_board {
+            charge_copy(converter.memory, converter.budget)?;
+            self.board = Some(Arc::new(Board::clone(board(converter.memory))));
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Host calls: what a kernel cannot do itself. `a` and `b` are the call's two arguments, and further ones pass through
 //! `SCRATCH`. A negative result is a failure, unless the comment says that the call cannot fail.
 
+use super::memo::Hashed;
 use super::{ListOp, LoopState, Matcher, Neighbourhood};
 use crate::diagnostic::Span;
 use crate::engine::generic::ir::{Expr, Place};
@@ -78,13 +79,10 @@ pub(crate) enum Site {
         links: Vec<Point>,
         slot: Slot,
     },
-    /// Doubles the hashed part, from the index `first` on, of the table `a` of a recursion.
-    Rehash {
-        first: usize,
-        key_words: usize,
-        stride: usize,
-    },
-
+    /// The index of the hashed entry for the key in `SCRATCH`, in the table `a` of a recursion; or of a free one.
+    Probe(Hashed),
+    /// Doubles the hashed part of that table.
+    Rehash(Hashed),
     /// The value in `SCRATCH` in another form.
     Convert {
         from: Form,
@@ -110,8 +108,8 @@ pub(crate) enum Site {
     Undo,
     /// 1 if those writes have left the board other than it was, and else 0.
     HasChanged,
-    /// The list of the items that a repeated `each` must visit.
-    Revisit(Neighbourhood, Slot),
+    /// The list of the items that an `each` must visit.
+    Revisit(Box<Neighbourhood>, Slot),
     /// The set of the cells that hold these tiles. If `as_bits`, it has a bit for each index of the board.
     Cells {
         tiles: Matcher,

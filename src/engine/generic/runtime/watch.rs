@@ -1,21 +1,22 @@
 //! Follows the writes to the board, so that a repeated `each` or `cells(S)` looks again only where they were.
 //! `codegen::incremental` has the argument for `each`.
 
-use super::Matcher;
 use super::heap::Heap;
-use super::{Slot, sets};
+use super::{Matcher, Slot, Stencil, sets};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engine::generic::kernel::Memory;
-use crate::value::{Board, Code, Ones, Point, with_store};
+use crate::value::{Board, Code, Ones, Point, Store, with_store};
 
 /// What the host knows of one `each`.
 #[derive(Clone, Debug)]
 pub(crate) struct Neighbourhood {
     /// The tiles of its items.
     pub(crate) tiles: Matcher,
-    /// From an item to each cell that it may read or write.
-    pub(crate) steps: Vec<Point>,
+    /// From an item to each cell that it may read or write, if the `each` is repeated and those are few.
+    pub(crate) steps: Option<Vec<Point>>,
+    /// It holds at each item that must be visited.  It serves only a board whose codes are bytes.
+    pub(crate) stencil: Option<Stencil>,
     /// Each item writes only its own cell, so a write that changed nothing need not be made again.
     pub(crate) is_own_cell: bool,
     /// The number of words in `SCRATCH`, which are all else that the `each` reads.
@@ -95,21 +96,42 @@ impl Watches {
     }
 
     /// The items that the next pass of an `each` must visit.
-    pub(super) fn items(&mut self, (site, own): (usize, &Neighbourhood), inputs: &[i64], board: &Board) -> &[i64] {
+    pub(super) fn items(
+        &mut self,
+        (site, own): (usize, &Neighbourhood),
+        inputs: &[i64],
+        board: &Board,
+        budget: &Budget,
+    ) -> Result<&[i64]> {
         let shape = board.shape();
-        let watch = Watch::of(&mut self.all, site, || {
-            self.is_listed.resize(shape.slots(), false);
-            (super::regions::offsets(&own.steps, shape), 2 * shape.slots() / own.steps.len(), own.is_own_cell)
+        let watch = own.steps.as_ref().map(|steps| {
+            Watch::of(&mut self.all, site, || {
+                self.is_listed.resize(shape.slots(), false);
+                // A visit takes about as long as one gate takes on this many cells.
+                let visits = own.stencil.as_ref().map_or(2 * shape.slots(), |own| shape.slots() * own.size() / 160);
+                (super::regions::offsets(steps, shape), visits / steps.len(), own.is_own_cell)
+            })
         });
-        if watch.is_lost || !watch.inputs.iter().eq(inputs) {
-            self.items.clear();
-            self.items.extend(Ones::new(&board.cell_bits(&own.tiles.tiles)).map(|index| index as i64));
-            (watch.inputs, watch.is_lost) = (inputs.to_vec(), false);
-        } else {
-            with_store!(board.store(), codes => watch.list_items((codes, &own.tiles), &mut self.is_listed, &mut self.items));
+        match watch {
+            Some(watch) if !watch.is_lost && watch.inputs.iter().eq(inputs) => {
+                with_store!(board.store(), codes => watch.list_items((codes, &own.tiles), &mut self.is_listed, &mut self.items));
+                watch.written.clear();
+                return Ok(&self.items);
+            }
+            Some(watch) => {
+                watch.written.clear();
+                inputs.clone_into(&mut watch.inputs);
+                watch.is_lost = false;
+            }
+            None => {}
         }
-        watch.written.clear();
-        &self.items
+        self.items.clear();
+        budget.tick(shape.slots() as u64 / 32)?;
+        match (&own.stencil, board.store()) {
+            (Some(stencil), Store::I8(codes)) => stencil.list_cells(codes, shape, &mut self.items),
+            _ => self.items.extend(Ones::new(&board.cell_bits(&own.tiles.tiles)).map(|index| index as i64)),
+        }
+        Ok(&self.items)
     }
 
     /// `cells(S)`. The slot has the set from the last look, which is brought up to date.
