@@ -11,7 +11,9 @@ const ENGINES: [&str; 2] = ["auto", "reference"];
 const MOVING: &str = "state { n = 0 }\nmove up { n += 1 }\n";
 
 /// Each of these would run for days in little memory. They read N, so that nothing is known before the input.
-const ENDLESS: [&str; 7] = [
+const ENDLESS: [&str; 9] = [
+    "input { read N; grid 2000 + N by 2000 filled '.' }\nanswer { for k in N..1_000_000_000 { each c in cells('#') if c.row == k { grid[c] = '.' } } }",
+    "input { read N; grid 2000 + N by 2000 filled '.' }\nanswer { let t = grid; while N == 0 { t = grid; grid[top_left] = 'a' } }",
     "MOVING answer { play until n < N; print n }",
     "answer { print 1; let n = 0; while n >= N { n = 1 - n } }",
     "answer sum(a % 2 * (b % 2) for a in N..1_000_000 for b in 0..1_000_000 for _c in 0..1000)",
@@ -22,7 +24,8 @@ const ENDLESS: [&str; 7] = [
 ];
 
 /// Each of these would fill any memory.
-const GREEDY: [&str; 7] = [
+const GREEDY: [&str; 8] = [
+    "input { read N; grid 1000 + N by 1000 filled '.' }\nanswer { let ts = []; for k in N..600 { ts += [grid]; grid[cell(0, k)] = 'a' }; print count(ts) }",
     "MOVING answer min cost until n < N",
     "MOVING answer count(reachable n + N)",
     "answer count(sort([n * n % 7 for n in N..1_000_000_000_000]))",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::codegen::{self, Codegen, Context, Flow, Stop, Term, flow};
 use super::compiled::{Attempt, Compiled, first_layout};
-use super::ir::{Expr, Place, Stmt, Usage};
+use super::ir::{Action, Expr, Place, Stmt, Usage};
 use super::kernel::CodeCache;
 use super::layout::{BoardForm, Layout};
 use super::report::Missed;
@@ -78,6 +78,8 @@ impl Function {
     ) -> Attempt<Compiled> {
         let (budget, mut context) = (evaluator.budget, Context::new(false, board));
         context.makes_no_guesses = true;
+        let writes_beside = |stmt: &Stmt| matches!(&stmt.action, Action::Each { own_cell, .. } if own_cell.is_empty());
+        context.logs_rewrites = self.body.iter().any(|stmt| stmt.find(&writes_beside).is_some());
         let mut cg = Codegen::new(evaluator, &mut context, &layout, board);
         match self.write(&mut cg) {
             Ok(()) | Err(Stop::Unreachable) => {}

@@ -35,3 +35,10 @@ fn idioms_are_not_slips() {
 fn an_error_hides_the_warnings() {
     assert_eq!(codes(&puzzle("let limit = 3\nanswer limmit")), "unknown-name");
 }
+
+#[test]
+fn a_let_sees_no_board_that_the_script_makes() {
+    let spec = "let goal = bottom_right\nanswer { grid = picture(\"..\"); print goal }";
+    assert_eq!(codes(&puzzle(spec)), "no-board");
+    assert_eq!(codes(&puzzle("answer { grid = picture(\"..\"); print bottom_right }")), "");
+}

@@ -45,5 +45,10 @@ spec_snapshots! {
     record_with_colons: "foreign-syntax" => with_items("answer (at: top_left, facing = up)");
     named_arguments: "foreign-syntax" => with_move("require here != cell(row = 1, col = 2)");
     last_bare_value: "missing-return" => with_items("fn twice(x) {\n  let y = x\n  y * 2\n}\nanswer twice(2)");
+    filter_of_a_for: "unexpected-token" => with_move("for c in cells() if c == here { n += 1 }");
+    second_clause_of_an_each: "unexpected-token" => with_move("each c in cells(), d in orthogonal { n += 1 }");
+    generator_in_parentheses: "unexpected-token" => with_items("answer max((k for k in 1..3))");
+    take_in_an_expression: "misplaced-statement" => with_items("move rest { cost 1 }\nanswer { if rows > 1 and take rest { print 1 } }");
+    call_without_parentheses: "unexpected-token" => with_items("fn greet() { print 1 }\nanswer { greet }");
     equals_before_a_block: "foreign-syntax" => with_items("fn twice(x) = {\n  return x * 2\n}\nanswer twice(2)");
 }

@@ -56,7 +56,10 @@ pub(super) fn write(cg: &mut Codegen, cell: &Term, tile: Term) -> Flow<()> {
         let at = cg.code.with(Alu::Add, used, offset);
         cg.code.store(log, 8, at, word);
     }
-    let used = cg.code.with(Alu::Add, used, 3);
+    let is_logged =
+        if cg.context.logs_rewrites { cg.code.constant(1) } else { cg.code.compute(Alu::NotEqual, old, code) };
+    let words = cg.code.with(Alu::Mul, is_logged, 3);
+    let used = cg.code.compute(Alu::Add, used, words);
     cg.code.store_word(log, 0, used);
     cg.code.store(board, width, index, code);
     cg.board_version += 1;

@@ -114,6 +114,8 @@ pub(super) struct Context {
     pub(super) bakes_shape: bool,
     /// A guess at which cells a set or a write reaches has failed, so none is left out any more.
     pub(super) makes_no_guesses: bool,
+    /// A write that changes nothing is logged too, as an `each` that writes beside its item needs.
+    pub(super) logs_rewrites: bool,
     /// Whether this is a search, where small sets are worth keeping in registers and loops are worth unrolling far.
     is_search: bool,
     /// The forms that each loop has been found to carry, by its span and the length of its environment, and then by the
@@ -131,6 +133,7 @@ impl Context {
             bakes_board: false,
             bakes_shape: false,
             makes_no_guesses: false,
+            logs_rewrites: false,
             is_search,
             carried: FxHashMap::default(),
         }

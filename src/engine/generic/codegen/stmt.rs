@@ -190,6 +190,9 @@ fn each_turn(cg: &mut Codegen, local: LocalId, items: &Expr, body: &[Stmt], refu
     // A body with loops of its own gains little from being unrolled.
     let weight =
         own.size * if own.has_loop && !cg.context.is_search { 16 } else { 1 } + if own.searches { 400 } else { 0 };
+    // But a stencil needs to know the directions and the tiles of its `each`.
+    let has_each = body.iter().any(|stmt| stmt.find(&|own| matches!(own.action, Action::Each { .. })).is_some());
+    let weight = if has_each && own.size < 400 && items.value().is_some() { weight.min(100) } else { weight };
     let mut turn = |cg: &mut Codegen, item: Term| {
         cg.bind(place, item.clone());
         if own.writes(place) {

@@ -97,13 +97,11 @@ pub(super) fn form(cg: &Codegen, term: &Term) -> Form {
         Term::Scalar(kind, reg) => Form::Scalar(*kind, cg.code.range(*reg)),
         Term::Choice(reg, values) => match possible(cg, *reg, values) {
             many if many.len() > 256 => Form::generalise(many, &cg.geometry),
-            few => Form::Choice(
-                few.iter()
-                    .enumerate()
-                    .filter(|(index, value)| !few[..*index].contains(value))
-                    .map(|(_, value)| value.clone())
-                    .collect(),
-            ),
+            few => {
+                let mut distinct: Vec<Value> = Vec::new();
+                few.iter().for_each(|value| distinct.extend((!distinct.contains(value)).then(|| value.clone())));
+                Form::Choice(distinct.into())
+            }
         },
         Term::Cell(_, overhang) => Form::Cell(*overhang),
         Term::Point { is_cell, parts } => {
@@ -136,6 +134,15 @@ pub(super) fn registers(cg: &mut Codegen, term: &Term, form: &Form) -> Flow<Vec<
         (_, Form::Known(_)) => Vec::new(),
         (Term::Known(value), _) => {
             constants::encode(cg, value, form)?.into_iter().map(|code| cg.code.constant(code)).collect()
+        }
+        (Term::Choice(reg, values), Form::Scalar(..))
+            if let Some(codes) = possible(cg, *reg, values)
+                .iter()
+                .map(|value| form.code(value, cg.geometry.shape))
+                .collect::<Option<Vec<i64>>>() =>
+        {
+            let first = cg.code.range(*reg).low.clamp(0, values.len() as i64 - 1);
+            vec![constants::lookup(cg, &codes, first, *reg)]
         }
         (Term::Choice(reg, values), _) => {
             let first = cg.code.range(*reg).low.clamp(0, values.len() as i64 - 1);

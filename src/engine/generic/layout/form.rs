@@ -291,6 +291,9 @@ impl Form {
 
     /// A form for all the values that is neither `Known` nor a `Choice`.
     pub(crate) fn generalise(values: &[Value], geometry: &Geometry) -> Form {
+        if values.iter().all(|value| matches!(value, Value::Int(_) | Value::Bool(_))) {
+            return Form::items_of(values.iter(), geometry).map_or(Form::Boxed, Rc::unwrap_or_clone);
+        }
         let one = |value: &Value| match value {
             Value::List(items) if items.len() <= MAX_TUPLE && items.iter().all(is_atom) => {
                 Form::Tuple(items.iter().cloned().map(Form::Known).collect())

@@ -108,7 +108,7 @@ impl Watches {
             Watch::of(&mut self.all, site, || {
                 self.is_listed.resize(shape.slots(), false);
                 // A visit takes about as long as one gate takes on this many cells.
-                let visits = own.stencil.as_ref().map_or(2 * shape.slots(), |own| shape.slots() * own.size() / 160);
+                let visits = own.stencil.as_ref().map_or(2 * shape.slots(), |own| shape.slots() * own.size() / 600);
                 (super::regions::offsets(steps, shape), visits / steps.len(), own.is_own_cell)
             })
         });

@@ -118,6 +118,9 @@ pub fn any_automaton(mut writer: Writer) -> Puzzle {
 
 /// An `each`, and whether it comes to rest.
 fn rule(writer: &mut Writer) -> (String, bool) {
+    if writer.chance(30) {
+        return (stencil_rule(writer), false);
+    }
     let (cells, condition, writes, rests) = RULES[writer.rng.usize(..RULES.len())];
     let (mut condition, mut writes) = (format!("({condition})"), writes.to_owned());
     match writer.rng.u32(..10) {
@@ -132,4 +135,52 @@ fn rule(writer: &mut Writer) -> (String, bool) {
     // One rule's condition stays true after its last write, so that a tally would rise for ever.
     let rests = rests && !(writes.contains("tally") && writes.starts_with("for"));
     (text.replace('@', writer.pick(NEIGHBOURHOODS)), rests)
+}
+
+/// An `each` whose tests are put together at random, mostly of what a stencil can express.
+fn stencil_rule(writer: &mut Writer) -> String {
+    let cells = writer.pick("cells(); cells(coin); cells(floor | coin); cells(floor | digit | goal)");
+    let mut block =
+        format!("let near = count(d for d in {} if {})/n", writer.pick(NEIGHBOURHOODS), test_of_tile(writer, "d"));
+    for _ in 0..writer.rng.u32(1..3) {
+        let statement = writer.pick(
+            "if ? { grid[c] = coin }; if ? { grid[c] = floor }; grid[c] = if ? { coin } else { grid[c] };
+             grid[c] = if ? { coin } else if ? { floor } else { goal }; if ? { if ? { grid[c] = coin } } else if ? { grid[c] = floor };
+             if ? and inside(c + right) { grid[c + right] = coin }; if ? { grid[c] = grid[wrap(c + up)] }",
+        );
+        for part in statement.split_inclusive('?') {
+            block += &if part.ends_with('?') { part.replace('?', &test(writer, 2)) } else { part.to_owned() };
+        }
+        block += "/n";
+    }
+    format!("each c in {cells} {{/n{block}}}/n")
+}
+
+fn test_of_tile(writer: &mut Writer, step: &str) -> String {
+    let cell = writer.pick("c + @; c + @; c - @; wrap(c + @); c + @ + left").replace('@', step);
+    let test = "@ is coin; @ is coin; @ is not floor; @ is digit | wall; open(@); not open(@); @ is coin or @ is goal";
+    writer.pick(test).replace('@', &cell)
+}
+
+fn test(writer: &mut Writer, depth: u32) -> String {
+    match writer.rng.u32(..if depth == 0 { 7 } else { 12 }) {
+        0..2 => {
+            let step = writer.pick("still; up; right; down * 2; dir(1, -1); left * 3");
+            test_of_tile(writer, step)
+        }
+        2..4 => writer
+            .pick("near == 2; near > K; near != 0; near in [1, 3]; near % 2 == 0; 2 <= near; near < c.col")
+            .to_owned(),
+        4..6 => format!(
+            "{}({} for e in {})",
+            writer.pick("any; all"),
+            test_of_tile(writer, "e"),
+            writer.pick(NEIGHBOURHOODS)
+        ),
+        6 => {
+            writer.pick("K > 1; c.row > 0; c.col % 2 == 0; clock == 1; 6 / (near + K - 2) > 1; c.value > 1").to_owned()
+        }
+        7 => format!("not ({})", test(writer, depth - 1)),
+        _ => format!("({}) {} ({})", test(writer, depth - 1), writer.pick("and; or"), test(writer, depth - 1)),
+    }
 }

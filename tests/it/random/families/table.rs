@@ -26,7 +26,40 @@ pub const LEAST: &str =
     any path until @; min cost where @ within K; min cost until @ where here.row >= K - 1";
 const REACH: &str = "here is goal; here == bottom_right";
 
-pub const FAMILIES: [Family; 23] = [
+pub const FAMILIES: [Family; 25] = [
+    // Tuples and records in a search.
+    Family {
+        variables: &[],
+        moves: &[STEP],
+        after: "",
+        queries: LEAST,
+        goals: "(here.row, here) > (K, find(start)); max((x.col % 3, x) for x in box(top_left, here)) == (2, here);
+            (here, here.col) in [(top_right, cols - 1), (bottom_left, 0), (top_left, 1), (bottom_right, 2)]",
+        slips: "let (a, b) = if here is coin { (1, here) } else { (2, top_left) }/ncost a + b.row;
+            let pair = (at = here, n = 1)/npair.n += here.col/nrequire pair != (at = top_right, n = K)",
+        bad_goals: "min((x.row, -x.col) for x in ray(here, up)) < (1, 0)",
+        palettes: "..*#+G",
+        size: (4, 5),
+        weight: 1,
+    },
+    // The tiles of a box, on a board that moves write.
+    Family {
+        variables: &[],
+        moves: &[[
+            "step(d in orthogonal)",
+            "~go d/nif here is coin { grid[here] = floor }~require all(x is not coin for x in box(here, here + d * 2) - here);
+             ~go d/nif here is coin { grid[here] = key }~if any(x is key | wall for x in box(top_left, here) & row(K)) { cost 2 };
+             ~go d~if here is coin and not any(x is coin for x in box(here + left, here + up * 9) - here + col(0)) { grid[here] = floor }",
+        ]],
+        after: "",
+        queries: LEAST,
+        goals: "count(coin) == 0; all(x is not coin for x in box(here, bottom_right)); here is goal",
+        slips: "if here is floor and K == 1 { grid[here] = coin }; require any(x is floor for x in box(here, here + dir(1, 1)))",
+        bad_goals: "any(x is grid[here] for x in box(top_left, here) - here)",
+        palettes: "...**#+G",
+        size: (3, 4),
+        weight: 1,
+    },
     // Dominance: a counter that is spent.
     Family {
         variables: &[["used", "int", "= 0", "@ = 0; @ = max(@ - 1, 0); @ = (@ + 1) % 3; @ = K - @"]],
