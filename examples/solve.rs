@@ -36,11 +36,7 @@ fn solve(spec_text: &str, input: &str) -> Result<(), Vec<Diagnostic>> {
 }
 
 fn report(diagnostic: &Diagnostic, spec: &str, input: &str) {
-    eprintln!("{:?} {}: {}", diagnostic.severity(), diagnostic.code(), diagnostic.message());
-    for label in diagnostic.labels() {
-        let (name, text) = if label.origin() == Origin::Input { ("input", input) } else { ("spec", spec) };
-        let line = text[..label.range().start].matches('\n').count() + 1;
-        eprintln!("  {name}, line {line}: {}", label.text());
-    }
-    diagnostic.notes().iter().map(String::as_str).chain(diagnostic.help()).for_each(|note| eprintln!("  {note}"));
+    let diagnostic =
+        diagnostic.clone().with_source(Origin::Spec, "spec", spec).with_source(Origin::Input, "input", input);
+    eprintln!("{:?}", miette::Report::new(diagnostic));
 }

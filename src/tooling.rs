@@ -1,11 +1,16 @@
 //! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
 
 pub use crate::budget::Backend;
+pub use crate::diagnostic::lines::Line;
+pub use crate::diagnostic::visible::visible_text;
 pub use crate::generate::{Generator, Scale, Trial};
 pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
 pub use crate::input::{Decoded, decode};
 pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
 pub use crate::syntax::format::format;
+
+/// The most bytes that the file of a spec can have: UTF-32 takes four for each, and four for its byte-order mark.
+pub const MAX_SPEC_FILE: usize = 4 * crate::syntax::MAX_SIZE + 4;
 
 /// The moves that `Case::moves` gives, without a string for each step.
 pub fn moves(case: &crate::Case) -> Option<impl ExactSizeIterator<Item = &str>> {

@@ -11,6 +11,7 @@ syntax match Statement /\v((^|[{;])\s*)@<=(each|settle|suppose|wait|break|contin
 syntax match Statement /\v<take>(\s+((in|is|and|or|not|if|else|for)>)@!\h)@=/
 syntax match Keyword /\v<(distinct|estimate)>(\s+((in|is|and|or|if|else|for)>)@![[:alnum:]_(])@=/
 syntax match Keyword /\v<(any path|min (cost|peak)( per cell)?|max cost|(count|count best|on best) paths)>/
+syntax match Keyword /\v(<ignore\s+)@<=prose>/
 syntax match Number /\v<\d[0-9_]*>/
 syntax match Character /\v'(\\.|[^'\\])'/
 syntax region String start=/"/ skip=/\\./ end=/"/ oneline

@@ -8,8 +8,8 @@ use super::order::Part;
 use super::types::{Ty, Typed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{
-    self, Expect, Expr, ExprKind, GridForm, GridSize, InputKind, InputStep, ListCount, ListForm, Notation, ReadForm,
-    ReadItem, ReadRange,
+    self, Expect, Expr, ExprKind, GridForm, GridSize, Ignored, InputKind, InputStep, ListCount, ListForm, Notation,
+    ReadForm, ReadItem, ReadRange, Token,
 };
 use crate::syntax::ast::{self, Form, ItemKind, ReadKind, StmtKind};
 
@@ -23,6 +23,26 @@ impl<'a> Checker<'a> {
         });
         if let Some(block) = blocks.next() {
             self.model.input = self.input_steps(block, None, places);
+            self.check_prose();
+        }
+    }
+
+    /// `ignore prose` would drop lines that the spec reads, unless they are all numbers, or rows of known tiles.
+    fn check_prose(&mut self) {
+        let mut steps = model::all_steps(&self.model.input).into_iter();
+        let Some(ignore) = steps.find(|step| matches!(step.kind, InputKind::Ignore(Ignored::Prose))) else { return };
+        let obstacle = model::tokens(&self.model.input).into_iter().find_map(|(token, span)| match token {
+            Token::Text(_) | Token::Tile(_) => {
+                Some((span, "this could be any line", "name the lines to skip by how they start: `ignore \";\"`"))
+            }
+            Token::Row(Notation::Characters) if self.model.symbols.covered.is_none() => {
+                Some((span, "with no `symbols`, every line is a row", "list the tiles under `symbols`"))
+            }
+            Token::Number | Token::Row(_) => None,
+        });
+        if let Some((span, label, help)) = obstacle {
+            let error = Diagnostic::spec("unclear-prose", "prose cannot be told from what this spec reads");
+            self.report(error.at(ignore.span, "skips all but rows and numbers").at(span, label).with_help(help));
         }
     }
 
@@ -44,7 +64,8 @@ impl<'a> Checker<'a> {
                     self.warn_of_symbol_kind(&form, stmt.span);
                     InputKind::Grid(None, form)
                 }
-                StmtKind::Ignore(text) => InputKind::Ignore(self.nonblank(text, "`ignore`")),
+                StmtKind::Ignore(Some(text)) => InputKind::Ignore(Ignored::Comments(self.nonblank(text, "`ignore`"))),
+                StmtKind::Ignore(None) => InputKind::Ignore(Ignored::Prose),
                 StmtKind::Expect { condition, why } => InputKind::Expect(self.expectation(condition, why, places)),
                 StmtKind::Cases { count, body } => {
                     let header = self.first_line(stmt.span);

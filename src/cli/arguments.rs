@@ -1,5 +1,7 @@
 //! The commands, and what happens when the command line is wrong. Each command's flags and help are in its own file.
 
+use std::io::{self, IsTerminal};
+
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
@@ -57,13 +59,19 @@ impl Cli {
             if error.use_stderr() && own_arguments.any(|argument| argument == "--json") {
                 return Reporter::new(true).fail(&usage(&error));
             }
-            match error.print() {
-                _ if error.use_stderr() => Exit::Usage,
-                Ok(()) => Exit::Done,
-                Err(failure) => output::failed(Reporter::new(false), &failure),
+            if error.use_stderr() {
+                output::tell(&rendered(&error, &io::stderr()));
+                return Exit::Usage;
             }
+            output::print(Reporter::new(false), &rendered(&error, &io::stdout())).err().unwrap_or(Exit::Done)
         })
     }
+}
+
+/// Left to print its own text, clap would colour it by another rule than the rest.
+fn rendered(error: &clap::Error, stream: &impl IsTerminal) -> String {
+    let text = error.render();
+    if output::has_colour(stream) { text.ansi().to_string() } else { text.to_string() }
 }
 
 /// Clap's text has the fault in its first paragraph, and tips and the usage below.

@@ -1,7 +1,5 @@
 //! `gridspec fmt`
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,9 +7,9 @@ use gridspec::{Origin, tooling};
 use similar::TextDiff;
 
 use crate::exit::{Exit, Outcome};
-use crate::output;
 use crate::report::{Problem, Reporter};
 use crate::source::{Loaded, STANDARD_INPUT, Source};
+use crate::{files, output};
 
 /// Rewrite specs in the canonical layout
 #[derive(Args)]
@@ -46,7 +44,7 @@ impl Fmt {
             (false, _) if is_standard => output::print(reporter, &formatted),
             (_, true) => Ok(()),
             (true, false) => show_difference(reporter, &source, &formatted),
-            (false, false) => replace(path, &formatted)
+            (false, false) => files::replace(path, &formatted)
                 .map_err(|failure| reporter.fail(&Problem::file("write", &source.name, &failure))),
         }
     }
@@ -76,18 +74,4 @@ fn show_difference(reporter: Reporter, source: &Source, formatted: &str) -> Outc
         output::tell(&output::visible_text(&diff));
     }
     Err(exit)
-}
-
-/// Swaps in the new text in one step, so that a failure leaves the old. Links and permissions stay.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let target = fs::canonicalize(path)?;
-    let permissions = File::options().append(true).open(&target)?.metadata()?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(&target).map(drop).map_err(|failure| failure.error)
 }

@@ -10,6 +10,7 @@ mod check;
 mod completions;
 mod exit;
 mod explain;
+mod files;
 mod fmt;
 mod generate;
 mod limits;

@@ -1,15 +1,16 @@
 //! `gridspec new`
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use gridspec::Spec;
 
 use crate::exit::Outcome;
-use crate::output;
 use crate::report::{Problem, Reporter};
-use crate::source::Puzzle;
+use crate::shipped::{EXAMPLES, SHIPPED};
+use crate::source::{NEAR_NAME, Puzzle, STANDARD_INPUT};
+use crate::{files, output};
 
 const TEMPLATE: &str = include_str!("template.puzzle");
 
@@ -17,21 +18,21 @@ const TEMPLATE: &str = include_str!("template.puzzle");
 #[derive(Args)]
 #[command(after_help = "Examples:
   gridspec new maze.puzzle
-  gridspec new my-walk.puzzle --from snaky-walk")]
+  gridspec new my-walk.puzzle --from snaky-walk
+  gridspec new boxes.puzzle --from sokoban")]
 pub(crate) struct New {
     /// The file to write; it must not exist
     file: PathBuf,
-    /// Start from a copy of this spec, a file or a shipped one
+    /// Start from a copy of this spec, a file, a shipped one or any of the examples
     #[arg(long, value_name = "SPEC")]
     from: Option<PathBuf>,
 }
 
 impl New {
     pub(crate) fn execute(&self, reporter: Reporter) -> Outcome {
-        let copied = self.from.as_deref().map(|path| Puzzle::load(reporter, path)).transpose()?;
-        let text = copied.as_ref().map_or(TEMPLATE, |puzzle| &puzzle.source.text);
+        let text = self.from.as_deref().map_or(Ok(TEMPLATE.to_owned()), |from| copy(reporter, from))?;
         let name = self.file.display().to_string();
-        create(&self.file, text).map_err(|failure| {
+        files::create(&self.file, &text).map_err(|failure| {
             let problem = Problem::file("write", &name, &failure);
             reporter.fail(&match failure.kind() {
                 io::ErrorKind::AlreadyExists => problem.with_help("`new` never overwrites: choose another name"),
@@ -40,15 +41,30 @@ impl New {
             })
         })?;
         if !reporter.is_json() {
-            output::tell(&output::visible_text(&format!("Wrote {name}. Edit it, then try `gridspec test {name}`.\n")));
+            let has_example = Spec::compile(&text).is_ok_and(|spec| !spec.examples().is_empty());
+            let command = if has_example { format!("test {name}") } else { format!("run {name} INPUT") };
+            output::tell(&output::visible_text(&format!("Wrote {name}. Edit it, then try `gridspec {command}`.\n")));
         }
         Ok(())
     }
 }
 
-/// Writes a file that does not exist yet, and leaves no half of it behind.
-pub(crate) fn create(path: &Path, text: &str) -> io::Result<()> {
-    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| {
-        let _ = fs::remove_file(path);
-    })
+/// The text of the spec that `from` names. A file comes before an example.
+fn copy(reporter: Reporter, from: &Path) -> Outcome<String> {
+    let built_in = || SHIPPED.iter().chain(EXAMPLES);
+    let name = from.to_string_lossy();
+    let is_name = !from.is_file() && name.chars().all(|char| char.is_alphanumeric() || matches!(char, '-' | '_' | ' '));
+    match built_in().find(|spec| spec.name == name) {
+        Some(spec) if is_name => Ok(spec.text.to_owned()),
+        None if is_name && name != STANDARD_INPUT && !from.with_extension("puzzle").is_file() => {
+            let likeness = |other: &&str| strsim::jaro_winkler(other, &name.to_lowercase());
+            let names: Vec<&str> = built_in().map(|spec| spec.name).collect();
+            let help = match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+                Some(nearest) if likeness(nearest) > NEAR_NAME => format!("did you mean `{nearest}`?"),
+                _ => format!("SPEC is a file, or one of {}", names.join(", ")),
+            };
+            Err(reporter.fail(&Problem::file("read", &name, &io::ErrorKind::NotFound.into()).with_help(help)))
+        }
+        _ => Puzzle::load(reporter, from).map(|puzzle| puzzle.source.text),
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
+pub(crate) use gridspec::tooling::visible_text;
+
 use crate::exit::{Exit, Outcome};
 use crate::progress;
 use crate::report::{Problem, Reporter};
@@ -35,31 +37,28 @@ pub(crate) fn tell(text: &str) {
     let _ = progress::hidden(|| io::stderr().write_all(text.as_bytes()));
 }
 
-/// Whether to colour what goes to `stream`, by the conventions of `NO_COLOR` and `CLICOLOR_FORCE`.
+/// Whether to colour what goes to `stream`, by the conventions of `NO_COLOR` and `CLICOLOR`. Every command asks here.
 pub(crate) fn has_colour(stream: &impl IsTerminal) -> bool {
     let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
     let is_forced = ["CLICOLOR_FORCE", "FORCE_COLOR"].into_iter().filter_map(setting).any(|value| value != "0");
-    setting("NO_COLOR").is_none() && (is_forced || is_screen(stream))
+    let is_wanted = is_screen(stream) && setting("CLICOLOR").is_none_or(|value| value != "0");
+    setting("NO_COLOR").is_none() && (is_wanted || is_forced)
 }
 
 /// Whether `stream` is a terminal that understands escape sequences.
 pub(crate) fn is_screen(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb") && enable_escapes()
 }
 
-/// A user's character as it is safe to show: one that would act on the terminal becomes a picture of itself.
-pub(crate) fn visible(char: char) -> char {
-    match char {
-        '\t' | '\n' => char,
-        '\0'..' ' => char::from_u32('␀' as u32 + char as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\u{7f}' => '␡',
-        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ => char,
-    }
+/// A Windows console obeys escape sequences only once it is asked to, and an old one cannot.
+#[cfg(windows)]
+fn enable_escapes() -> bool {
+    crossterm::ansi_support::supports_ansi()
 }
 
-pub(crate) fn visible_text(text: &str) -> String {
-    text.chars().map(visible).collect()
+#[cfg(not(windows))]
+fn enable_escapes() -> bool {
+    true
 }
 
 /// "1,234,567".

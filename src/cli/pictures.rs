@@ -1,6 +1,6 @@
 //! The flags of `run` that draw the solution.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -9,9 +9,9 @@ use gridspec::tooling::{self, Screen};
 use gridspec::{Case, Options, Solution};
 
 use crate::exit::Outcome;
-use crate::output;
 use crate::report::{Problem, Reporter};
 use crate::source::{Puzzle, Source};
+use crate::{files, output};
 
 /// The width of text that goes to a file or a pipe.
 const PIPE_WIDTH: usize = 100;
@@ -85,7 +85,8 @@ impl Pictures {
             let drawn =
                 tooling::svg(&puzzle.spec, case, options).map_err(|error| puzzle.fail(reporter, &error, input))?;
             let Some(picture) = drawn else { continue };
-            fs::write(path, picture).map_err(|failure| reporter.fail(&Problem::file("write", &name, &failure)))?;
+            files::replace(path, &picture)
+                .map_err(|failure| reporter.fail(&Problem::file("write", &name, &failure)))?;
             if cases.len() > 1 {
                 let message = format!("{name} shows only case {} of {}", place + 1, cases.len());
                 reporter.warn(&Problem::error("one-case-drawn", message).with_help("give a case alone to draw it"));
@@ -111,9 +112,10 @@ fn nothing_to_draw(input: &Source, message: &str) -> Problem {
     Problem { file: Some(input.name.clone()), ..Problem::error("nothing-to-draw", message).with_help(help) }
 }
 
-/// As after `--svg input.txt`, where the picture's name was forgotten.
+/// As after `--svg input.txt`, where the picture's name was forgotten. A link's own name says nothing of its file.
 fn holds_something_else(path: &Path) -> bool {
-    let named_as_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    let named_as_picture =
+        files::target(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     if named_as_picture || !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return false;
     }

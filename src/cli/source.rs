@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use gridspec::tooling::{Decoded, decode};
+use gridspec::tooling::{Decoded, MAX_SPEC_FILE, decode};
 use gridspec::{Diagnostic, Origin, Severity, Spec};
 
 use crate::exit::{Exit, Outcome};
@@ -14,6 +14,8 @@ use crate::{memory, output};
 
 /// The path that stands for standard input.
 pub(crate) const STANDARD_INPUT: &str = "-";
+/// A name that is more like a known one than this, by Jaro and Winkler, is taken for a slip.
+pub(crate) const NEAR_NAME: f64 = 0.85;
 /// A file up to this size is read without asking what the machine can spare.
 const ORDINARY_FILE: usize = 32 << 20;
 
@@ -80,17 +82,17 @@ impl Source {
 }
 
 impl Loaded {
-    /// Reads no more than `max_memory` bytes, or than the machine can spare.
+    /// Reads no more than a spec can have, and of an input no more than `max_memory` bytes or the machine can spare.
     pub(crate) fn read(path: &Path, origin: Origin, max_memory: Option<usize>) -> Result<Loaded, Problem> {
         let is_standard = path == Path::new(STANDARD_INPUT);
         let name = if is_standard { "<stdin>".to_owned() } else { path.display().to_string() };
+        let most = if origin == Origin::Spec { Some(MAX_SPEC_FILE) } else { max_memory };
         let bytes = match is_standard {
-            true => read_within(io::stdin().lock(), standard_size(), max_memory),
-            false => File::open(path).and_then(|file| read_within(&file, file.metadata()?.len(), max_memory)),
+            true => read_within(io::stdin().lock(), standard_size(), most),
+            false => File::open(path).and_then(|file| read_within(&file, file.metadata()?.len(), most)),
         };
         let Some(bytes) = bytes.map_err(|failure| Problem::file("read", &name, &failure))? else {
-            let problem = Problem::error("memory-limit", format!("{name} does not fit the memory limit"));
-            return Err(Problem { exit: Exit::Limit, file: Some(name), ..problem });
+            return Err(too_large(name, origin));
         };
         let decoded = decode(bytes, origin);
         let strict_fault = decoded.strict_fault();
@@ -109,6 +111,17 @@ impl Loaded {
         reporter.diagnostic(fault, Some(&self.source), Some(&self.source));
         if self.is_text() { Ok(self.source) } else { Err(Exit::of(fault)) }
     }
+}
+
+fn too_large(name: String, origin: Origin) -> Problem {
+    let (problem, exit) = match origin {
+        Origin::Spec => {
+            let problem = Problem::error("spec-too-large", format!("{name} is above the limit of 1 MiB for a spec"));
+            (problem.with_help("if this is an input, name the spec before it"), Exit::Spec)
+        }
+        _ => (Problem::error("memory-limit", format!("{name} does not fit the memory limit")), Exit::Limit),
+    };
+    Problem { exit, file: Some(name), ..problem }
 }
 
 /// The inputs named on the command line, or standard input if there are none.
@@ -142,7 +155,7 @@ fn standard_size() -> u64 {
 }
 
 /// All the bytes of `reader`, which has about `size`; `None` if they are too many.
-fn read_within(mut reader: impl Read, size: u64, max_memory: Option<usize>) -> io::Result<Option<Vec<u8>>> {
+fn read_within(mut reader: impl Read, size: u64, most: Option<usize>) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     let mut read_up_to = |most: usize| {
         if size > most as u64 {
@@ -152,7 +165,7 @@ fn read_within(mut reader: impl Read, size: u64, max_memory: Option<usize>) -> i
         let more = (most.saturating_sub(bytes.len()) as u64).saturating_add(1);
         reader.by_ref().take(more).read_to_end(&mut bytes).map(|_| bytes.len() <= most)
     };
-    let fits = match max_memory {
+    let fits = match most {
         Some(most) => read_up_to(most)?,
         None => read_up_to(ORDINARY_FILE)? || read_up_to(memory::default_limit())?,
     };
@@ -167,7 +180,7 @@ fn spec_help(path: &Path) -> String {
         return format!("did you mean {}?", file.display());
     }
     let stem = stem.to_string_lossy().to_lowercase();
-    match SHIPPED.iter().find(|shipped| strsim::jaro_winkler(shipped.name, &stem) > 0.85) {
+    match SHIPPED.iter().find(|shipped| strsim::jaro_winkler(shipped.name, &stem) > NEAR_NAME) {
         Some(shipped) => format!("did you mean the shipped spec `{}`?", shipped.name),
         None => format!("SPEC is a file, or one of {}", SHIPPED.map(|shipped| shipped.name).join(", ")),
     }

@@ -3,8 +3,7 @@
 use super::dice::Dice;
 use super::numbers::Numbers;
 use super::plan::grids_of;
-use crate::input::all_steps;
-use crate::model::{Expr, ExprKind, InputKind, Model, Node, Notation, Scan, Unary};
+use crate::model::{Expr, ExprKind, InputKind, Model, Node, Notation, Scan, Unary, all_steps};
 use crate::value::{Board, Tile, TileKind, TileSet, Value};
 
 /// Control characters and surrogates, which a wide range of tiles may take in but no file can show.

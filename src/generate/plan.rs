@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::palette::Palette;
 use super::setting::Settings;
 use crate::diagnostic::Span;
-use crate::input::all_steps;
 use crate::model::{
     Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Let, ListCount, Model, ReadForm, ReadItem, Type,
+    all_steps,
 };
 use crate::value::TileKind;
 use crate::{Options, Spec};

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::numbers::Numbers;
 use super::plan::walk_forms;
-use crate::input::all_steps;
-use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm};
+use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm, all_steps};
 use crate::value::{Point, Tile, Value};
 
 /// The names of a board's sides, for a grid whose size is not read.

@@ -7,7 +7,7 @@ use crate::syntax::KEYWORDS;
 use crate::syntax::token::{self, Token};
 
 /// Keywords that come in groups.
-const PHRASES: [&str; 16] = [
+const PHRASES: [&str; 17] = [
     "any path",
     "min cost",
     "max cost",
@@ -21,6 +21,7 @@ const PHRASES: [&str; 16] = [
     "of digits",
     "many of",
     "line of",
+    "ignore prose",
     "wait until",
     "stop if",
     "ties by",

@@ -6,12 +6,21 @@ use super::size::{Size, check_limit, uneven_rows};
 use super::wording::quoted;
 use super::{Reader, tiles};
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::{Expr, Notation};
 use crate::value::{Board, Shape, Tile};
 
 impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn sized_characters(&mut self, size: &Size, is_board: bool) -> Result<Board> {
+        let start = self.cursor;
+        let rows = match self.stated_rows(size) {
+            Err(error) if error.cause() == Cause::Input => self.rows_on_one_line(start, size).ok_or(error)?,
+            rows => rows?,
+        };
+        self.checked_board(&rows, size.shape, size.span, is_board)
+    }
+
+    fn stated_rows(&mut self, size: &Size) -> Result<Rows<'r>> {
         let Shape { layers, rows: height, cols } = size.shape;
         let header = self.cursor;
         let (start, lines) = match self.rows_on_this_line(size.shape) {
@@ -29,7 +38,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         if rows.lines.len() < layers * height || rows.misfit(cols).is_some() {
             return Err(self.wrong_size(&rows, size, start));
         }
-        self.checked_board(&rows, size.shape, size.span, is_board)
+        Ok(rows)
     }
 
     pub(super) fn measured_characters(
@@ -160,7 +169,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         self.strange_cell(rows, line, size.span).unwrap_or_else(|| {
             let width = rows.width(line);
-            self.with_space_help(size.wrong_width(start.span_of(line), width), line, width < cols)
+            let error = size.wrong_width(start.span_of(line), width);
+            match rows.lines.len() == 1 && height > 1 && width > 2 * cols {
+                true if start.is_strict => error.with_help("put each row on a line of its own"),
+                true => error.with_help(format!("a whole grid on one line needs {} cells", size.shape.cells())),
+                false => self.with_space_help(error, line, width < cols),
+            }
         })
     }
 

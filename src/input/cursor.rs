@@ -52,6 +52,12 @@ impl<'t> Cursor<'t> {
         self
     }
 
+    /// The place where `part`, a slice of the input, starts.
+    pub(super) fn at_start_of(mut self, part: &str) -> Cursor<'t> {
+        self.at = self.span_of(part).start;
+        self
+    }
+
     pub(super) fn rest(&self) -> &'t str {
         &self.text[self.at..]
     }

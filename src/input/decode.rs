@@ -1,9 +1,8 @@
 //! From a file's bytes to its text, for specs and inputs alike.
 
-use crate::diagnostic::{Diagnostic, Origin, Span};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// What Windows-1252 has at 0x80 to 0x9F; its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use crate::diagnostic::{Diagnostic, Origin, Span};
 
 /// A file's text.
 pub struct Decoded {
@@ -26,11 +25,12 @@ impl Decoded {
 
 /// Decodes UTF-8, UTF-16 or UTF-32, and takes stray bytes for Windows-1252. Plain UTF-8 is not copied.
 pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Decoded {
+    // encoding_rs knows neither UTF-32 nor UTF-16 with no byte-order mark, and specs that are saved so must open.
     let wide = match bytes[..] {
         [0xff, 0xfe, 0, 0, ..] => Some(utf32(&bytes, u32::from_le_bytes)),
         [0, 0, 0xfe, 0xff, ..] => Some(utf32(&bytes, u32::from_be_bytes)),
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(utf16(&bytes, u16::from_le_bytes)),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(utf16(&bytes, u16::from_be_bytes)),
+        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(utf16(&bytes, UTF_16LE)),
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(utf16(&bytes, UTF_16BE)),
         _ => None,
     };
     match wide {
@@ -52,10 +52,8 @@ pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Decoded {
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (&'static str, Option<String>) {
-    let (units, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(units.iter().map(|&pair| unit(pair))).map(Result::ok).collect::<Option<String>>();
-    ("UTF-16", text.filter(|_| rest.is_empty()))
+fn utf16(bytes: &[u8], encoding: &'static Encoding) -> (&'static str, Option<String>) {
+    ("UTF-16", encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from))
 }
 
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (&'static str, Option<String>) {
@@ -64,15 +62,11 @@ fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (&'static str, Option<String
     ("UTF-32", text.filter(|_| rest.is_empty()))
 }
 
-/// `first` is the place of the first byte that is not UTF-8.
+/// `first` is the place of the first byte that is not UTF-8. One stray byte must not change the tiles that are.
 fn legacy(bytes: &[u8], first: usize, origin: Origin) -> Decoded {
-    let guess = |byte: u8| WINDOWS_1252.chars().nth(usize::from(byte) - 0x80).unwrap_or(char::from(byte));
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| guess(byte)));
-    }
-    let span = Span::new(first, first + guess(bytes[first]).len_utf8());
+    let guess = |stray| WINDOWS_1252.decode_without_bom_handling(stray).0;
+    let text: String = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), guess(chunk.invalid())]).collect();
+    let span = Span::new(first, text.ceil_char_boundary(first + 1));
     let label = format!("the byte 0x{:02X}", bytes[first]);
     let warning = fault(origin, "is not UTF-8, and was read as Windows-1252", span, &label);
     Decoded { text, encoding: Some("Windows-1252 or the like"), fault: Some(warning.warning()) }

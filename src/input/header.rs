@@ -1,38 +1,54 @@
 //! The numbers that open an input: a title above them, or their absence.
 
-use super::all_steps;
+use super::bracketed_grid::Written;
+use super::brackets::{Prefix, opens_rows};
 use super::cursor::Cursor;
+use super::pasted::Alphabet;
 use super::wording::{listed, quoted};
-use crate::diagnostic::Diagnostic;
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{
-    ExprKind, GlobalId, GridForm, GridSize, InputKind, InputStep, ListCount, Model, Notation, ReadForm, ReadItem,
+    Expr, ExprKind, GlobalId, GridForm, GridSize, InputKind, InputStep, ListCount, Model, Notation, ReadForm, ReadItem,
+    all_steps,
 };
 use crate::value::Tile;
 
 /// More lines than this without a number are no title.
 const MAX_TITLE_LINES: usize = 8;
 
-/// Skips the lines above the first number, if the spec reads a number first, and returns the doubt about them.
-pub(super) fn skip_title(model: &Model, cursor: &mut Cursor) -> Option<Diagnostic> {
+/// Skips the lines above the first number or bracket, if one must come first, and returns the doubt about them.
+pub(super) fn skip_title(model: &Model, alphabet: &Alphabet, cursor: &mut Cursor) -> Option<Diagnostic> {
     let step = first_to_read(model)?;
     let wants_number = match &step.kind {
         InputKind::Read(items) => starts_with_number(items),
         kind => matches!(kind, InputKind::Grid(_, form) if is_of_numbers(form)),
     };
-    let mut ahead = *cursor;
-    ahead.skip_space();
-    if !wants_number || ahead.starts_with_integer(ahead.rest()) {
+    let wants_list = match &step.kind {
+        InputKind::Read(items) => matches!(items[0].value(), Some((_, ReadForm::List(list))) if is_numeric(&list.item)),
+        _ => true,
+    };
+    if !wants_number && (!wants_list || alphabet.has('[')) {
         return None;
     }
-    let lines: Vec<&str> = cursor.filled_lines().take(MAX_TITLE_LINES + 1).collect();
-    let count = lines.iter().position(|line| cursor.starts_with_integer(line)).filter(|&count| count > 0)?;
+    let is_start = |line: &str| {
+        let Prefix { name, value, .. } = cursor.at_start_of(line).prefix();
+        wants_number && value.starts_with_integer(if name.is_some() { value.rest() } else { line })
+            || value.is_at_data()
+    };
+    let mut ahead = *cursor;
+    ahead.skip_space();
+    if ahead.starts_with_integer(ahead.rest()) {
+        return None;
+    }
+    let count = cursor.filled_lines().take(MAX_TITLE_LINES + 1).position(is_start).filter(|&count| count > 0)?;
+    let lines: Vec<&str> = cursor.filled_lines().take(count + 1).collect();
     // A line of numbers with a slip in front, or a row of tiles, is data: skipping it would hide the fault.
     let is_data = |line: &&str| {
         let has_letter = line.chars().any(char::is_alphabetic);
         let numbers = cursor.words(line).filter(|word| cursor.is_integer(word)).count();
         let is_numbers = 2 * numbers > cursor.words(line).count() || !has_letter && line.chars().any(char::is_numeric);
         let is_row = cursor.symbols.covered.is_some() && line.chars().all(|char| cursor.is_tile(char));
-        is_numbers || is_row && !line.chars().all(char::is_alphabetic)
+        is_numbers || opens_rows(line) || is_row && !(wants_number && line.chars().all(char::is_alphabetic))
     };
     if lines[..count].iter().any(is_data) {
         return None;
@@ -44,7 +60,8 @@ pub(super) fn skip_title(model: &Model, cursor: &mut Cursor) -> Option<Diagnosti
         false => format!("the title {title} was skipped"),
     };
     let span = cursor.span_of(lines[0]).to(cursor.span_of(lines[count - 1]));
-    let doubt = Diagnostic::input("title-in-input", message).at_input(span, "not a number");
+    let doubt = Diagnostic::input("title-in-input", message)
+        .at_input(span, if wants_number { "not a number" } else { "above the brackets" });
     Some(doubt.at(step.span, "the input starts with this"))
 }
 
@@ -81,26 +98,90 @@ pub(super) fn missing(model: &Model, cursor: Cursor) -> Option<Diagnostic> {
     (is_grid && !could_be_header).then(|| absent(model, cursor, first, items))
 }
 
+/// The error for a list in brackets at the cursor, where the ints that open `items` should stand.
+pub(super) fn missing_before_brackets(
+    model: &Model,
+    cursor: Cursor,
+    items: &[ReadItem],
+    budget: &Budget,
+) -> Diagnostic {
+    let ints = items.iter().take_while(|item| matches!(item.value(), Some((_, ReadForm::Int(_))))).count();
+    let (sizes, measured) = bracketed_sizes(model, cursor, budget).unwrap_or_default();
+    let size_of = |global: GlobalId| sizes.iter().find(|(side, _)| side.kind == ExprKind::Global(global));
+    let globals = || items[..ints].iter().filter_map(ReadItem::global);
+    let written = globals().map(|global| {
+        let value = size_of(global).map_or("…".to_owned(), |(_, size)| size.to_string());
+        format!("{} = {value}, ", model.globals[global].name)
+    });
+    let mut help = format!("write `{}[…]`", written.collect::<String>());
+    let measurable: Vec<String> = globals()
+        .filter(|&global| size_of(global).is_some())
+        .map(|global| model.globals[global].name.clone())
+        .collect();
+    if let Some(form) = measured.filter(|_| !measurable.is_empty()) {
+        let names = listed(measurable.into_iter(), "and");
+        help += &format!("; or for the size to come from the brackets, drop {names} from the spec and read `{form}`");
+    }
+    let are_sizes = globals().all(|global| size_of(global).is_some());
+    lacking(model, &items[..ints], are_sizes, (cursor.next_character(), "a list stands here instead")).with_help(help)
+}
+
+/// The sizes that the spec states, each with its value in some brackets, and the form that would measure them.
+type Sizes<'m> = (Vec<(&'m Expr, usize)>, Option<&'static str>);
+
+/// Takes the list at the cursor for the first grid or list of stated size that the spec reads.
+fn bracketed_sizes<'m>(model: &'m Model, cursor: Cursor, budget: &Budget) -> Option<Sizes<'m>> {
+    all_steps(&model.input).into_iter().find_map(|step| match &step.kind {
+        InputKind::Grid(_, GridForm::Sized(size, notation)) => {
+            let grid = Written::read(&mut cursor.clone(), *notation, size.layers.is_some(), budget).ok()?;
+            let sides = [(&size.rows, grid.layers.first()?.1), (&size.cols, grid.rows.first()?.1)];
+            let layers = size.layers.iter().map(|layers| (layers, grid.layers.len()));
+            let form = match notation {
+                Notation::Characters => "grid",
+                Notation::Numbers => "grid of numbers",
+                Notation::Digits => "grid of digits",
+            };
+            Some((layers.chain(sides).collect(), size.layers.is_none().then_some(form)))
+        }
+        InputKind::Read(items) => items.iter().find_map(|item| match item.value()? {
+            (_, ReadForm::List(list)) => match &list.count {
+                ListCount::Stated(count) => Some((vec![(count, cursor.data()?.items)], Some("many of …"))),
+                ListCount::Many | ListCount::Line => None,
+            },
+            _ => None,
+        }),
+        _ => None,
+    })
+}
+
 fn absent(model: &Model, cursor: Cursor, row: &str, items: &[ReadItem]) -> Diagnostic {
-    let globals: Vec<GlobalId> = items.iter().filter_map(ReadItem::global).collect();
-    let is_size = |global: &GlobalId| {
+    let is_size = |global: GlobalId| {
         let mut sides = sized_grids(model).flat_map(|(size, _)| size.layers.iter().chain([&size.rows, &size.cols]));
-        sides.any(|side| side.kind == ExprKind::Global(*global))
+        sides.any(|side| side.kind == ExprKind::Global(global))
     };
-    let names = listed(globals.iter().map(|&global| model.globals[global].name.clone()), "and");
-    let message = match (globals.iter().all(is_size), globals.len()) {
+    let (span, are_sizes) = (cursor.span_of(row), items.iter().filter_map(ReadItem::global).all(is_size));
+    let follows_text = !cursor.text[..span.start].trim().is_empty();
+    let otherwise = if follows_text { ", or check the size of the grid before it" } else { "" };
+    lacking(model, items, are_sizes, (span, "this looks like a row of the grid"))
+        .with_help(format!("put {} on a line above this one{otherwise}", names(model, items)))
+}
+
+/// The error for `items`, in whose place something else was `found`.
+fn lacking(model: &Model, items: &[ReadItem], are_sizes: bool, (found, label): (Span, &str)) -> Diagnostic {
+    let names = names(model, items);
+    let message = match (are_sizes, items.iter().filter_map(ReadItem::global).count()) {
         (true, 1) => format!("the size {names} is missing"),
         (true, _) => format!("the sizes {names} are missing"),
         (false, 1) => format!("the value of {names} is missing"),
         (false, _) => format!("the values of {names} are missing"),
     };
-    let span = cursor.span_of(row);
-    let follows_text = !cursor.text[..span.start].trim().is_empty();
-    let otherwise = if follows_text { ", or check the size of the grid before it" } else { "" };
     Diagnostic::input("missing-header", message)
-        .at_input(span, "this looks like a row of the grid")
+        .at_input(found, label)
         .at(items[0].span.to(items[items.len() - 1].span), "the spec reads this first")
-        .with_help(format!("put {names} on a line above this one{otherwise}"))
+}
+
+fn names(model: &Model, items: &[ReadItem]) -> String {
+    listed(items.iter().filter_map(ReadItem::global).map(|global| model.globals[global].name.clone()), "and")
 }
 
 /// How many numbers have been read after each `read` before the first grid. `None` from a plain list on.
@@ -129,16 +210,17 @@ fn first_to_read(model: &Model) -> Option<&InputStep> {
 
 /// Whether a number must come first. A `many` may have no items.
 fn starts_with_number(items: &[ReadItem]) -> bool {
-    fn opens(form: &ReadForm) -> bool {
-        match form {
-            ReadForm::Int(_) | ReadForm::Cell(_) => true,
-            ReadForm::Tile(_) | ReadForm::Word(_) | ReadForm::Choice(_) => false,
-            ReadForm::Grid(form, _) => is_of_numbers(form),
-            ReadForm::Record(_, fields) => starts_with_number(fields),
-            ReadForm::List(list) => !matches!(list.count, ListCount::Many) && opens(&list.item),
-        }
+    items.first().and_then(ReadItem::value).is_some_and(|(_, form)| is_numeric(form))
+}
+
+fn is_numeric(form: &ReadForm) -> bool {
+    match form {
+        ReadForm::Int(_) | ReadForm::Cell(_) => true,
+        ReadForm::Tile(_) | ReadForm::Word(_) | ReadForm::Choice(_) => false,
+        ReadForm::Grid(form, _) => is_of_numbers(form),
+        ReadForm::Record(_, fields) => starts_with_number(fields),
+        ReadForm::List(list) => !matches!(list.count, ListCount::Many) && is_numeric(&list.item),
     }
-    items.first().and_then(ReadItem::value).is_some_and(|(_, form)| opens(form))
 }
 
 fn is_of_numbers(form: &GridForm) -> bool {

@@ -1,5 +1,6 @@
 //! One integer, with the separators that may come before it.
 
+use super::brackets::{BRACKETS_READ, opens_rows};
 use super::cursor::Cursor;
 use super::wording::quoted;
 use crate::diagnostic::{Diagnostic, Span};
@@ -144,7 +145,8 @@ impl Cursor<'_> {
         match word.chars().next() {
             Some(char) if self.is_delimiter(char) => error.with_help("a field is empty: put a number in it"),
             Some(char) if char.is_numeric() => error.with_help("write it with the digits 0 to 9"),
-            Some('[' | '(' | '{') => error.with_help("remove the brackets"),
+            Some('[' | '(') => error.with_help("remove the brackets"),
+            _ if word.starts_with('{') || opens_rows(self.rest_of_line()) => error.with_help(BRACKETS_READ),
             Some('"' | '\'' | '“' | '‘') => error.with_help("remove the quotation marks"),
             Some('–' | '—' | MINUS_SIGN) => error.with_help("write a minus sign as `-`"),
             _ => error,

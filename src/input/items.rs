@@ -53,15 +53,30 @@ impl<'a> Reader<'_, 'a> {
         };
         let name = &self.evaluator.model.globals[global].name;
         let value = self.form(form, Subject { name, span: items[0].span, is_item: false }, items)?;
+        self.assign(global, form, value);
+        Ok(Some(global))
+    }
+
+    /// Keeps a value that has just been read.
+    pub(super) fn assign(&mut self, global: GlobalId, form: &ReadForm, value: Value) {
         if matches!(form, ReadForm::Int(_)) {
             self.sources[global] = self.cursor.number;
         }
         self.evaluator.globals[global] = value;
-        Ok(Some(global))
     }
 
     /// `unread` are the items of the statement or record from this one on. An item of a list has none.
+    #[inline]
     pub(super) fn form(&mut self, form: &'a ReadForm, subject: Subject<'a>, unread: &[ReadItem]) -> Result<Value> {
+        let is_number = matches!(self.cursor.rest().as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'-', ..]);
+        if !is_number && let Some(value) = self.pasted(form, subject, unread)? {
+            return Ok(value);
+        }
+        self.plain(form, subject, unread)
+    }
+
+    /// Reads `form` as a judge writes it.
+    pub(super) fn plain(&mut self, form: &'a ReadForm, subject: Subject<'a>, unread: &[ReadItem]) -> Result<Value> {
         Ok(match form {
             ReadForm::Int(range) => {
                 let (number, span) = self.integer("", subject, unread)?;
@@ -73,21 +88,15 @@ impl<'a> Reader<'_, 'a> {
             ReadForm::Cell(first) => {
                 let row = self.integer("the row of ", subject, unread)?;
                 let col = self.integer("the column of ", subject, unread)?;
-                let shift = |(number, span): (i64, Span)| number.checked_sub(*first).ok_or_else(|| too_large(span));
-                let cell = Point::flat(shift(row)?, shift(col)?);
-                if !(self.has_board && self.evaluator.board.shape().contains(cell)) {
-                    self.cells.push(ReadCell { subject, cell, first: *first, in_input: row.1.to(col.1) });
-                    self.check_cells()?;
-                }
-                Value::Cell(cell)
+                self.cell_at([row, col], *first, subject)?
             }
             ReadForm::Tile(range) => {
                 self.reach(subject, subject.span)?;
-                self.tile(subject, subject.span, range.as_ref())?
+                self.next_tile(subject, subject.span, range.as_ref())?
             }
             ReadForm::Word(range) => self.word(subject, range.as_ref())?,
             ReadForm::Choice(texts) => self.choice(texts, subject)?,
-            ReadForm::Grid(form, span) => Value::Grid(Arc::new(self.grid(form, *span, false)?)),
+            ReadForm::Grid(form, span) => Value::Grid(Arc::new(self.grid(form, *span, Some(subject.name))?)),
             ReadForm::Record(record, fields) => {
                 let mut values = Vec::with_capacity(fields.len());
                 for place in 0..fields.len() {
@@ -98,6 +107,17 @@ impl<'a> Reader<'_, 'a> {
             }
             ReadForm::List(list) => self.list(list, subject)?,
         })
+    }
+
+    /// The cell of a row and a column that are counted from `first`.
+    pub(super) fn cell_at(&mut self, [row, col]: [(i64, Span); 2], first: i64, subject: Subject<'a>) -> Result<Value> {
+        let shift = |(number, span): (i64, Span)| number.checked_sub(first).ok_or_else(|| too_large(span));
+        let cell = Point::flat(shift(row)?, shift(col)?);
+        if !(self.has_board && self.evaluator.board.shape().contains(cell)) {
+            self.cells.push(ReadCell { subject, cell, first, in_input: row.1.to(col.1) });
+            self.check_cells()?;
+        }
+        Ok(Value::Cell(cell))
     }
 
     /// Reads an integer for `subject`, or for `part` of it.
@@ -123,11 +143,22 @@ impl<'a> Reader<'_, 'a> {
         if self.cursor.rest().is_empty() { Err(self.ended(&wanted.to_string(), span)) } else { Ok(()) }
     }
 
-    /// With a range, a tile needs no symbol.
-    fn tile(&mut self, name: impl fmt::Display, span: Span, range: Option<&'a ReadRange>) -> Result<Value> {
-        let char = self.cursor.peek().expect("the input has not ended");
-        let (tile, place) = (Tile::Char(char), Span::new(self.cursor.at, self.cursor.at + char.len_utf8()));
+    fn next_tile(&mut self, name: impl fmt::Display, span: Span, range: Option<&'a ReadRange>) -> Result<Value> {
+        let (char, place) = (self.cursor.peek().expect("the input has not ended"), self.cursor.next_character());
         self.cursor.at = place.end;
+        self.tile(char, place, name, span, range)
+    }
+
+    /// The tile `char`, which stands at `place` and is read at `span`. With a range, it needs no symbol.
+    pub(super) fn tile(
+        &mut self,
+        char: char,
+        place: Span,
+        name: impl fmt::Display,
+        span: Span,
+        range: Option<&'a ReadRange>,
+    ) -> Result<Value> {
+        let tile = Tile::Char(char);
         match range {
             Some(range) => self.check_range(name, &Value::Tile(tile), place, range)?,
             None if self.cursor.is_tile(char) => {}
@@ -152,7 +183,7 @@ impl<'a> Reader<'_, 'a> {
             self.evaluator.budget.tick(1)?;
             match self.cursor.is_space(char) && is_invisible(char) {
                 true => self.cursor.at += char.len_utf8(),
-                false => word.push(self.tile(format_args!("a tile of {}", subject.name), subject.span, range)?),
+                false => word.push(self.next_tile(format_args!("a tile of {}", subject.name), subject.span, range)?),
             }
         }
         Ok(Value::List(Arc::new(word)))

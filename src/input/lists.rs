@@ -100,7 +100,8 @@ impl<'a> Reader<'_, 'a> {
     fn many(&mut self, list: &'a ListForm, subject: Subject<'a>) -> Result<Vec<Value>> {
         let (mut items, opening) = (Vec::new(), Opening::of(&list.item));
         while let Some(opening) = opening
-            && self.is_there(opening, list.apart.as_deref().filter(|_| !items.is_empty()))?
+            && (self.is_there(opening, list.apart.as_deref().filter(|_| !items.is_empty()))?
+                || self.is_bracketed_item(&list.item))
         {
             let before = self.cursor.at;
             let item = self.uncounted_item(list, items.len(), subject)?;

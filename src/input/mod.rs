@@ -2,6 +2,9 @@
 //!
 //! A clean input is only scanned and copied. Whatever forgives or explains another one runs after a quick test fails.
 
+mod bracketed_grid;
+mod bracketed_list;
+mod brackets;
 mod char_grid;
 mod cursor;
 #[cfg(feature = "cli")]
@@ -14,6 +17,9 @@ mod integer;
 mod items;
 mod lists;
 mod number_grid;
+mod one_line;
+mod pasted;
+mod prose;
 mod range;
 mod rows;
 mod size;
@@ -24,7 +30,7 @@ mod wording;
 
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::eval::Evaluator;
-use crate::model::{InputKind, InputStep};
+use crate::model::{Ignored, InputKind, InputStep, all_steps};
 
 use cursor::Cursor;
 #[cfg(feature = "cli")]
@@ -32,6 +38,8 @@ pub use decode::{Decoded, decode};
 use doubts::Doubts;
 use items::ReadCell;
 use lists::EndOfMany;
+use pasted::Alphabet;
+use prose::Prose;
 use range::KnownRanges;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,15 +59,21 @@ pub(crate) fn read<'a>(
     on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>,
 ) -> Result<()> {
     let model = evaluator.model;
-    let comments: Vec<&str> = all_steps(&model.input)
-        .into_iter()
-        .filter_map(|step| match &step.kind {
-            InputKind::Ignore(start) if !start.is_empty() => Some(start.as_str()),
-            _ => None,
-        })
-        .collect();
+    let (mut comments, mut ignores_prose) = (Vec::new(), None);
+    for step in all_steps(&model.input) {
+        match &step.kind {
+            InputKind::Ignore(Ignored::Comments(start)) if !start.is_empty() => comments.push(start.as_str()),
+            InputKind::Ignore(Ignored::Prose) => ignores_prose = Some(step.span),
+            _ => {}
+        }
+    }
+    let tolerant = Cursor::new(text, &comments, &model.symbols, Strictness::Tolerant);
+    let blanked = ignores_prose.map(|span| Prose::new(model, tolerant).blanked(span, evaluator.budget)).transpose()?;
     let mut reader = Reader {
-        cursor: Cursor::new(text, &comments, &model.symbols, strictness),
+        cursor: Cursor::new(blanked.as_deref().unwrap_or(text), &comments, &model.symbols, strictness),
+        alphabet: Alphabet::new(model),
+        is_pasted: false,
+        ignores_prose,
         sources: vec![None; model.globals.len()],
         evaluator,
         doubts: Doubts::new(strictness),
@@ -78,6 +92,11 @@ pub(crate) fn read<'a>(
 
 struct Reader<'r, 'a> {
     cursor: Cursor<'r>,
+    alphabet: Alphabet<'a>,
+    /// Whether a name or a bracket has been met that the spec does not read, so that the input is written as code.
+    is_pasted: bool,
+    /// The place of the spec's `ignore prose`.
+    ignores_prose: Option<Span>,
     evaluator: &'r mut Evaluator<'a>,
     doubts: Doubts,
     /// Where in the input each global int was last read.
@@ -100,7 +119,9 @@ impl<'a> Reader<'_, 'a> {
     fn read_all(&mut self, on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>) -> Result<()> {
         let model = self.evaluator.model;
         self.cursor.check_plain()?;
-        if let Some(title) = header::skip_title(model, &mut self.cursor) {
+        if self.ignores_prose.is_none()
+            && let Some(title) = header::skip_title(model, &self.alphabet, &mut self.cursor)
+        {
             self.doubts.raise(title)?;
         }
         let start = self.cursor;
@@ -115,16 +136,4 @@ impl<'a> Reader<'_, 'a> {
         doubt?.map_or(Ok(()), |leftover| self.doubts.raise(leftover))?;
         self.warn_of_empty_many()
     }
-}
-
-/// Every step in the order written, those inside `cases` included.
-pub(crate) fn all_steps(steps: &[InputStep]) -> Vec<&InputStep> {
-    let mut all = Vec::new();
-    for step in steps {
-        all.push(step);
-        if let InputKind::Cases(_, inner) = &step.kind {
-            all.extend(all_steps(inner));
-        }
-    }
-    all
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::integer::{NoInteger, too_large};
-use super::size::{Size, check_limit, uneven_rows};
+use super::size::{self, Size, check_limit};
 use super::{Reader, digits, tiles};
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::model::Expr;
@@ -26,8 +26,12 @@ impl<'r, 'a> Reader<'r, 'a> {
                 Some(fault) if fault.code() == "swapped-sizes" => Err(fault),
                 _ => Ok(board),
             },
-            Err(error) if error.cause() != Cause::Input || error.code() == "not-a-number" => Err(error),
-            Err(error) => Err(layout_fault(start, size).unwrap_or(error)),
+            Err(error) if error.cause() != Cause::Input => Err(error),
+            Err(error) => match self.digits_on_one_line(start, size, is_board) {
+                Some(board) => board,
+                None if error.code() == "not-a-number" => Err(error),
+                None => Err(layout_fault(start, size).unwrap_or(error)),
+            },
         }
     }
 
@@ -148,13 +152,8 @@ fn row_length(cursor: Cursor, line: Span, grid: Span) -> Result<usize> {
 /// Refuses `lines` unless each holds the same number of integers.
 fn check_even(cursor: Cursor, lines: &[Span], grid: Span) -> Result<()> {
     let rows = lines.iter().map(|&line| Ok((line, row_length(cursor, line, grid)?))).collect::<Result<Vec<_>>>()?;
-    // The first row is the odd one if the next two agree.
-    let usual = match rows[..] {
-        [_, second, third, ..] if second.1 == third.1 => second,
-        _ => rows[0],
-    };
-    let Some(&odd) = rows.iter().find(|row| row.1 != usual.1) else { return Ok(()) };
-    Err(uneven_rows([odd, usual], grid).with_help("mend the row, or end the grid with a blank line above it"))
+    size::check_even(&rows, grid)
+        .map_err(|error| error.with_help("mend the row, or end the grid with a blank line above it"))
 }
 
 fn places(mut cursor: Cursor, shape: Shape) -> impl Iterator<Item = (Tile, Span)> {
@@ -168,12 +167,12 @@ fn layout_fault(start: Cursor, size: &Size) -> Option<Diagnostic> {
     let count = |line: &str| start.words(line).count();
     let lines: Vec<&str> = start.filled_lines().take(layers * rows).collect();
     let first = *lines.first()?;
-    let is_packed = |line: &&str| line.len() == cols && line.bytes().all(|byte| byte.is_ascii_digit());
-    if cols > 1 && is_packed(&first) && lines.iter().all(|line| count(line) == 1) {
-        let spaced: Vec<String> = first.chars().take(8).map(String::from).collect();
-        let example = format!("{}{}", spaced.join(" "), if cols > spaced.len() { " …" } else { "" });
+    let is_packed = |cells: usize| cells > 1 && first.len() == cells && first.bytes().all(|byte| byte.is_ascii_digit());
+    if (is_packed(cols) || is_packed(size.shape.cells())) && lines.iter().all(|line| count(line) == 1) {
+        let spaced: Vec<String> = first.chars().take(9).map(String::from).collect();
+        let example = format!("{}{}", spaced.join(" "), if first.len() > spaced.len() { " …" } else { "" });
         let error = Diagnostic::input("packed-digits", "the digits need spaces between them")
-            .at_input(start.span_of(first), format!("this is one number, not {cols}"))
+            .at_input(start.span_of(first), format!("this is one number, not {}", first.len()))
             .at(size.span, "this reads whole numbers");
         return Some(
             error.with_help(format!("write `{example}`, or read the grid `of digits` instead of `of numbers`")),

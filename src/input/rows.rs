@@ -104,7 +104,7 @@ impl<'t> Rows<'t> {
 
 impl Cursor<'_> {
     /// The tile that `char` stands for in a row, or `None` if it is only a trace of pasting.
-    fn as_cell(&self, char: char) -> Option<char> {
+    pub(super) fn as_cell(&self, char: char) -> Option<char> {
         let is_declared = || self.symbols.covered.is_some() && self.is_tile(char);
         match char {
             _ if self.is_strict => Some(char),
@@ -125,7 +125,7 @@ impl Cursor<'_> {
     }
 
     /// Whether no two cells of `line` touch, and no field before a cell is empty.
-    fn is_spaced(&self, line: &str) -> bool {
+    pub(super) fn is_spaced(&self, line: &str) -> bool {
         let (mut follows_cell, mut is_field_empty, mut has_hole) = (false, true, false);
         line.chars().filter(|&char| self.as_cell(char).is_some()).all(|char| {
             let touches = std::mem::replace(&mut follows_cell, !self.is_gap(char));

@@ -27,6 +27,14 @@ impl Amount<'_> {
             None => error.at(self.in_spec, format!("this is {}", self.value)),
         }
     }
+
+    /// The error for a list in brackets that holds another number of `noun`s.
+    pub(super) fn wrong_length(&self, list: Span, found: usize, noun: &str) -> Diagnostic {
+        let found = super::wording::counted(found, noun);
+        self.label(
+            Diagnostic::input("list-length", format!("this list has {found} where {self}")).at_input(list, found),
+        )
+    }
 }
 
 /// Reads well after "where": "W is 3".
@@ -49,8 +57,13 @@ pub(super) struct Size<'a> {
 }
 
 impl Size<'_> {
+    /// Whether the spec gives the size, and not the input.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.layers.iter().chain([&self.rows, &self.cols]).all(|amount| amount.in_input.is_none())
+    }
+
     /// Points at the sizes in the input, and at the statement.
-    fn label(&self, error: Diagnostic, text: &str) -> Diagnostic {
+    pub(super) fn label(&self, error: Diagnostic, text: &str) -> Diagnostic {
         let amounts = self.layers.iter().chain([&self.rows, &self.cols]);
         let error = match amounts.filter_map(|amount| amount.in_input).reduce(Span::to) {
             Some(header) => error.at_input(header, text),
@@ -156,6 +169,16 @@ pub(super) fn check_limit(shape: Shape, room: Option<usize>) -> Result<()> {
             .with_help("the input is far too short for such a grid, so the size is probably wrong"),
         _ => Diagnostic::limit("grid-too-large", message),
     })
+}
+
+/// Refuses `rows`, each with its number of cells, unless they are equally long.
+pub(super) fn check_even(rows: &[(Span, usize)], span: Span) -> Result<()> {
+    // The first row is the odd one if the next two agree.
+    let usual = match rows[..] {
+        [_, second, third, ..] if second.1 == third.1 => second,
+        _ => rows[0],
+    };
+    rows.iter().find(|row| row.1 != usual.1).map_or(Ok(()), |&odd| Err(uneven_rows([odd, usual], span)))
 }
 
 /// The error for an odd row in the grid that is measured at `span`. Each row comes with its number of cells.

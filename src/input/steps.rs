@@ -6,7 +6,7 @@ use super::wording::{counted, empty_input};
 use super::{Reader, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
-use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep, Notation};
+use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep, Notation, all_steps};
 use crate::value::{Board, Value};
 
 type OnCase<'f, 'a> = &'f mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
@@ -77,7 +77,7 @@ impl<'a> Reader<'_, 'a> {
         if count.is_none() && self.cursor.is_empty() {
             return self.doubts.raise(empty_input().at(keyword, "so there is no case to answer"));
         }
-        let reads_board = super::all_steps(steps).iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));
+        let reads_board = all_steps(steps).iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));
         let outer_cells = self.cells.clone();
         for done in 0.. {
             if count.as_ref().map_or_else(|| self.cursor.is_at_end(), |count| done as usize == count.value) {
@@ -107,26 +107,32 @@ impl<'a> Reader<'_, 'a> {
 
     fn grid_step(&mut self, global: Option<GlobalId>, form: &'a GridForm, span: Span) -> Result<()> {
         if let Some(global) = global {
-            self.evaluator.globals[global] = Value::Grid(Arc::new(self.grid(form, span, false)?));
+            let name = &self.evaluator.model.globals[global].name;
+            self.evaluator.globals[global] = Value::Grid(Arc::new(self.grid(form, span, Some(name))?));
             return Ok(());
         }
         if self.evaluator.board.shape().cells() > 0 {
             // Lets go of the last case's board first, so that two are never held.
             self.evaluator.board = Arc::default();
         }
-        self.evaluator.board = Arc::new(self.grid(form, span, true)?);
+        self.evaluator.board = Arc::new(self.grid(form, span, None)?);
         self.has_board = true;
         self.check_cells()
     }
 
-    pub(super) fn grid(&mut self, form: &'a GridForm, span: Span, is_board: bool) -> Result<Board> {
+    /// The board has no `name`.
+    pub(super) fn grid(&mut self, form: &'a GridForm, span: Span, name: Option<&str>) -> Result<Board> {
+        let is_board = name.is_none();
         match form {
             GridForm::Sized(size, notation) => {
                 let size = self.size(size, span, Some(self.cursor.rest().len()))?;
                 let characters = |reader: &mut Self| reader.sized_characters(&size, is_board);
                 match notation {
                     _ if size.shape.cells() == 0 => self.empty_grid(&size, notation.kind(), is_board),
-                    Notation::Characters => characters(self),
+                    _ if self.opens_grid(*notation, name, span)? => {
+                        self.sized_in_brackets(&size, *notation, is_board).inspect(|_| self.skip_comma())
+                    }
+                    Notation::Characters => characters(self).map_err(|error| self.explain_line(error, span)),
                     Notation::Numbers => self.numbers(&size, is_board),
                     Notation::Digits => self.digits(span, is_board, characters),
                 }
@@ -136,7 +142,10 @@ impl<'a> Reader<'_, 'a> {
                 let characters =
                     |reader: &mut Self| reader.measured_characters(limits, *ragged, *notation, span, is_board);
                 match notation {
-                    Notation::Characters => characters(self),
+                    _ if self.opens_grid(*notation, name, span)? => self
+                        .measured_in_brackets(limits, *ragged, *notation, span, is_board)
+                        .inspect(|_| self.skip_comma()),
+                    Notation::Characters => characters(self).map_err(|error| self.explain_line(error, span)),
                     Notation::Numbers => self.measured_numbers(limits, span, is_board),
                     Notation::Digits => self.digits(span, is_board, characters),
                 }

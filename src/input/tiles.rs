@@ -101,7 +101,8 @@ pub(super) fn unknown(tile: Tile, place: Span, symbols: &Symbols, span: Span) ->
         return error.with_help("make the rows equally long, or add a symbol for ' '");
     }
     let error = error.at_input(place, "unknown tile");
-    let meant = lookalikes(tile).find_map(|other| Some((other, symbols.all.iter().find(|s| s.tiles.contains(other))?)));
+    let symbol_of = |other: Tile| Some((other, symbols.all.iter().find(|symbol| symbol.tiles.contains(other))?));
+    let meant = lookalikes(tile).filter_map(symbol_of).find(|&(other, symbol)| !may_be_piece(other, symbol));
     match (meant, tile) {
         (Some((other, symbol)), _) => {
             error.at(symbol.span, "a symbol like it").with_help(format!("did you mean {}?", wording::tile(other)))
@@ -126,6 +127,15 @@ pub(super) fn auto_corrected(tile: Tile, place: Span, symbols: &Symbols) -> Opti
             .at_input(place, format!("this is the single character {}", wording::tile(tile)))
             .with_help(format!("type {again} again with automatic correction off"))
     })
+}
+
+/// Whether `tile` may be a piece, where the character that looks like it was an empty cell: many files write one as `o`
+/// or `0`, and pieces come as a range of letters or digits. A hint would then lead to a wrong answer.
+fn may_be_piece(tile: Tile, symbol: &Symbol) -> bool {
+    let is_in_range = |(first, last): (i64, i64)| last - first > 1 && (first..=last).contains(&tile.code());
+    let Tile::Char(char) = tile else { return false };
+    !symbol.once
+        && (matches!(char, 'O' | 'o') || char.is_alphanumeric() && symbol.tiles.ranges(TileKind::Char).any(is_in_range))
 }
 
 /// The tiles that `tile` is easily typed or pasted for.

@@ -17,11 +17,19 @@ pub(crate) enum InputKind {
     Read(Vec<ReadItem>),
     /// The board, or with a global, a further grid.
     Grid(Option<GlobalId>, GridForm),
-    Ignore(String),
+    Ignore(Ignored),
     Expect(Expect),
     /// `cases T { … }` with the count, `cases { … }` without.
     Cases(Option<Expr>, Vec<InputStep>),
     StopIf(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Ignored {
+    /// The lines that start with this text.
+    Comments(String),
+    /// The lines that are neither rows nor numbers.
+    Prose,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +116,14 @@ pub(crate) enum GridForm {
 }
 
 impl GridForm {
+    /// 3 if it has layers, else 2.
+    pub(crate) fn dimensions(&self) -> usize {
+        match self {
+            GridForm::Sized(size, _) | GridForm::Filled(size, _) => 2 + usize::from(size.layers.is_some()),
+            GridForm::Measured { .. } => 2,
+        }
+    }
+
     /// `None` for a grid that takes no text.
     pub(crate) fn notation(&self) -> Option<Notation> {
         match self {
@@ -147,4 +163,69 @@ pub(crate) struct Expect {
     pub(crate) lets: Vec<usize>,
     /// It holds a query, so only validating and generating check it.
     pub(crate) searches: bool,
+}
+
+/// One of the least things that an input is made of.
+#[derive(Clone, Copy)]
+pub(crate) enum Token<'m> {
+    Number,
+    /// That of a `read`, a choice or an `apart`.
+    Text(&'m str),
+    /// Alone or in a word.
+    Tile(Option<&'m ReadRange>),
+    Row(Notation),
+}
+
+/// Every token that `steps` read, with the place in the spec that reads it.
+pub(crate) fn tokens(steps: &[InputStep]) -> Vec<(Token<'_>, Span)> {
+    let of_steps = steps.iter().flat_map(|step| match &step.kind {
+        InputKind::Read(items) => items.iter().flat_map(ReadItem::tokens).collect(),
+        InputKind::Grid(_, form) => form.tokens(step.span),
+        InputKind::Cases(_, steps) => tokens(steps),
+        InputKind::Ignore(_) | InputKind::Expect(_) | InputKind::StopIf(_) => Vec::new(),
+    });
+    of_steps.collect()
+}
+
+impl ReadItem {
+    fn tokens(&self) -> Vec<(Token<'_>, Span)> {
+        match &self.kind {
+            ReadKind::Text(text) => vec![(Token::Text(text), self.span)],
+            ReadKind::Value(_, form) => form.tokens(self.span),
+        }
+    }
+}
+
+impl ReadForm {
+    fn tokens(&self, span: Span) -> Vec<(Token<'_>, Span)> {
+        match self {
+            ReadForm::Int(_) | ReadForm::Cell(_) => vec![(Token::Number, span)],
+            ReadForm::Tile(range) | ReadForm::Word(range) => vec![(Token::Tile(range.as_ref()), span)],
+            ReadForm::Choice(texts) => texts.iter().map(|text| (Token::Text(text.trim()), span)).collect(),
+            ReadForm::Grid(form, span) => form.tokens(*span),
+            ReadForm::Record(_, fields) => fields.iter().flat_map(ReadItem::tokens).collect(),
+            ReadForm::List(list) => {
+                let apart = list.apart.as_deref().map(|text| (Token::Text(text), span));
+                list.item.tokens(span).into_iter().chain(apart).collect()
+            }
+        }
+    }
+}
+
+impl GridForm {
+    fn tokens(&self, span: Span) -> Vec<(Token<'_>, Span)> {
+        self.notation().map(|notation| (Token::Row(notation), span)).into_iter().collect()
+    }
+}
+
+/// Every step in the order written, those inside `cases` included.
+pub(crate) fn all_steps(steps: &[InputStep]) -> Vec<&InputStep> {
+    let mut all = Vec::new();
+    for step in steps {
+        all.push(step);
+        if let InputKind::Cases(_, inner) = &step.kind {
+            all.extend(all_steps(inner));
+        }
+    }
+    all
 }

@@ -18,7 +18,7 @@ use draft::Draft;
 use grammar::{Rule, Trail};
 
 /// The most bytes that a spec may have.
-const MAX_SIZE: usize = 1 << 20;
+pub(crate) const MAX_SIZE: usize = 1 << 20;
 
 /// The most levels of brackets, blocks and chained operators. The grammar's `too_deep` has the same number.
 const MAX_DEPTH: usize = 256;
@@ -82,6 +82,7 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "per",
     "play",
     "print",
+    "prose",
     "puzzle",
     "ragged",
     "reachable",

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, gridspec};
+use crate::support::{Folder, Ran, examples, gridspec};
 
 const WALK: &str = "2 3\nS.G\n..#\n";
 const SHORT_WALK: &str = "1 2\nSG\n";
@@ -139,6 +139,39 @@ fn colour_follows_the_environment() {
     assert!(!has_colour(&[]));
     assert!(has_colour(&[("CLICOLOR_FORCE", "1")]));
     assert!(!has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn help_errors_and_drawings_are_coloured_by_one_rule() {
+    let folder = Folder::new().with("walk.in", WALK);
+    for arguments in [&["--help"][..], &["run"], &["check", "other"], &["run", "snaky-walk", "walk.in", "--show"]] {
+        for (name, value, is_coloured) in [("FORCE_COLOR", "1", true), ("CLICOLOR_FORCE", "0", false)] {
+            let output = folder.command(arguments).env(name, value).output().unwrap();
+            assert_eq!([output.stdout, output.stderr].concat().contains(&0x1b), is_coloured, "{name} {arguments:?}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_spec_is_refused_at_its_limit() {
+    for command in ["check", "fmt", "run"] {
+        assert!(gridspec(&[command, "/dev/zero"], "").failure(3).contains("above the limit of 1 MiB"), "{command}");
+    }
+}
+
+#[test]
+fn new_copies_any_example_by_its_name() {
+    let folder = Folder::new();
+    for example in examples() {
+        let file = format!("{}.puzzle", example.name);
+        assert_eq!(folder.run(&["new", &file, "--from", &example.name]).code, 0, "{file}");
+        assert_eq!(folder.read(&file), example.text);
+    }
+    assert!(folder.run(&["new", "a.puzzle", "--from", "sokobon"]).failure(2).contains("did you mean `sokoban`?"));
+    let folder = Folder::new().with("sokoban", COUNT);
+    folder.run(&["new", "a.puzzle", "--from", "sokoban"]);
+    assert_eq!(folder.read("a.puzzle"), COUNT);
 }
 
 #[test]

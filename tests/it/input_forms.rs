@@ -1,6 +1,6 @@
 //! Inputs as people paste and save them: ordinary ones give the clean file's answer, the others name their fault.
 
-use crate::support::{Folder, gridspec};
+use crate::support::{Folder, gridspec, repository};
 
 /// Prints the board as it was read.
 const ECHO: &str = "answer { for r in 0..rows { print \"[{join([grid[cell(r, c)] for c in 0..cols])}]\" } }";
@@ -259,6 +259,61 @@ fn faults_in_lists() {
     with("read _way as \"n\" | \"ne\" | \"nw\"", &[("no_choice_stands", b"south\n")]);
     with("grid of numbers", &[("measured_numbers_uneven", b"1 2\n3 4 5\n6 7 8\n")]);
     with("grid of digits", &[("digits_with_a_letter", b"12\n3o\n"), ("digits_are_numbers", b"10 2\n3 40\n")]);
+}
+
+#[test]
+fn faults_in_brackets() {
+    let cases: [(&str, &[u8]); 3] = [
+        ("brackets_without_sizes", b"[\"S.#\",\"..G\"]\n"),
+        ("brackets_never_closed", b"2 3\n[\"S.#\",\n \"..G\"\n"),
+        ("names_out_of_order", b"W = 3, H = 2, grid = [\"S.#\",\"..G\"]\n"),
+    ];
+    snapshot("run", "snaky-walk", &cases);
+    snapshot("run", &spec("grid of numbers", ""), &[("brackets_uneven", b"[[1,2],[3],[5,6]]\n")]);
+    snapshot("run", &spec("grid", ""), &[("brackets_as_tiles", b"[[1,3,1],[1,5,1]]\n")]);
+}
+
+#[test]
+fn faults_in_a_collection() {
+    let symbols = "floor ' '; wall '#' blocks; player '@' once";
+    let cases: [(&str, &[u8]); 2] = [("prose_in_a_level", b"###\n#@#\noops\n###\n"), ("run_length", b"3#|#@#|3#\n")];
+    snapshot("run", &spec("ignore prose; cases { grid ragged }", symbols), &cases);
+    snapshot("run", &spec("cases { grid ragged }", symbols), &[("prose_not_ignored", b"Title: Cell\n#@#\n")]);
+}
+
+#[test]
+fn the_examples_read_their_puzzles_as_they_are_published() {
+    let run = |name: &str, input: &str| {
+        let spec = repository(&format!("examples/{name}/{name}.puzzle"));
+        gridspec(&["run", spec.to_str().unwrap()], input).answer()
+    };
+    for empty in [".", "o"] {
+        assert_eq!(run("rush-hour", &"............AAB.....B...............".replace('.', empty)), "2\n");
+    }
+    for board in ["123456078", "[[1,2,3],[4,5,6],[0,7,8]]", "board = [1, 2, 3, 4, 5, 6, 0, 7, 8]"] {
+        assert_eq!(run("eight-puzzle", board), "2\n");
+    }
+    let collection = "Two rooms\r\n\r\n; 1\r\n#####\r\n#@$.#\r\n#####\r\nTitle: Hall\r\n\r\n######\r\n#@ $.#\r\n######";
+    assert_eq!(run("sokoban", collection), "1\n2\n");
+}
+
+#[test]
+fn no_hint_turns_an_empty_cell_into_a_piece() {
+    let told = |symbols: &str, text: &str| {
+        Folder::new().with("echo.puzzle", spec("grid", symbols)).run_with(&["run", "echo.puzzle"], text).failure(4)
+    };
+    for (symbols, text) in [("car 'A'..='Z'", "oA"), ("car 'A'..='Z'", "0A"), ("rock 'O'", "0O"), ("n '0'..='9'", "o1")]
+    {
+        assert!(!told(symbols, text).contains("did you mean"), "{text}");
+    }
+    assert!(told("floor '0'; wall '1'", "O1").contains("did you mean '0'?"));
+}
+
+#[test]
+fn a_stray_byte_leaves_the_rest_of_a_spec_as_it_is() {
+    let text = [b"// caf\xe9 \x80\n", spec("grid", "wall '█'").as_bytes()].concat();
+    let ran = Folder::new().with("echo.puzzle", text).run_with(&["run", "echo.puzzle"], "██");
+    assert!(ran.stdout == "[██]\n" && ran.stderr.contains("// café €"), "{ran}");
 }
 
 #[test]

@@ -213,6 +213,44 @@ fn every_stage_of_typing_a_spec_has_answers() {
 }
 
 #[test]
+fn a_uri_is_sent_back_as_it_came() {
+    let mut editor = Editor::open(SPEC);
+    for uri in ["file:///my [old] specs/ä%zz.puzzle", "file:///c%3A/a.puzzle", "untitled:Untitled-1"] {
+        let (text, document) = ("puzzle \"A\"\nlet width = 1\nanswer width + widht", json!({ "uri": uri }));
+        let opened = json!({ "textDocument": { "uri": uri, "languageId": "gridspec", "version": 7, "text": text } });
+        editor.send(json!({ "method": "textDocument/didOpen", "params": opened }));
+        let published = editor.receive()["params"].take();
+        assert_eq!((&published["uri"], &published["version"]), (&json!(uri), &json!(7)));
+        let at = json!({ "textDocument": document, "position": { "line": 2, "character": 8 } });
+        assert_eq!(editor.request("textDocument/definition", at)["result"]["uri"], uri);
+        let around = json!({ "textDocument": document, "range": published["diagnostics"][0]["range"] });
+        let fixes = editor.request("textDocument/codeAction", around);
+        assert_eq!(fixes["result"][0]["edit"]["changes"][uri][0]["newText"], "width");
+    }
+    editor.quit();
+}
+
+#[test]
+fn a_malformed_message_is_refused_and_the_server_goes_on() {
+    let mut editor = Editor::open(SPEC);
+    let malformed: [(&[u8], i32); 7] = [
+        (b"Content-Length: 5\r\n\r\n{oops", -32700),
+        (b"Content-Length: 3\r\n\r\n\"\xff\"", -32700),
+        (b"Content-Length: 2\r\n\r\n[]", -32600),
+        (b"Content-Length: 23\r\n\r\n{\"id\":1.5,\"method\":\"a\"}", -32600),
+        (b"Content-Length: 3\r\n\r\n{\"id\":1}", -32700),
+        (b"Content-Length: many\r\n\r\n{}", -32700),
+        (b"Content-Length: 99999999999999\r\n\r\n{}", -32700),
+    ];
+    for (message, code) in malformed {
+        editor.server.stdin.as_mut().unwrap().write_all(message).unwrap();
+        assert_eq!(editor.receive()["error"]["code"], code, "{}", message.escape_ascii());
+        assert!(editor.ask_after("hover", "steps").is_object(), "{}", message.escape_ascii());
+    }
+    editor.quit();
+}
+
+#[test]
 fn the_textmate_grammar_knows_every_keyword() {
     let read = |path| fs::read_to_string(repository(path)).unwrap();
     let grammar = serde_json::from_str::<Value>(&read("docs/editors/gridspec.tmLanguage.json")).unwrap();

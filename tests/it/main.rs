@@ -3,6 +3,7 @@
 mod checker;
 mod cli;
 mod compiled;
+mod diagnostics;
 mod docs;
 mod error_codes;
 mod examples;
@@ -21,3 +22,4 @@ mod solutions;
 mod stress;
 mod support;
 mod syntax;
+mod test_folders;

@@ -3,20 +3,22 @@
 use gridspec::Severity;
 use gridspec::tooling::{self, Analysis, CompletionKind};
 use lsp_types::{
-    CodeAction, CodeActionKind, CompletionItem, CompletionItemKind, Diagnostic, DiagnosticRelatedInformation,
-    DiagnosticSeverity, Hover, HoverContents, Location, MarkupContent, MarkupKind, NumberOrString, Position, Range,
-    TextDocumentContentChangeEvent, TextEdit, Uri, WorkspaceEdit,
+    CodeActionKind, CompletionItem, CompletionItemKind, DiagnosticSeverity, Hover, HoverContents, MarkupContent,
+    MarkupKind, Position, Range, TextDocumentContentChangeEvent, TextEdit,
 };
+use serde_json::{Value, json};
 
 use super::positions;
 
 pub(super) struct Document {
-    uri: Uri,
+    /// Only ever compared and sent back. Editors leave characters such as `[` unescaped, which `lsp_types::Uri` refuses,
+    /// so whatever holds one is built as plain JSON.
+    uri: String,
     analysis: Analysis,
 }
 
 impl Document {
-    pub(super) fn new(uri: Uri, text: String) -> Document {
+    pub(super) fn new(uri: String, text: String) -> Document {
         Document { uri, analysis: Analysis::new(text) }
     }
 
@@ -30,24 +32,24 @@ impl Document {
         self.analysis = Analysis::new(text);
     }
 
-    pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
+    pub(super) fn diagnostics(&self) -> Vec<Value> {
         self.analysis.diagnostics().iter().map(|diagnostic| self.diagnostic(diagnostic)).collect()
     }
 
     /// The quick fixes of the diagnostics on the lines of a range.
-    pub(super) fn fixes(&self, asked: Range) -> Vec<CodeAction> {
+    pub(super) fn fixes(&self, asked: Range) -> Vec<Value> {
         let action = |found: &gridspec::Diagnostic| {
             let (bytes, text) = tooling::fix(found)?;
-            let diagnostic = self.diagnostic(found);
             let edit = TextEdit::new(self.range(bytes.clone()), text.to_owned());
             let is_asked = |range: Range| range.start.line <= asked.end.line && asked.start.line <= range.end.line;
-            (is_asked(diagnostic.range) || is_asked(edit.range)).then(|| CodeAction {
-                title: title(&self.analysis.text()[bytes], text),
-                kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![diagnostic]),
-                edit: Some(WorkspaceEdit::new([(self.uri.clone(), vec![edit])].into())),
-                is_preferred: Some(true),
-                ..CodeAction::default()
+            (is_asked(self.primary_range(found)) || is_asked(edit.range)).then(|| {
+                json!({
+                    "title": title(&self.analysis.text()[bytes], text),
+                    "kind": CodeActionKind::QUICKFIX,
+                    "diagnostics": [self.diagnostic(found)],
+                    "edit": { "changes": { &self.uri: [edit] } },
+                    "isPreferred": true,
+                })
             })
         };
         self.analysis.diagnostics().iter().filter_map(action).collect()
@@ -60,7 +62,7 @@ impl Document {
         Some(Hover { contents, range: Some(self.range(hover.range)) })
     }
 
-    pub(super) fn definition(&self, at: Position) -> Option<Location> {
+    pub(super) fn definition(&self, at: Position) -> Option<Value> {
         self.analysis.definition(self.offset(at)).map(|bytes| self.location(bytes))
     }
 
@@ -88,23 +90,24 @@ impl Document {
         Some(if formatted == text { Vec::new() } else { vec![TextEdit::new(self.range(0..text.len()), formatted)] })
     }
 
-    fn diagnostic(&self, diagnostic: &gridspec::Diagnostic) -> Diagnostic {
+    fn diagnostic(&self, diagnostic: &gridspec::Diagnostic) -> Value {
         let help = diagnostic.help().map(|help| format!("help: {help}"));
         let said = [diagnostic.message().to_owned()].into_iter().chain(diagnostic.notes().iter().cloned()).chain(help);
-        let related = diagnostic.labels().iter().skip(1).map(|label| DiagnosticRelatedInformation {
-            location: self.location(label.range()),
-            message: label.text().to_owned(),
-        });
+        let related = diagnostic.labels().iter().skip(1);
+        let related = related.map(|label| json!({ "location": self.location(label.range()), "message": label.text() }));
         let is_error = diagnostic.severity() == Severity::Error;
-        Diagnostic {
-            range: diagnostic.labels().first().map(|label| self.range(label.range())).unwrap_or_default(),
-            severity: Some(if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
-            code: Some(NumberOrString::String(diagnostic.code().to_owned())),
-            source: Some("gridspec".to_owned()),
-            message: said.collect::<Vec<_>>().join("\n"),
-            related_information: Some(related.collect()),
-            ..Diagnostic::default()
-        }
+        json!({
+            "range": self.primary_range(diagnostic),
+            "severity": if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING },
+            "code": diagnostic.code(),
+            "source": "gridspec",
+            "message": said.collect::<Vec<_>>().join("\n"),
+            "relatedInformation": related.collect::<Vec<_>>(),
+        })
+    }
+
+    fn primary_range(&self, diagnostic: &gridspec::Diagnostic) -> Range {
+        diagnostic.labels().first().map(|label| self.range(label.range())).unwrap_or_default()
     }
 
     fn offset(&self, position: Position) -> usize {
@@ -115,8 +118,8 @@ impl Document {
         positions::range(self.analysis.text(), bytes)
     }
 
-    fn location(&self, bytes: std::ops::Range<usize>) -> Location {
-        Location::new(self.uri.clone(), self.range(bytes))
+    fn location(&self, bytes: std::ops::Range<usize>) -> Value {
+        json!({ "uri": self.uri, "range": self.range(bytes) })
     }
 }
 

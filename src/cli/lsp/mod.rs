@@ -1,17 +1,14 @@
 //! `gridspec lsp`: the protocol's life cycle, and which document a message is about.
 
 mod document;
+mod messages;
 mod positions;
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, BufRead};
 
 use clap::Args;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::{
-    CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    DocumentFormattingParams, TextDocumentPositionParams, Uri,
-};
 use serde_json::{Value, from_value, json};
 
 use crate::exit::{Exit, Outcome};
@@ -38,18 +35,20 @@ impl Lsp {
             let problem = Problem::file("read", "the editor's message", &failure);
             reporter.fail(&problem.with_help("`gridspec lsp` is started by an editor, and speaks its protocol"))
         };
-        while let Some(message) = Message::read(&mut io::stdin().lock()).map_err(unreadable)? {
-            let reply = match message {
-                Message::Notification(notification) if notification.method == "exit" => break,
-                Message::Notification(notification) => server.notice(notification).map(Message::from),
-                Message::Request(request) => Some(server.respond(request).into()),
-                Message::Response(_) => None,
+        let (mut stdin, mut stdout) = (io::stdin().lock(), io::stdout());
+        // A person who types at the server gets an explanation. An editor starts with a header, and is always served.
+        let is_editor = matches!(stdin.fill_buf().map_err(unreadable)?.first(), Some(b'C' | b'c'));
+        while let Some(message) = messages::read(&mut stdin).map_err(unreadable)? {
+            let mut send = |reply: Option<Message>| reply.map_or(Ok(()), |reply| reply.write(&mut stdout));
+            let written = match message {
+                Ok(Message::Notification(notification)) if notification.method == "exit" => break,
+                Ok(Message::Notification(notification)) => send(server.notice(notification).map(Message::from)),
+                Ok(Message::Request(request)) => send(Some(server.respond(request).into())),
+                Ok(Message::Response(_)) => Ok(()),
+                Err(malformed) if is_editor => malformed.refuse(&mut stdout),
+                Err(malformed) => return Err(unreadable(io::Error::other(malformed.why))),
             };
-            if let Some(reply) = reply {
-                let mut stdout = io::stdout().lock();
-                let written = reply.write(&mut stdout).and_then(|()| stdout.flush());
-                written.map_err(|failure| output::failed(reporter, &failure))?;
-            }
+            written.map_err(|failure| output::failed(reporter, &failure))?;
         }
         // The protocol asks for 1 when the editor leaves without `shutdown`.
         if server.phase == Phase::ShutDown { Ok(()) } else { Err(Exit::Difference) }
@@ -94,51 +93,48 @@ impl Server {
     }
 
     /// `None` for an unknown method. A document that is not open has no answers.
-    fn answer(&self, method: &str, params: Value) -> Option<serde_json::Result<Value>> {
-        let document = |uri: &Uri| self.documents.get(uri.as_str());
-        let at_cursor = |params: Value, answer: fn(&Document, lsp_types::Position) -> Value| {
-            let asked: TextDocumentPositionParams = from_value(params)?;
-            Ok(document(&asked.text_document.uri).map_or(Value::Null, |document| answer(document, asked.position)))
-        };
-        Some(match method {
-            "textDocument/hover" => at_cursor(params, |document, at| json!(document.hover(at))),
-            "textDocument/definition" => at_cursor(params, |document, at| json!(document.definition(at))),
-            "textDocument/completion" => at_cursor(params, |document, at| json!(document.completions(at))),
-            "textDocument/codeAction" => from_value(params).map(|asked: CodeActionParams| {
-                json!(document(&asked.text_document.uri).map(|document| document.fixes(asked.range)))
-            }),
-            "textDocument/formatting" => from_value(params).map(|asked: DocumentFormattingParams| {
-                json!(document(&asked.text_document.uri).and_then(Document::formatting))
-            }),
+    fn answer(&self, method: &str, mut params: Value) -> Option<serde_json::Result<Value>> {
+        let answer: fn(&Document, Value) -> serde_json::Result<Value> = match method {
+            "textDocument/hover" => |document, at| Ok(json!(document.hover(from_value(at)?))),
+            "textDocument/definition" => |document, at| Ok(json!(document.definition(from_value(at)?))),
+            "textDocument/completion" => |document, at| Ok(json!(document.completions(from_value(at)?))),
+            "textDocument/codeAction" => |document, range| Ok(json!(document.fixes(from_value(range)?))),
+            "textDocument/formatting" => |document, _| Ok(json!(document.formatting())),
             _ => return None,
-        })
+        };
+        let place = take(&mut params, if method == "textDocument/codeAction" { "/range" } else { "/position" });
+        Some(from_value(take(&mut params, "/textDocument/uri")).and_then(|uri: String| {
+            self.documents.get(&uri).map_or(Ok(Value::Null), |document| answer(document, place))
+        }))
     }
 
     /// Follows a change to a document, and gives its diagnostics. A notification cannot be refused, only ignored.
-    fn notice(&mut self, Notification { method, params }: Notification) -> Option<Notification> {
-        let (uri, version) = match method.as_str() {
+    fn notice(&mut self, Notification { method, mut params }: Notification) -> Option<Notification> {
+        let uri: String = from_value(take(&mut params, "/textDocument/uri")).ok()?;
+        match method.as_str() {
             _ if self.phase != Phase::Serving => return None,
             "textDocument/didOpen" => {
-                let opened = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-                self.documents.insert(opened.uri.to_string(), Document::new(opened.uri.clone(), opened.text));
-                (opened.uri, Some(opened.version))
+                let text = from_value(take(&mut params, "/textDocument/text")).ok()?;
+                self.documents.insert(uri.clone(), Document::new(uri.clone(), text));
             }
             "textDocument/didChange" => {
-                let changed: DidChangeTextDocumentParams = from_value(params).ok()?;
-                self.documents.get_mut(changed.text_document.uri.as_str())?.change(changed.content_changes);
-                (changed.text_document.uri, Some(changed.text_document.version))
+                self.documents.get_mut(&uri)?.change(from_value(take(&mut params, "/contentChanges")).ok()?);
             }
-            "textDocument/didClose" => {
-                let uri = from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document.uri;
-                self.documents.remove(uri.as_str());
-                (uri, None)
-            }
+            "textDocument/didClose" => drop(self.documents.remove(&uri)),
             _ => return None,
-        };
-        let diagnostics = self.documents.get(uri.as_str()).map(Document::diagnostics).unwrap_or_default();
-        let published = lsp_types::PublishDiagnosticsParams { uri, diagnostics, version };
+        }
+        let diagnostics = self.documents.get(&uri).map(Document::diagnostics).unwrap_or_default();
+        let mut published = json!({ "uri": uri, "diagnostics": diagnostics });
+        if let version @ Value::Number(_) = take(&mut params, "/textDocument/version") {
+            published["version"] = version;
+        }
         Some(Notification::new("textDocument/publishDiagnostics".to_owned(), published))
     }
+}
+
+/// The part of `params` at a JSON pointer, or null.
+fn take(params: &mut Value, pointer: &str) -> Value {
+    params.pointer_mut(pointer).map(Value::take).unwrap_or_default()
 }
 
 fn introduction() -> Value {

@@ -1,8 +1,7 @@
 //! Between byte offsets and the protocol's positions, which count lines from 0 and columns in UTF-16 units.
 
+use gridspec::tooling::Line;
 use lsp_types::{Position, Range};
-
-use crate::report::lines::Line;
 
 /// A position past the end of its line or of the text stands for that end.
 pub(super) fn offset(text: &str, position: Position) -> usize {

@@ -2,91 +2,67 @@
 
 use std::fmt;
 
-use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
-    SpanContents,
-};
+use anstyle::{AnsiColor, Style};
+use gridspec::Diagnostic;
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::Report;
-use super::excerpt::{Excerpt, excerpts};
 use crate::output::visible_text;
 
-const RED: &str = "1;31";
-const YELLOW: &str = "1;33";
-const CYAN: &str = "36";
-const BOLD: &str = "1";
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const REMARK: Style = AnsiColor::Cyan.on_default();
+const MESSAGE: Style = Style::new().bold();
 
 pub(super) fn draw(report: &Report, has_colour: bool) -> String {
-    let paint = |style, text: &str| if has_colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() };
+    let paint = |style: Style, text: &str| if has_colour { format!("{style}{text}{style:#}") } else { text.to_owned() };
     let heading = format!("{}[{}]", report.severity(), report.code);
-    let heading = paint(if report.is_error { RED } else { YELLOW }, &heading);
-    let mut text = format!("{heading}: {}\n", paint(BOLD, &visible_text(report.message)));
-    let excerpts = excerpts(&report.marks);
-    let is_drawn = |place: &usize| excerpts.iter().flat_map(|excerpt| &excerpt.marks).any(|mark| mark.0 == *place);
-    if let Some(place) = (0..report.marks.len()).find(|place| !is_drawn(place)) {
-        text += &format!("  in {}\n", visible_text(&report.marks[place].source.name));
+    let heading = paint(if report.is_error { ERROR } else { WARNING }, &heading);
+    let mut text = format!("{heading}: {}\n", paint(MESSAGE, &visible_text(report.message)));
+    // A blank file has no line to draw.
+    if let Some(mark) = report.marks.iter().find(|mark| mark.source.text.trim_end().is_empty()) {
+        text += &format!("  in {}\n", visible_text(&mark.source.name));
     }
-    text.extend(excerpts.iter().map(|excerpt| snippet(excerpt, report, has_colour)));
+    text.extend(report.diagnostic.map(|diagnostic| snippets(diagnostic, report, has_colour)));
     let notes = report.notes.iter().map(|note| ("note:", note.as_str()));
     for (kind, remark) in notes.chain(report.help.map(|help| ("help:", help))) {
-        text += &format!("  {} {}\n", paint(CYAN, kind), visible_text(remark.trim_end()).replace('\n', "\n        "));
+        text += &format!("  {} {}\n", paint(REMARK, kind), visible_text(remark.trim_end()).replace('\n', "\n        "));
     }
     text + "\n"
 }
 
-fn snippet(excerpt: &Excerpt, report: &Report, has_colour: bool) -> String {
-    let labels = excerpt.marks.iter().map(|(place, range)| {
-        let text = Some(report.marks[*place].text).filter(|text| !text.is_empty());
-        LabeledSpan::new_with_span(text.map(visible_text), range.clone())
-    });
+fn snippets(diagnostic: &Diagnostic, report: &Report, has_colour: bool) -> String {
+    let mut diagnostic = diagnostic.clone();
+    for (place, mark) in report.marks.iter().enumerate() {
+        if report.marks[..place].iter().all(|earlier| earlier.origin != mark.origin) {
+            diagnostic = diagnostic.with_source(mark.origin, &mark.source.name, &mark.source.text);
+        }
+    }
     let theme = if has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme).without_primary_span_start();
     let mut drawn = String::new();
-    // Writing to a string fails only if the source does, and `read_span` never does.
-    let _ = handler.render_report(&mut drawn, &Snippet { excerpt, labels: labels.collect() });
+    // Writing to a string cannot fail.
+    let _ = GraphicalReportHandler::new_themed(theme).render_report(&mut drawn, &Snippets(diagnostic));
     // The first line is miette's headline, which is empty here.
     drawn.lines().skip(1).flat_map(|line| [line.trim_end_matches(' '), "\n"]).collect()
 }
 
-/// An excerpt as miette wants it: a diagnostic that is its own source.
-struct Snippet<'a> {
-    excerpt: &'a Excerpt,
-    labels: Vec<LabeledSpan>,
-}
+/// Only the source and the labels of a diagnostic. miette would re-wrap the notes, which may hold a grid.
+#[derive(Debug)]
+struct Snippets(Diagnostic);
 
-impl miette::Diagnostic for Snippet<'_> {
+impl miette::Diagnostic for Snippets {
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self)
+        self.0.source_code()
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(self.labels.iter().cloned()))
+        miette::Diagnostic::labels(&self.0)
     }
 }
 
-impl SourceCode for Snippet<'_> {
-    /// Gives the whole excerpt for any span, so that all its labels are drawn together.
-    fn read_span<'a>(
-        &'a self,
-        _: &SourceSpan,
-        _: usize,
-        _: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let Excerpt { heading, first_line, text, .. } = self.excerpt;
-        let (span, lines) = ((0..text.len()).into(), text.lines().count());
-        Ok(Box::new(MietteSpanContents::new_named(heading.clone(), text.as_bytes(), span, *first_line, 0, lines)))
-    }
-}
+impl std::error::Error for Snippets {}
 
-impl std::error::Error for Snippet<'_> {}
-
-impl fmt::Debug for Snippet<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.excerpt.heading)
-    }
-}
-
-impl fmt::Display for Snippet<'_> {
+impl fmt::Display for Snippets {
     fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A report as one line of JSON.
 
+use gridspec::tooling::Line;
 use serde_json::{Value, json};
 
-use super::lines::position;
 use super::{Mark, Report};
 
 pub(super) fn line(report: &Report) -> String {
@@ -33,4 +33,10 @@ fn label(mark: &Mark) -> Value {
         "end_line": end_line,
         "end_column": end_column,
     })
+}
+
+/// The line and the column of `place`, from 1 and in characters.
+fn position(text: &str, place: usize) -> (usize, usize) {
+    let line = Line::at(text, place);
+    (line.number, line.column(place) + 1)
 }

@@ -1,9 +1,7 @@
 //! Tells the user about errors and warnings on standard error, drawn or as JSON.
 
 mod draw;
-mod excerpt;
 mod json;
-pub(crate) mod lines;
 
 use std::io::{self, IsTerminal};
 use std::ops::Range;
@@ -39,10 +37,13 @@ struct Report<'a> {
     file: Option<&'a str>,
     /// The first is the primary one.
     marks: Vec<Mark<'a>>,
+    /// What the marks come from.
+    diagnostic: Option<&'a Diagnostic>,
 }
 
 /// A label, with the text that it points into.
 struct Mark<'a> {
+    origin: Origin,
     source: &'a Source,
     range: Range<usize>,
     text: &'a str,
@@ -63,7 +64,7 @@ impl Reporter {
             let source = if label.origin() == Origin::Input { input } else { spec }?;
             let start = source.text.floor_char_boundary(label.range().start);
             let end = source.text.ceil_char_boundary(label.range().end.max(start));
-            Some(Mark { source, range: start..end, text: label.text() })
+            Some(Mark { origin: label.origin(), source, range: start..end, text: label.text() })
         });
         let marks: Vec<Mark> = marks.collect();
         // Among many inputs, the user must learn which one it was.
@@ -77,6 +78,7 @@ impl Reporter {
             notes: diagnostic.notes().iter().cloned().chain(naming).collect(),
             file: input.or(spec).map(|source| source.name.as_str()),
             marks,
+            diagnostic: Some(diagnostic),
         });
     }
 
@@ -100,7 +102,16 @@ impl Reporter {
     fn problem(self, problem: &Problem, is_error: bool) {
         let Problem { code, message, help, file, .. } = problem;
         let (help, file) = (help.as_deref(), file.as_deref());
-        self.report(&Report { is_error, code, message, help, notes: Vec::new(), file, marks: Vec::new() });
+        self.report(&Report {
+            is_error,
+            code,
+            message,
+            help,
+            notes: Vec::new(),
+            file,
+            marks: Vec::new(),
+            diagnostic: None,
+        });
     }
 
     fn report(self, report: &Report) {

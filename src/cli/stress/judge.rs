@@ -12,7 +12,7 @@ use crate::exit::{Exit, Outcome};
 use crate::limits;
 use crate::report::{Problem, Reporter};
 use crate::source::Puzzle;
-use crate::test::agree;
+use crate::test::Comparison;
 
 /// Bytes that a program may print beyond twice the right answer.
 const SPARE_OUTPUT: usize = 1 << 20;
@@ -94,7 +94,9 @@ impl<'a> Judge<'a> {
             Ending::OutOfTime => Kind::Hang,
             Ending::TooMuchOutput => Kind::Flood,
             Ending::Exited(status) if !status.success() => Kind::Crash,
-            Ending::Exited(_) if !agree(&expected, &String::from_utf8_lossy(&run.output)) => Kind::WrongAnswer,
+            Ending::Exited(_) if !Comparison::Lines.accepts(&expected, &String::from_utf8_lossy(&run.output)) => {
+                Kind::WrongAnswer
+            }
             Ending::Exited(_) => {
                 self.slowest = self.slowest.max(run.time);
                 return Ok(None);

@@ -88,7 +88,7 @@ impl Stress {
 
 /// Splits a command at its spaces, with a shell's quoting but none of its other syntax.
 fn words(text: &str) -> Result<Program, String> {
-    let words = shlex::split(text).ok_or("a quote is not closed")?;
+    let words = split(text, cfg!(windows)).ok_or("a quote is not closed")?;
     if let Some(syntax) = words.iter().find(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str())) {
         return Err(format!("no shell runs this, so `{syntax}` means nothing; put the command in a script"));
     }
@@ -96,4 +96,23 @@ fn words(text: &str) -> Result<Program, String> {
         return Err("give a program, such as 'python3 gen.py {seed}'".to_owned());
     }
     Ok(Program { words: words.into_iter().map(OsString::from).collect(), environment: Vec::new() })
+}
+
+/// On Windows a backslash parts the folders of a path, and escapes nothing.
+fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so one stands in for each backslash.
+    let words = shlex::split(&if keeps_backslashes { text.replace('\\', "\0") } else { text.to_owned() })?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn backslashes_stay_only_on_windows() {
+        let words = split(r#""C:\My Tools\" .\gen.py \\host\share {seed}"#, true).unwrap();
+        assert_eq!(words, [r"C:\My Tools\", r".\gen.py", r"\\host\share", "{seed}"]);
+        assert_eq!(split(r"my\ gen {seed}", false).unwrap(), ["my gen", "{seed}"]);
+    }
 }

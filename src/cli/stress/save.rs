@@ -7,7 +7,7 @@ use std::path::Path;
 use super::judge::{Failure, Fault};
 use crate::exit::Outcome;
 use crate::report::{Problem, Reporter};
-use crate::{new, output};
+use crate::{files, output};
 
 /// Refuses, before the hunt, a folder that could never be made.
 pub(super) fn check(reporter: Reporter, dir: &Path) -> Outcome {
@@ -27,13 +27,13 @@ pub(super) fn save(reporter: Reporter, dir: &Path, failure: &Failure) -> Outcome
         if [&answer, &other].iter().any(|path| path.symlink_metadata().is_ok()) {
             continue;
         }
-        match new::create(&input, &failure.input) {
+        match files::create(&input, &failure.input) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
             created => created.map_err(|error| fail(reporter, &input, &error))?,
         }
         let mut saved = input.display().to_string();
         if let Fault::Program { expected, .. } = &failure.fault {
-            new::create(&answer, expected).map_err(|error| fail(reporter, &answer, &error))?;
+            files::create(&answer, expected).map_err(|error| fail(reporter, &answer, &error))?;
             saved += &format!(" and {}", answer.display());
         }
         if !reporter.is_json() {

@@ -1,17 +1,15 @@
-//! Compares an answer with the expected one, as judges do: white space at the ends of lines does not count.
+//! Shows how an answer differs from the expected one.
 
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
+use super::compare::lines;
+
 const MOST_LINES: usize = 30;
 const LINE_WIDTH: usize = 100;
 /// After this long, the diff may be larger than it need be.
 const PATIENCE: Duration = Duration::from_millis(500);
-
-pub(crate) fn agree(expected: &str, output: &str) -> bool {
-    lines(expected).eq(lines(output))
-}
 
 /// The lines that differ, with their numbers and a little context.
 pub(super) fn diff(expected: &str, output: &str) -> String {
@@ -32,13 +30,12 @@ pub(super) fn diff(expected: &str, output: &str) -> String {
     }
     match changes.filter(|change| change.tag() != ChangeTag::Equal).count() {
         0 if output.is_empty() => text + "      the spec printed nothing\n",
+        0 if text.is_empty() => {
+            "      only the white space at the ends of lines differs, and the match is exact\n".to_owned()
+        }
         0 => text,
         more => text + &format!("      and {more} more lines that differ\n"),
     }
-}
-
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_end().lines().map(str::trim_end)
 }
 
 /// Long lines are shown from a little before the first difference.

@@ -1,7 +1,10 @@
 //! `gridspec test`
 
 mod cases;
+mod compare;
 mod diff;
+mod folder;
+mod suite;
 
 use std::path::PathBuf;
 
@@ -17,7 +20,7 @@ use crate::source::Puzzle;
 use crate::{output, parallel};
 
 use cases::TestCase;
-pub(crate) use diff::agree;
+pub(crate) use compare::Comparison;
 
 /// Run a spec's examples, and the cases in a folder
 #[derive(Args)]
@@ -27,7 +30,7 @@ pub(crate) use diff::agree;
 pub(crate) struct Test {
     /// A spec file, or the name of a shipped spec
     spec: PathBuf,
-    /// Searched for NAME.in with NAME.out or NAME.ans, for in/ beside out/, and for cargo-compete's NAME.yml
+    /// Searched for inputs with their answers: NAME.in with NAME.ans or NAME.out, and the layouts of other judges
     dir: Option<PathBuf>,
     #[command(flatten)]
     solving: Solving,
@@ -48,7 +51,7 @@ impl Test {
         let puzzle = Puzzle::load(reporter, &self.spec)?;
         let mut cases = cases::examples(&puzzle);
         if let Some(dir) = &self.dir {
-            let found = cases::find(reporter, dir)?;
+            let found = folder::find(reporter, dir)?;
             if found.is_empty() {
                 return Err(no_cases(reporter, format!("there is no test case in {}", dir.display())));
             }
@@ -88,7 +91,7 @@ fn judge(reporter: Reporter, puzzle: &Puzzle, case: &TestCase, attempt: Attempt<
     let (input, solution) = attempt.reported(reporter, puzzle)?;
     puzzle.warn(reporter, solution.warnings(), &input);
     let expected = case.expected(reporter)?;
-    Ok(match agree(&expected, solution.output()) {
+    Ok(match case.comparison.accepts(&expected, solution.output()) {
         true => Verdict::Passed,
         false => Verdict::Differs { expected, output: solution.output().to_owned() },
     })

@@ -3,6 +3,7 @@
 mod attempt;
 mod course;
 mod hint;
+mod letters;
 mod play;
 mod refusal;
 mod replay;

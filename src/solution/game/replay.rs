@@ -1,9 +1,10 @@
-//! Checks a list of moves, written as `run --moves` prints it.
+//! Checks a list of moves, written as `run --moves` prints it or as letters.
 
 use std::iter::Peekable;
 
 use super::attempt::{Attempt, Fault, Stage, distinction};
 use super::course::{Course, courses};
+use super::letters::{Letters, Written};
 use crate::api::{Options, Spec};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
@@ -68,13 +69,23 @@ struct Line<'t> {
     span: Span,
 }
 
+impl<'t> Line<'t> {
+    /// `text` is a slice of this line.
+    fn part(self, text: &'t str) -> Line<'t> {
+        let start = self.span.start + (text.as_ptr().addr() - self.text.as_ptr().addr());
+        Line { text, span: Span::new(start, start + text.len()) }
+    }
+}
+
 /// The lines that are not blank, trimmed.
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).map(|line| {
-        let start = line.as_ptr().addr() - text.as_ptr().addr();
-        Line { text: line, span: Span::new(start, start + line.len()) }
-    })
+    let whole = Line { text, span: Span::new(0, text.len()) };
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).map(move |line| whole.part(line))
 }
+
+/// A wrong arrival, and the cost that was due there. It explains whatever goes wrong after it, but may yet turn out to be
+/// on the way, at no cost.
+type Astray = Option<(Fault, i64)>;
 
 /// Reads one case's share of the list.
 struct Reader<'r, 'a> {
@@ -96,7 +107,16 @@ impl<'a> Reader<'_, 'a> {
         let mut verdict =
             Verdict { moves: 0, cost: None, best: course.best, score: course.score().noun(), fault: None };
         let right = starts_with(list.clone(), answer);
-        let given = lines(answer).map_while(|_| list.next_if(|line| right || !looks_like_move(model, line.text)));
+        // An answer that ends in the path, as letters, needs no moves below it.
+        let length = lines(answer).count();
+        let is_path = |line: Line| move_named(model, line.text).is_some() || Letters::new(model, line.text).is_ok();
+        let spells_path = right
+            && course.best.is_some()
+            && lines(answer).last().is_some_and(is_path)
+            && !course.moves().is_empty()
+            && list.clone().nth(length).is_none_or(|line| self.ends(list.clone().skip(length), &line));
+        let given = (usize::from(spells_path)..length)
+            .map_while(|_| list.next_if(|line| right || !looks_like_move(model, line.text)));
         self.last = given.map(|line| line.span).reduce(Span::to);
         let wrong_answer = self.last.filter(|_| !right).map(|span| {
             let message = format!("the list gives another answer than {}", excerpt(answer.trim()));
@@ -134,8 +154,7 @@ impl<'a> Reader<'_, 'a> {
         list: &mut Peekable<impl Iterator<Item = Line<'t>> + Clone>,
         headed: bool,
     ) -> Result<Result<i64, Fault>> {
-        // A wrong arrival explains whatever goes wrong after it. It may yet turn out to be on the way, at no cost.
-        let mut astray: Option<(Fault, i64)> = None;
+        let mut astray: Astray = None;
         while let Some(&line) = list.peek() {
             if self.next_answer.is_some()
                 && (self.ends(list.clone(), &line) || (!headed && self.is_complete(attempt)?))
@@ -143,26 +162,72 @@ impl<'a> Reader<'_, 'a> {
                 break;
             }
             list.next();
-            self.last = Some(line.span);
-            let (number, was_due) = (attempt.moves + 1, due(attempt));
-            let at_line = |fault: Fault| fault.at_input(line.span, format!("move {number}"));
-            let Some(mv) = move_named(self.evaluator.model, line.text) else {
-                return Ok(Err(unknown_move(self.evaluator.model, line)));
+            let model = self.evaluator.model;
+            let made = match move_named(model, line.text) {
+                Some(mv) => self.make(attempt, &(mv, line.text.to_owned()), line, &mut astray)?,
+                None => match Letters::new(model, line.text) {
+                    Ok(letters) => self.spell(attempt, &letters, line, &mut astray)?,
+                    Err(letter) => Err(unknown_move(model, line, letter)),
+                },
             };
-            if let Err(fault) = attempt.take(self.course, self.evaluator, mv, line.text)? {
-                return Ok(Err(astray.map_or_else(|| at_line(fault), |(earlier, _)| earlier)));
+            if let Err(fault) = made {
+                return Ok(Err(fault));
             }
-            astray = match astray {
-                Some((fault, due)) if attempt.leader().cost > due => return Ok(Err(fault)),
-                Some(earlier) if due(attempt) == was_due => Some(earlier),
-                _ => attempt.astray(self.evaluator)?.map(at_line).zip(due(attempt)),
-            };
         }
         Ok(match (attempt.result(self.course, self.evaluator)?, astray) {
             (Some(cost), _) => Ok(cost),
             (None, Some((fault, _))) => Err(fault),
             (None, None) => Err(self.unfinished(attempt)?),
         })
+    }
+
+    /// Makes one move, which the list has at `place`.
+    fn make(
+        &mut self,
+        attempt: &mut Attempt<'a>,
+        (mv, written): &Written,
+        place: Line<'_>,
+        astray: &mut Astray,
+    ) -> Result<Result<(), Fault>> {
+        self.last = Some(place.span);
+        let (number, was_due) = (attempt.moves + 1, due(attempt));
+        let at_place = |fault: Fault| fault.at_input(place.span, format!("move {number}"));
+        if let Err(fault) = attempt.take(self.course, self.evaluator, *mv, written)? {
+            return Ok(Err(astray.take().map_or_else(|| at_place(fault), |(earlier, _)| earlier)));
+        }
+        *astray = match astray.take() {
+            Some((fault, due)) if attempt.leader().cost > due => return Ok(Err(fault)),
+            Some(earlier) if due(attempt) == was_due => Some(earlier),
+            _ => attempt.astray(self.evaluator)?.map(at_place).zip(due(attempt)),
+        };
+        Ok(Ok(()))
+    }
+
+    /// Makes a move for each letter of `line`. Where a letter fits several, as `walk(d)` and `push(d)`, it is the legal one.
+    fn spell<'t>(
+        &mut self,
+        attempt: &mut Attempt<'a>,
+        letters: &Letters<'t>,
+        line: Line<'t>,
+        astray: &mut Astray,
+    ) -> Result<Result<(), Fault>> {
+        for letter in letters.each() {
+            let (moves, place) = (letters.moves(self.evaluator.model, letter), line.part(letter));
+            let mut legal = Vec::new();
+            for written in moves.iter().filter(|_| moves.len() > 1) {
+                let is_legal = attempt.clone().take(self.course, self.evaluator, written.0, &written.1)?.is_ok();
+                legal.extend(is_legal.then_some(written));
+            }
+            if let [(_, one), (_, other), ..] = legal[..] {
+                let fault = Diagnostic::input("unknown-move", format!("`{letter}` may be `{one}` or `{other}`"));
+                let fault = fault.at_input(place.span, format!("move {}", attempt.moves + 1));
+                return Ok(Err(fault.with_help("write one move a line, as `run --moves` does")));
+            }
+            if let Err(fault) = self.make(attempt, legal.first().unwrap_or(&&moves[0]), place, astray)? {
+                return Ok(Err(fault));
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// Whether `line`, the first of `rest`, is the next case's answer, right or wrong.
@@ -230,15 +295,20 @@ fn move_named(model: &Model, line: &str) -> Option<MoveId> {
     model.moves.iter().position(|declared| declared.name == name_in(line))
 }
 
-/// A name, perhaps with arguments: a misspelt move is not to be taken for an answer.
+/// Letters, or a name, perhaps with arguments: a misspelt move is not to be taken for an answer.
 fn looks_like_move(model: &Model, line: &str) -> bool {
     let name = name_in(line);
     let is_name = name.chars().all(|char| char.is_alphanumeric() || char == '_')
         && name.starts_with(|char: char| !char.is_numeric());
-    is_name || move_named(model, line.split_whitespace().next().unwrap_or(line)).is_some()
+    is_name
+        || move_named(model, line.split_whitespace().next().unwrap_or(line)).is_some()
+        || Letters::new(model, line).is_ok()
 }
 
-fn unknown_move(model: &Model, line: Line<'_>) -> Fault {
+/// `letter` is the first of `line` that names no move.
+fn unknown_move<'t>(model: &Model, line: Line<'t>, letter: &'t str) -> Fault {
+    /// So many letters in a row name moves only in a line that is meant so.
+    const EVIDENT: usize = 4;
     let form = |declared: &crate::model::Move| {
         format!("`{}{}`", declared.name, if declared.parameters.is_empty() { "" } else { "(…)" })
     };
@@ -246,6 +316,8 @@ fn unknown_move(model: &Model, line: Line<'_>) -> Fault {
         forms if forms.is_empty() => "this spec has no moves".to_owned(),
         forms => format!("write one move a line, as `run --moves` does: {forms}"),
     };
+    let is_letters = line.part(letter).span.start - line.span.start >= EVIDENT && !line.text.contains('(');
+    let line = if is_letters { line.part(letter) } else { line };
     let message = format!("{} is not a move", excerpt(line.text));
     Diagnostic::input("unknown-move", message).at_input(line.span, "no such move").with_help(help)
 }

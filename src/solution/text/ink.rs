@@ -1,5 +1,8 @@
 //! The colours of the text drawings.
 
+use anstyle::AnsiColor::{Blue, BrightBlack, Cyan, Green, Magenta, Red, Yellow};
+use anstyle::Style;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::solution) enum Ink {
     Faint,
@@ -16,16 +19,16 @@ pub(in crate::solution) enum Ink {
 
 impl Ink {
     pub(in crate::solution) fn paint(self, text: &str, colour: bool) -> String {
-        let code = match self {
-            Ink::Faint => "2",
-            Ink::Wall => "90",
-            Ink::Route => "1;32",
-            Ink::Here => "1;7;32",
-            Ink::Piece(place) => ["1;33", "1;35", "1;36", "1;31"][place % 4],
-            Ink::Mark(place) => ["36", "31", "35", "34", "33"][place % 5],
-            Ink::Heading => "1",
-            Ink::Fault => "1;31",
+        let style = match self {
+            Ink::Faint => Style::new().dimmed(),
+            Ink::Wall => BrightBlack.on_default(),
+            Ink::Route => Green.on_default().bold(),
+            Ink::Here => Green.on_default().bold().invert(),
+            Ink::Piece(place) => [Yellow, Magenta, Cyan, Red][place % 4].on_default().bold(),
+            Ink::Mark(place) => [Cyan, Red, Magenta, Blue, Yellow][place % 5].on_default(),
+            Ink::Heading => Style::new().bold(),
+            Ink::Fault => Red.on_default().bold(),
         };
-        if colour && !text.trim().is_empty() { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+        if colour && !text.trim().is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 }

@@ -162,7 +162,8 @@ pub(crate) struct Stmt {
 pub(crate) enum StmtKind {
     Read(Vec<Read>),
     Grid(Grid),
-    Ignore(Text),
+    /// `ignore ";"` with the text, `ignore prose` without.
+    Ignore(Option<Text>),
     Expect {
         condition: Expr,
         why: Text,

@@ -63,7 +63,7 @@ impl Builder<'_> {
             Rule::expect => {
                 StmtKind::Expect { condition: self.value(&mut parts), why: self.plain_text(&parts.get(Rule::text)) }
             }
-            Rule::ignore => StmtKind::Ignore(self.plain_text(&parts.first())),
+            Rule::ignore => StmtKind::Ignore(parts.next_if(Rule::text).map(|text| self.plain_text(&text))),
             Rule::read => StmtKind::Read(self.reads(parts)),
             Rule::grid => StmtKind::Grid(self.grid(pair)),
             Rule::broken => StmtKind::Error(self.broken(&pair)),

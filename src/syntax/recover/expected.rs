@@ -244,7 +244,7 @@ fn form(site: &Site) -> Option<&'static str> {
             "write `example \"INPUT\" gives \"OUTPUT\"`; a text of several lines stands between lines of `\"\"\"`"
         }
         "read" => "write `read N`, `read N in 1..=100`, `read p as cell`, `read s as word` or `read xs = N of int`",
-        "ignore" => "write `ignore \";\"`",
+        "ignore" => "write `ignore \";\"` or `ignore prose`",
         "cases" => "write `cases T { … }` or `cases { … }`",
         "for" => "write `for x in XS { … }`",
         "each" => "write `each x in XS { … }` or `each x in XS if C { … }`",

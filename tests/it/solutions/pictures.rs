@@ -116,6 +116,30 @@ fn svg_replaces_only_a_picture() {
     assert_eq!(folder.run(&["run", "snaky-walk", "input", "--svg", "missing/new.svg"]).code, 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn svg_goes_through_a_link_only_to_a_picture_and_in_one_step() {
+    use std::fs::{hard_link, metadata};
+    use std::os::unix::fs::symlink;
+    let folder = Folder::new().with("input", SNAKY_WALK).with("notes.txt", "mine").with("old.svg", "old");
+    let (path, draw) =
+        (|name: &str| folder.path().join(name), |name| folder.run(&["run", "snaky-walk", "input", "--svg", name]));
+    for (target, link) in [("notes.txt", "notes.svg"), ("old.svg", "link.svg"), ("new.svg", "dangling.svg")] {
+        symlink(target, path(link)).unwrap();
+    }
+    hard_link(path("old.svg"), path("backup")).unwrap();
+    draw("notes.svg").failure(2);
+    for (target, link) in [("old.svg", "link.svg"), ("new.svg", "dangling.svg")] {
+        assert_eq!(draw(link).answer(), "4\n");
+        assert_well_formed(&folder.read(target));
+        assert!(path(link).is_symlink());
+    }
+    // The old file was swapped out, and never written to.
+    assert_eq!([folder.read("notes.txt"), folder.read("backup")], ["mine", "old"]);
+    assert_eq!(metadata(path("new.svg")).unwrap().permissions(), metadata(path("input")).unwrap().permissions());
+    assert!(draw("/dev/stdout").answer().starts_with("4\n<svg"));
+}
+
 #[test]
 fn beside_json_the_drawing_goes_to_standard_error() {
     let ran = gridspec(&["run", "snaky-walk", "--show", "--json"], SNAKY_WALK);

@@ -208,3 +208,46 @@ fn a_dear_arrival_from_one_start_does_not_end_the_way_from_another() {
     let verdict = verdicts.unwrap().remove(0);
     assert_eq!((verdict.moves, verdict.cost, verdict.fault), (3, Some(0), None));
 }
+
+#[test]
+fn letters_are_moves() {
+    let sokoban = example("sokoban", "######\n#@ $.#\n######\n");
+    for moves in ["rR", "2\nrr", "r\nR\n", "R, R", "\"EE\"", ">>", "step(right)\nr"] {
+        assert_eq!(own(&sokoban, moves).answer(), "2 legal moves, goal met, cost 2, best 2\n", "{moves}");
+    }
+    let illegal = own(&sokoban, "ruR");
+    assert!(illegal.stderr.contains("<stdin>:1:2") && illegal.stderr.contains("step(up) is illegal"), "{illegal}");
+    assert!(own(&sokoban, "rlrlxR").stderr.contains("`x` is not a move"));
+    // Read as a compass, the keys of a game would be other moves.
+    assert_eq!(
+        ["dd", "ddss", "rE"].map(|moves| fault(own(&sokoban, moves))),
+        ["illegal-move", "unknown-move", "unknown-move"]
+    );
+    let levels = example("sokoban", "#####\n#@$.#\n#####\n\n######\n#.$ @#\n######\n");
+    for moves in ["R\nlL\n", "1\nR\n2\nlL\n"] {
+        assert_eq!(own(&levels, moves).answer().matches("goal met").count(), 2, "{moves}");
+    }
+}
+
+#[test]
+fn a_letter_must_name_one_move() {
+    let spec = |moves: &str| {
+        walker(&format!("state {{ here = find('S') }}\n{moves}\nanswer min cost until here is 'G'"), "S.G\n")
+    };
+    let named = spec("move A { go right }\nmove back { go left }");
+    assert!(own(&named, "AbAA").stdout.starts_with("4 legal moves, goal met"));
+    let walk = "move walk(d in orthogonal) { go d; require here is '.' }";
+    let apart = spec(&format!("{walk}\nmove enter(d in orthogonal) {{ go d; require here is 'G' }}"));
+    assert_eq!(own(&apart, "rR").code, 0);
+    let alike = own(&spec(&format!("{walk}\nmove run(d in orthogonal) {{ go d }}")), "RR");
+    assert!(alike.stderr.contains("`R` may be `walk(right)` or `run(right)`"), "{alike}");
+}
+
+#[test]
+fn an_answer_that_spells_the_path_is_its_own_list_of_moves() {
+    let answer = "answer { let n = min cost until here is 'G'; print n; print join(['R'] * n) }";
+    let folder = walker(&format!("{STEP}\n{answer}"), "S.G\n");
+    for moves in ["2\nRR\n", "2\nRR\nstep(right)\nstep(right)\n"] {
+        assert_eq!(own(&folder, moves).answer(), "2 legal moves, goal met, cost 2, best 2\n", "{moves}");
+    }
+}

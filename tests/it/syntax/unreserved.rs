@@ -2,7 +2,7 @@
 
 use gridspec::{Options, Spec, tooling};
 
-const KEYWORDS: &str = "apart break continue digits distinct each estimate int judge line many peak return settle \
+const KEYWORDS: &str = "apart break continue digits distinct each estimate int judge line many peak prose return settle \
                         suppose take wait";
 const BUILTINS: &str = "bit box case changed col distance index letter mirror orderings picture pow region regions \
                         reverse row set sign steps subsets table";

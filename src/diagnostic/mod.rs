@@ -1,7 +1,14 @@
 //! Errors and warnings as data: what is wrong, where, and what to type. Drawing them is the host's job.
 
+mod excerpt;
+pub(crate) mod lines;
+mod protocol;
+pub(crate) mod visible;
+
 use std::fmt;
 use std::ops::Range;
+
+use excerpt::Excerpts;
 
 /// A byte range in a spec's or an input's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -91,7 +98,7 @@ pub(crate) struct Fix {
     pub(crate) replacement: String,
 }
 
-/// An error or a warning.
+/// An error or a warning. It implements [`miette::Diagnostic`]; see [`Diagnostic::with_source`].
 // Boxed, so that the evaluator's results stay small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(pub(crate) Box<Details>);
@@ -109,6 +116,8 @@ pub(crate) struct Details {
     /// A note shows the state in which the error was met.
     pub(crate) shows_state: bool,
     pub(crate) blame: Blame,
+    /// The lines round the labels, once the host has given the texts.
+    excerpts: Excerpts,
 }
 
 /// How far it is known what used the time, so whether a loop further out may still take the blame for a limit.
@@ -163,6 +172,25 @@ impl Diagnostic {
     pub fn notes(&self) -> &[String] {
         &self.0.notes
     }
+
+    /// Gives the text that the labels of `origin` point into, and the name to show for it, so that miette draws them.
+    /// Only the few lines round each label are kept, and they are made safe to print on a terminal.
+    ///
+    /// # Examples
+    /// ```
+    /// use gridspec::{Origin, Spec};
+    ///
+    /// let text = "puzzle \"Typo\"\nanswer nothing";
+    /// for error in Spec::compile(text).unwrap_err() {
+    ///     eprintln!("{:?}", miette::Report::new(error.with_source(Origin::Spec, "typo.puzzle", text)));
+    /// }
+    /// ```
+    #[must_use]
+    pub fn with_source(mut self, origin: Origin, name: &str, text: &str) -> Diagnostic {
+        let details = &mut *self.0;
+        details.excerpts.cut(&details.labels, origin, name, text);
+        self
+    }
 }
 
 impl Diagnostic {
@@ -178,6 +206,7 @@ impl Diagnostic {
             fix: None,
             shows_state: false,
             blame: if cause == Cause::Limit { Blame::Open } else { Blame::Settled },
+            excerpts: Excerpts::default(),
         }))
     }
 

@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig({ ignores: ["dist"] }, js.configs.recommended, typescript.configs.strictTypeChecked, {
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+});
