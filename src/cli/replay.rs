@@ -22,7 +22,7 @@ pub(crate) struct Replay {
     spec: PathBuf,
     /// The input file
     input: PathBuf,
-    /// One move a line, as `run --moves` prints them, or letters such as UDLR, with or without the answer; - is standard input
+    /// Moves as `run --moves` prints them or as letters (UDLR), with or without the answer; - is standard input
     moves: PathBuf,
     #[command(flatten)]
     solving: Solving,

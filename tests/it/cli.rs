@@ -127,7 +127,7 @@ fn each_kind_of_failure_has_its_exit_code_with_json_or_without() {
 fn a_missing_spec_gets_a_suggestion() {
     let folder = Folder::new().with("maze.puzzle", COUNT).with("ice/ice.puzzle", COUNT);
     let told = ["snakywalk", "maze", "ice", "other"].map(|name| folder.run(&["check", name]).failure(2));
-    insta::assert_snapshot!(told.concat());
+    insta::assert_snapshot!(told.concat().replace('\\', "/"));
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn test_shows_what_differs() {
         .with("cases/2.out", "")
         .with("cases/3.in", "1")
         .with("cases/3.out", "1");
-    insta::assert_snapshot!(folder.run(&["test", "count.puzzle", "cases"]));
+    insta::assert_snapshot!(folder.run(&["test", "count.puzzle", "cases"]).to_string().replace('\\', "/"));
     let verdicts = objects(&folder.run(&["test", "count.puzzle", "--json"]).stdout);
     assert_eq!(
         verdicts[0],

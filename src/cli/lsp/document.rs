@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::positions;
 
 pub(super) struct Document {
-    /// Only ever compared and sent back. Editors leave characters such as `[` unescaped, which `lsp_types::Uri` refuses,
-    /// so whatever holds one is built as plain JSON.
+    /// Only ever compared and sent back. Editors leave characters such as `[` unescaped, which `lsp_types::Uri`
+    /// refuses, so whatever holds one is built as plain JSON.
     uri: String,
     analysis: Analysis,
 }
