@@ -268,9 +268,10 @@ impl Diagnostic {
     }
 }
 
+/// The message. It may quote a spec, so what would act on a terminal is shown as text.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.message())
+        f.write_str(&visible::visible_text(self.message()))
     }
 }
 

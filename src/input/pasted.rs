@@ -70,7 +70,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let prefix = self.cursor.prefix();
         let value = prefix.value;
-        if prefix.name.is_none() && !value.is_at_opener() && !value.is_at_quote() {
+        let is_plain = prefix.name.is_none() && !value.is_at_opener() && !value.is_at_quote();
+        if is_plain || self.cursor.touched_number().is_some() {
             return Ok(None);
         }
         let needs_number = self.needs_number(form)?;
@@ -110,6 +111,9 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Moves past any `name =` before a grid, and to its opening bracket if it has one.
     pub(super) fn opens_grid(&mut self, notation: Notation, name: Option<&str>, span: Span) -> Result<bool> {
+        if self.cursor.touched_number().is_some() {
+            return Ok(false);
+        }
         let (prefix, needs_number) = (self.cursor.prefix(), notation != Notation::Characters);
         let is_bracketed = self.is_bracketed(prefix, needs_number, span)?;
         self.skip_name(prefix, is_bracketed, needs_number, name, span)?;

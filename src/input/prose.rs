@@ -200,13 +200,13 @@ impl<'t> Prose<'t> {
     /// Whether `line` is a damaged row of the grid that has `row`.
     fn is_slip_beside(&self, line: &str, row: &str) -> bool {
         let (text, share) = (line.trim(), self.share_of_cells(line));
-        let is_as_wide = line.trim_end().chars().count() == row.trim_end().chars().count();
+        let is_aligned = line.starts_with(' ') || line.trim_end().chars().count() == row.trim_end().chars().count();
         let is_wall = |char: Option<char>| char.is_some_and(|char| self.has(char, |symbol| symbol.blocks));
         let is_walled = is_wall(text.chars().next()) && is_wall(text.chars().next_back());
         // A row with a remark after it.
         let start = text.split(|char| !self.is_cell(char)).next().unwrap_or_default();
         let starts_as_row = start.split_whitespace().flat_map(str::chars).count() >= 3 && self.has_landmark(start);
-        !self.is_banner(line) && (share.is_gt() || share.is_eq() && is_as_wide || is_walled || starts_as_row)
+        !self.is_banner(line) && (share.is_gt() || share.is_eq() && is_aligned || is_walled || starts_as_row)
     }
 
     /// Whether `line` has counts before its tiles, or bars between its rows: `6#|#@-$.#|6#`.

@@ -38,3 +38,10 @@ fn the_wrong_text_is_no_panic() {
         assert!(drawn(Report::new(error("...x\n").with_source(Origin::Input, "in", wrong))).contains("no symbol"));
     }
 }
+
+#[test]
+fn a_specs_text_in_a_message_stays_text() {
+    let spec = Spec::compile("puzzle \"A\"\ninput { read n; expect n > 1, \"\x1b[2J\" }\nanswer n").unwrap();
+    let text = drawn(Report::new(spec.solve("1", &Options::new()).unwrap_err()));
+    assert!(text.contains("␛[2J") && !text.contains('\x1b'), "{text}");
+}
