@@ -68,7 +68,8 @@ impl<'a> Reader<'_, 'a> {
     /// `unread` are the items of the statement or record from this one on. An item of a list has none.
     #[inline]
     pub(super) fn form(&mut self, form: &'a ReadForm, subject: Subject<'a>, unread: &[ReadItem]) -> Result<Value> {
-        let is_number = matches!(self.cursor.rest().as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'-', ..]);
+        let is_number =
+            matches!(self.cursor.rest().as_bytes(), [b' ' | b'\n', b'0'..=b'9' | b'-', ..] | [b'0'..=b'9', ..]);
         if !is_number && let Some(value) = self.pasted(form, subject, unread)? {
             return Ok(value);
         }

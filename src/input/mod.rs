@@ -28,6 +28,8 @@ mod texts;
 mod tiles;
 mod wording;
 
+use std::cell::LazyCell;
+
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::eval::Evaluator;
 use crate::model::{Ignored, InputKind, InputStep, all_steps};
@@ -69,9 +71,12 @@ pub(crate) fn read<'a>(
     }
     let tolerant = Cursor::new(text, &comments, &model.symbols, Strictness::Tolerant);
     let blanked = ignores_prose.map(|span| Prose::new(model, tolerant).blanked(span, evaluator.budget)).transpose()?;
+    let may_be_pasted = LazyCell::new(|| pasted::has_marks(text));
+    let may_be_pasted = || *may_be_pasted;
     let mut reader = Reader {
         cursor: Cursor::new(blanked.as_deref().unwrap_or(text), &comments, &model.symbols, strictness),
         alphabet: Alphabet::new(model),
+        may_be_pasted: &may_be_pasted,
         is_pasted: false,
         ignores_prose,
         sources: vec![None; model.globals.len()],
@@ -93,6 +98,8 @@ pub(crate) fn read<'a>(
 struct Reader<'r, 'a> {
     cursor: Cursor<'r>,
     alphabet: Alphabet<'a>,
+    /// Whether the input has a mark of code anywhere. If not, no item of a long list is searched for one.
+    may_be_pasted: &'r dyn Fn() -> bool,
     /// Whether a name or a bracket has been met that the spec does not read, so that the input is written as code.
     is_pasted: bool,
     /// The place of the spec's `ignore prose`.

@@ -41,6 +41,12 @@ impl<'m> Alphabet<'m> {
     }
 }
 
+pub(super) fn has_marks(text: &str) -> bool {
+    memchr::memchr3(b'[', b'(', b'=', text.as_bytes())
+        .or_else(|| memchr::memchr2(b'"', b'\'', text.as_bytes()))
+        .is_some()
+}
+
 /// A range that is not written out may depend on what is yet to be read, and so may hold anything.
 fn may_hold(range: &Expr, tile: &Value) -> bool {
     match &range.kind {
@@ -65,7 +71,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         unread: &[ReadItem],
     ) -> Result<Option<Value>> {
         let is_in_run = subject.is_item && matches!(form, ReadForm::Tile(_)) && !self.cursor.is_at_quote();
-        if is_in_run || matches!(form, ReadForm::Grid(..)) {
+        if is_in_run || matches!(form, ReadForm::Grid(..)) || !(self.may_be_pasted)() {
             return Ok(None);
         }
         let prefix = self.cursor.prefix();
