@@ -112,7 +112,8 @@ impl<'a> Reader<'_, 'a> {
         let (mut items, opening) = (Vec::new(), Opening::of(&list.item));
         while let (Some(opening), separator) = (opening, list.apart.as_deref().filter(|_| !items.is_empty()))
             && (self.is_there(opening, separator)?
-                || Opening::after_many(&list.item).map_or(Ok(false), |later| self.is_there(later, separator))?)
+                || Opening::after_many(&list.item).map_or(Ok(false), |later| self.is_there(later, separator))?
+                || self.is_bracketed_item(&list.item))
         {
             let before = self.cursor.at;
             let item = self.uncounted_item(list, items.len(), subject)?;
