@@ -6,6 +6,9 @@ Needs Python 3.10, g++ and `cargo build --release`. There are two sets of proble
   examples  those that the engine was first tuned on, with the specs in specs/ and examples/
   drawn     those drawn from online judges, with specs worded as a new user would
 
+A drawn problem's spec.puzzle does without whole-board steps, regions, tables and recursion. Where those
+say it better it also has a next.puzzle, which --next takes.
+
 Each problem has a baseline.cpp, and a gen.py that makes its large inputs. On each input the two
 programs run in turn, and their outputs must agree. The time is the median CPU time of the whole
 process. A time under 5 ms counts as 5 ms on either side; a wrong answer or none counts as the time
@@ -120,8 +123,10 @@ def large_input(problem: Path, shape: str) -> Path:
     return cached(source, shape, build)
 
 
-def spec(problem: Path) -> Path:
+def spec(problem: Path, takes_next: bool) -> Path:
     slug = problem.name
+    if takes_next and (problem / "next.puzzle").exists():
+        return problem / "next.puzzle"
     for path in (problem / "spec.puzzle", ROOT / f"specs/{slug}.puzzle", ROOT / f"examples/{slug}/{slug}.puzzle"):
         if path.exists():
             return path
@@ -129,7 +134,8 @@ def spec(problem: Path) -> Path:
 
 
 def race(problem: Path, shape: str, options: argparse.Namespace) -> Race:
-    command = [options.binary, "run", spec(problem), "--engine", options.engine, "--max-memory", "2G"]
+    puzzle = spec(problem, options.next)
+    command = [options.binary, "run", puzzle, "--engine", options.engine, "--max-memory", "2G"]
     case, peer = large_input(problem, shape), baseline(problem)
     ours: list[float] = []
     theirs: list[float] = []
@@ -185,6 +191,7 @@ def parse_arguments() -> tuple[list[Path], argparse.Namespace]:
     parser.add_argument("set", choices=["examples", "drawn"])
     parser.add_argument("slugs", nargs="*", default=[], help="the problems to time (default: the whole set)")
     parser.add_argument("--skip", default="", help="problems to leave out, with commas between")
+    parser.add_argument("--next", action="store_true", help="use a problem's next.puzzle, if it has one")
     parser.add_argument("--engine", default="auto", choices=["auto", "generic", "reference"], help="(default: auto)")
     parser.add_argument(
         "--binary", type=Path, default=ROOT / "target/release/gridspec", help="(default: target/release/gridspec)"

@@ -58,11 +58,11 @@ impl Checker<'_> {
                     .at(span, "this needs one")
                     .with_help("read it with `input { grid }`, or make one with `input { grid 8 by 8 filled '.' }`"),
             );
-        } else if matches!(self.context, Context::Let | Context::Start(_)) {
+        } else if matches!(self.context, Context::Let | Context::Start(_)) && self.source(span) != "top_left" {
             self.report(
                 Diagnostic::spec("no-board", format!("there is no board yet in {}", self.context.noun()))
                     .at(span, "this sees a board of no cells")
-                    .with_help("move it into the script, after `grid = …`")
+                    .with_help("compute it in the script, after `grid = …`; the script may assign a state variable too")
                     .warning(),
             );
         }

@@ -7,6 +7,7 @@ use super::order::equal_items;
 use super::outline::{self, walk_block};
 use super::statement::Exit;
 use super::{Evaluator, State, counted};
+use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{LocalId, Stmt};
 use crate::value::Value;
@@ -27,6 +28,30 @@ struct Earlier {
     turn: u64,
     state: State,
     locals: Vec<Value>,
+}
+
+/// Numbers the endings of the passes of a `settle`, with each board kept only once.
+#[derive(Default)]
+struct Endings {
+    whole: Numbering,
+    boards: Numbering,
+    /// The stamp and the number of the last board.
+    last: Option<((u64, u64), usize)>,
+}
+
+impl Endings {
+    fn number(&mut self, Earlier { state, locals, .. }: &Earlier, budget: &Budget) -> Result<usize> {
+        let board = match self.last.filter(|(stamp, _)| *stamp == state.board.stamp()) {
+            Some((_, board)) => board,
+            None => {
+                budget.reserve(state.board.store().bytes().len())?;
+                self.boards.number(&mut Value::Grid(Arc::clone(&state.board)), budget)?
+            }
+        };
+        self.last = Some((state.board.stamp(), board));
+        let values = state.vars.iter().chain(locals).cloned().chain([Value::Int(board as i64)]);
+        self.whole.number(&mut Value::list(values), budget)
+    }
 }
 
 impl Evaluator<'_> {
@@ -87,7 +112,7 @@ impl Evaluator<'_> {
             Ok(equal_items(&a.locals, &b.locals, this.budget)? && this.is_same_state(&a.state, &b.state)?)
         };
         let (mut last, mut kept) = (ending(self, state, 0), ending(self, state, 0));
-        let (is_timed, mut endings) = (self.is_timed_block(body), Numbering::default());
+        let (is_timed, mut endings) = (self.is_timed_block(body), Endings::default());
         loop {
             self.tick(span)?;
             if let Some(exit) = Exit::of_loop(self.run(body, state)?) {
@@ -98,10 +123,9 @@ impl Evaluator<'_> {
                 return Ok(None);
             }
             let earlier = if is_timed {
-                let (state, locals) = (now.state.clone(), now.locals.iter().cloned());
-                self.budget.reserve(state.board.store().bytes().len())?;
-                let mut ending = Value::list(state.vars.into_iter().chain(locals).chain([Value::Grid(state.board)]));
-                Some(1 + endings.number(&mut ending, self.budget)? as u64).filter(|turn| *turn < now.turn)
+                let number =
+                    endings.number(&now, self.budget).map_err(|limit| limit.at(span, "this keeps every pass"))?;
+                Some(1 + number as u64).filter(|turn| *turn < now.turn)
             } else {
                 is_same(self, &kept, &now)?.then_some(kept.turn)
             };

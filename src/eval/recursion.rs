@@ -148,8 +148,7 @@ impl Evaluator<'_> {
         if let Err(limit) = &result
             && limit.labels().is_empty()
         {
-            let label =
-                format!("{} of this were under way", counted(self.recursions.memo().pending.len() as u64, "call"));
+            let label = format!("this had gone {} deep", counted(self.recursions.memo().pending.len() as u64, "call"));
             result = result.map_err(|limit| limit.at(span, label));
         }
         let memo = self.recursions.running.pop().expect("it was pushed above");

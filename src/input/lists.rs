@@ -47,11 +47,11 @@ impl<'a> Opening<'a> {
         }
     }
 
-    /// What a record reads first if the `many` that it begins with has no items.
-    fn after_many(form: &'a ReadForm) -> Option<Opening<'a>> {
-        let ReadForm::Record(_, fields) = form else { return None };
-        let ReadKind::Value(_, ReadForm::List(list)) = &fields.first()?.kind else { return None };
-        Opening::of_fields(fields, 1).filter(|_| matches!(list.count, ListCount::Many))
+    /// What an item may read first: its first thing, and each that follows a `many`, which may have no items.
+    fn all(form: &'a ReadForm) -> Vec<Opening<'a>> {
+        let ReadForm::Record(_, fields) = form else { return Vec::from_iter(Opening::of(form)) };
+        let is_many = |field: &&ReadItem| matches!(&field.kind, ReadKind::Value(_, ReadForm::List(list)) if matches!(list.count, ListCount::Many));
+        (0..=fields.iter().take_while(is_many).count()).filter_map(|first| Opening::of_fields(fields, first)).collect()
     }
 
     fn of_fields(fields: &'a [ReadItem], first: usize) -> Option<Opening<'a>> {
@@ -109,12 +109,15 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn many(&mut self, list: &'a ListForm, subject: Subject<'a>) -> Result<Vec<Value>> {
-        let (mut items, opening) = (Vec::new(), Opening::of(&list.item));
-        while let (Some(opening), separator) = (opening, list.apart.as_deref().filter(|_| !items.is_empty()))
-            && (self.is_there(opening, separator)?
-                || Opening::after_many(&list.item).map_or(Ok(false), |later| self.is_there(later, separator))?
-                || self.is_bracketed_item(&list.item))
-        {
+        let (mut items, openings) = (Vec::new(), Opening::all(&list.item));
+        while !openings.is_empty() {
+            let separator = list.apart.as_deref().filter(|_| !items.is_empty());
+            let is_there = openings
+                .iter()
+                .try_fold(false, |found, own| if found { Ok(true) } else { self.is_there(*own, separator) })?;
+            if !is_there && !self.is_bracketed_item(&list.item) {
+                break;
+            }
             let before = self.cursor.at;
             let item = self.uncounted_item(list, items.len(), subject)?;
             // An item that takes no text would repeat for ever.

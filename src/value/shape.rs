@@ -84,9 +84,10 @@ impl Shape {
     }
 
     /// The change of index that a step makes, if from every cell it leads to a cell or into the margin.
-    pub(crate) fn offset(self, step: Point) -> Option<isize> {
-        let (reach, strides) = ([self.layer_margin(), MARGIN, MARGIN], [self.layer_stride(), self.stride(), 1]);
-        let part = |axis: usize| Some(step.parts()[axis]).filter(|part| part.unsigned_abs() <= reach[axis] as u64);
-        (0..3).map(|axis| Some(part(axis)? as isize * strides[axis] as isize)).sum()
+    #[inline]
+    pub(crate) fn offset(self, Point { layer, row, col }: Point) -> Option<isize> {
+        let is_near = layer.unsigned_abs() <= self.layer_margin() as u64
+            && row.unsigned_abs().max(col.unsigned_abs()) <= MARGIN as u64;
+        is_near.then(|| (layer * self.layer_stride() as i64 + row * self.stride() as i64 + col) as isize)
     }
 }

@@ -453,3 +453,12 @@ fn depth_first() {
     // A least cost needs no search of its own.
     check("depth-first", false, &rules("go d", "min cost distinct here until here == top_right"), ring, "4");
 }
+
+#[test]
+fn a_write_of_a_tile_that_is_on_no_cell_stays_compiled() {
+    let rules = "let marks = table(if c.col == 1 { 'x' } else { '$' } for c in cells())
+        state { here = top_left }
+        move step { go right; grid[here] = marks[here] }
+        answer min cost until count(rock) == 1 and count(box) == 2";
+    check("evaluated", false, rules, "....", "3");
+}

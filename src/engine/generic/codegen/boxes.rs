@@ -1,6 +1,6 @@
 //! Sets that are looped over, counted or tested without being built: boxes, and what `+`, `-` and `&` make of them.
 
-use super::each::{self, Body};
+use super::each::{self, Body, ROLLED};
 use super::flow::{self, Test};
 use super::{Codegen, Flow, Term, cells, collections, condition, expr, ints, tables, term};
 use crate::engine::generic::ir::{Expr, Op};
@@ -9,8 +9,7 @@ use crate::engine::generic::layout::Scalar;
 use crate::model::{Binary, Type, Unary};
 use crate::value::{Point, Value};
 
-/// The weight of a body that is never unrolled, and the greatest of one that is written twice.
-pub(super) const ROLLED: usize = usize::MAX >> 8;
+/// The most nodes in a loop body that is written twice: for a box on the grid, and for any other.
 const MAX_DOUBLED: usize = 32;
 
 /// It is empty if the last coordinate on some axis is below the first.

@@ -22,9 +22,12 @@ use crate::engine::generic::runtime::Status;
 /// After so many attempts a range that still grows has no bound.
 const PATIENCE: usize = 6;
 
+/// So many tail calls are followed before any is remembered.
 const MAX_TAIL_CALLS: i64 = 24;
 /// So many look-ups may be wasted at first, and so many more for each that is not.
 const WASTE: (i64, i64) = (1 << 21, 32);
+/// A whole search would go to the evaluator with the call, so there far more may be wasted at first.
+const WASTE_IN_SEARCH: i64 = 1 << 28;
 
 /// What a call does in the body that is being written.
 pub(super) enum Recursing {
@@ -94,15 +97,18 @@ pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> F
         cg.bind(Place::Local(routine.generation), Term::Scalar(Scalar::Word, generation));
         routine.captured.iter().zip(captured).for_each(|(place, own)| cg.bind(*place, own.clone()));
 
-        match routine.has_only_tail_calls() && arguments.iter().all(Term::is_atom) {
-            true => follow_tail_calls(cg, routine, generation, arguments),
-            false => remembered(cg, routine, generation, (arguments, arguments)),
+        if routine.has_only_tail_calls()
+            && let Some(value) =
+                flow::attempt(cg, |cg| cg.scoped(|cg| follow_tail_calls(cg, routine, generation, arguments)))?
+        {
+            return Ok(value);
         }
+        remembered(cg, routine, generation, (arguments, arguments))
     })
 }
 
-/// Follows the first few tail calls in a plain loop, which is far cheaper than remembering their values. Only a longer
-/// chain is remembered, so no call of the function costs more than `MAX_TAIL_CALLS` further turns.
+/// Follows the first few tail calls in a plain loop, which is far cheaper than remembering their values. Only the rest of a
+/// longer chain is remembered. It declines on an argument that is no atom, since no slot would own that.
 fn follow_tail_calls(cg: &mut Codegen, routine: &Routine, generation: Reg, first: &[Term]) -> Flow<Term> {
     let result = cg.temporary(Term::int(0));
     let cursors: Vec<usize> = first.iter().map(|own| cg.temporary(own.clone())).collect();
@@ -111,6 +117,9 @@ fn follow_tail_calls(cg: &mut Codegen, routine: &Routine, generation: Reg, first
     flow::merging(cg, |cg, end| {
         each::count_up(cg, one, most, None, &mut |cg, _| {
             flow::merging(cg, |cg, next| {
+                if !arguments(cg).iter().all(Term::is_atom) {
+                    return cg.decline("an argument is no atom");
+                }
                 routine
                     .parameters
                     .iter()
@@ -204,7 +213,7 @@ fn evaluate(cg: &mut Codegen, routine: &Routine, arguments: &[Term], given: &mut
         let empty = cg.code.constant(0);
         cg.code.store_word(own.stack, 0, empty);
         push(cg, &own, &first, entry)?;
-        let allowance = cg.code.constant(WASTE.0);
+        let allowance = cg.code.constant(if cg.context.is_search { WASTE_IN_SEARCH } else { WASTE.0 });
         let allowance = cg.code.variable(allowance);
         flow::repeat(cg, Loop::default(), &mut |cg, done| {
             let top = cg.code.load_word(own.stack, 0, Interval::of_bits(40));

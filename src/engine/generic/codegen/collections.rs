@@ -202,6 +202,8 @@ pub(super) fn update(cg: &mut Codegen, chain: &Expr, target: Option<Place>) -> F
             continue;
         }
         let (form, object) = objects::of(cg, &own, &chain.ty)?;
+        let is_short = op == Binary::Concat && value.value().is_some_and(|more| more.count() <= MAX_COMPARED);
+        let value = if is_short { tuple(cg, &value)?.map_or(value, Term::Tuple) } else { value };
         let value = if matches!(op, Binary::Insert | Binary::Remove) || matches!(value, Term::Tuple(_)) {
             value
         } else {

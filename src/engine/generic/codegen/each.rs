@@ -19,6 +19,8 @@ const MAX_COPIES: usize = 64;
 const MAX_UNROLLED: usize = 2400;
 /// Elsewhere it makes this many for each loop round the code, which is a guess at how often that runs.
 const MAX_UNROLLED_PER_LOOP: usize = 200;
+/// A weight that keeps a loop from being unrolled.
+pub(super) const ROLLED: usize = usize::MAX >> 8;
 
 pub(super) type Body<'b, 'g, 'a> = &'b mut dyn FnMut(&mut Codegen<'g, 'a>, Term) -> Flow<()>;
 
@@ -378,7 +380,7 @@ fn each_on_ray<'g, 'a>(cg: &mut Codegen<'g, 'a>, from: &Expr, dir: &Expr, body: 
 fn each_cell<'g, 'a>(cg: &mut Codegen<'g, 'a>, body: Body<'_, 'g, 'a>) -> Flow<()> {
     let (zero, [layer, row, col]) =
         (cg.code.constant(0), [0, 1, 2].map(|axis| cg.code.with(Alu::Sub, cg.sizes[axis], 1)));
-    each_between(cg, Scalar::Int, [zero, layer], usize::MAX >> 8, &mut |cg, layer| {
+    each_between(cg, Scalar::Int, [zero, layer], ROLLED, &mut |cg, layer| {
         let layer = term::reg(cg, layer)?;
         count_up(cg, zero, row, None, &mut |cg, row| {
             count_up(cg, zero, col, None, &mut |cg, col| {

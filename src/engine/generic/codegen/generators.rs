@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::each::{self, Item, Sink};
 use super::flow::{self, Test};
-use super::{Codegen, Flow, Term, bits, boxes, cells, collections, condition, expr, ints, objects, term};
+use super::{Codegen, Flow, Term, bits, boxes, cells, collections, condition, expr, ints, objects, records, term};
 use crate::engine::generic::ir::{Expr, Kind, Op};
 use crate::engine::generic::kernel::{Alu, Reg};
-use crate::engine::generic::layout::{Scalar, is_flat_record};
+use crate::engine::generic::layout::{Form, Scalar, is_flat_record};
 use crate::model::{Binary, Type};
 use crate::value::{Point, Value};
 
@@ -131,8 +131,10 @@ pub(super) fn extreme(cg: &mut Codegen, is_least: bool, list: &Expr) -> Flow<Ter
     if list.ty == Type::List(Type::Int.into()) {
         return fold_ints(cg, list, none, |cg, best, item| Ok(cg.code.compute(alu, best, item)));
     }
-    if let Some(blank) = list.ty.item().filter(|ty| **ty != Type::Int && is_lazy(list)).and_then(blank) {
-        return running_extreme(cg, is_least, list, blank);
+    if let Some(blank) = list.ty.item().filter(|ty| **ty != Type::Int && is_lazy(list)).and_then(blank)
+        && let Some(best) = flow::attempt(cg, |cg| running_extreme(cg, is_least, list, blank))?
+    {
+        return Ok(best);
     }
     let items = expr(cg, list)?;
     if list.ty.item() != Some(&Type::Int) {
@@ -149,7 +151,7 @@ pub(super) fn extreme(cg: &mut Codegen, is_least: bool, list: &Expr) -> Flow<Ter
     })
 }
 
-/// Some value of a type, if registers hold all its values alike.
+/// Some value of a type that registers can hold.
 fn blank(ty: &Type) -> Option<Value> {
     Some(match ty {
         Type::Int => Value::Int(0),
@@ -169,13 +171,24 @@ fn running_extreme(cg: &mut Codegen, is_least: bool, list: &Expr, blank: Value) 
     cg.scoped(|cg| {
         let (best, is_first) = (cg.temporary(Term::Known(blank)), cg.temporary(Term::bool(true)));
         each::each(cg, list, 24, &mut |cg, mut item| {
+            if let Term::Object(Form::Record(id, _), _) = item
+                && let Some(fields) = records::parts(cg, &item)
+            {
+                item = Term::Fields(id, fields);
+            }
             cells::refine(cg, &mut item);
             let (old, first) = (cg.env[best].1.clone(), term::reg(cg, cg.env[is_first].1.clone())?);
             let (low, high) = if is_least { (item.clone(), old.clone()) } else { (old.clone(), item.clone()) };
             let is_better = condition::less(cg, low, high, false)?;
             let is_taken = cg.code.compute(Alu::Or, first, is_better);
             (cg.env[best].1, cg.env[is_first].1) = (term::select(cg, is_taken, &item, &old)?, Term::bool(false));
-            Ok(())
+            // No slot would own an object, such as a boxed int, from one turn to the next.
+            let is_object = |own: &Term| matches!(own, Term::Object(..));
+            if [&old, &item, &cg.env[best].1].into_iter().any(is_object) {
+                cg.decline("this is no atom")
+            } else {
+                Ok(())
+            }
         })?;
         term::reg(cg, cg.env[is_first].1.clone()).and_then(|is_empty| flow::check(cg, Alu::Equal, is_empty, 0))?;
         Ok(cg.env[best].1.clone())

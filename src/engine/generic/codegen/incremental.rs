@@ -47,8 +47,8 @@ pub(super) fn each_needed<'g, 'a>(
     let mut steps =
         Steps { cg, stmt, usage: &usage, bound: vec![(item, Some(vec![Point::STILL]))], found: vec![Point::STILL] };
     let steps = steps.block(&stmt.blocks[0]).map(|()| steps.found).filter(|_| is_repeated);
-    let stencil = stencil::of_each(cg, (item, own_cell), &tiles, &stmt.blocks[0])?;
-    if steps.is_none() && stencil.is_none() {
+    let stencils = stencil::of_each(cg, (item, own_cell), &tiles, &stmt.blocks[0])?;
+    if steps.is_none() && stencils.is_none() {
         return Ok(false);
     }
     // A generation only says when to compute a value again, and what that reads is among the others.
@@ -61,7 +61,7 @@ pub(super) fn each_needed<'g, 'a>(
     }
     host::pass_words(cg, &words);
     let (tiles, is_own_cell) = (Matcher::new(tiles, cg.board.kind()), !own_cell.is_empty());
-    let own = Neighbourhood { tiles, steps, stencil, is_own_cell, inputs: words.len() }.into();
+    let own = Neighbourhood { tiles, steps, stencils, is_own_cell, inputs: words.len() }.into();
     let site = Site::Revisit(own, cg.new_slot());
     let list = objects::call(cg, site, &[])?;
     // An object that is kept is copied before it is changed, so the same number means the same value.

@@ -181,7 +181,8 @@ pub(super) fn set_planes(cg: &mut Codegen, words: Vec<Reg>) {
 pub(super) fn likely_tiles(cg: &Codegen, code: Reg) -> Vec<i64> {
     let (kind, range) = (cg.board.kind(), cg.code.range(code));
     let covered: Vec<Interval> = tiles::covered(cg, kind).into_iter().filter_map(|own| own.meet(range)).collect();
-    if covered.iter().map(|own| own.width().min(1 << 32) + 1).sum::<u64>() <= 15 {
+    let few = if cg.context.makes_no_guesses { MAX_WRITTEN_TILES as u64 } else { 15 };
+    if covered.iter().map(|own| own.width().min(1 << 32) + 1).sum::<u64>() <= few {
         return covered.into_iter().flat_map(|own| own.low..=own.high).collect();
     }
     let present = cg.board.census().map(|(tile, _)| tile.code());

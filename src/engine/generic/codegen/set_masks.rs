@@ -75,7 +75,7 @@ fn fill(cg: &mut Codegen, own: &Overlay, (table, entry): (Reg, Reg), test: (Plac
     let ((local, set, test), [clear, hit, one]) = (test, [CLEAR, HIT, 1].map(|int| cg.code.constant(int)));
     cg.flow.effects += 1;
     flow::block(cg, |cg, filled| {
-        boxes::describe(cg, set, true)?.each(cg, boxes::ROLLED, &mut |cg, cell: Term| {
+        boxes::describe(cg, set, true)?.each(cg, super::each::ROLLED, &mut |cg, cell: Term| {
             let index = cells::index(cg, &cell)?.0;
             let position = constants::index_among(cg, &own.cells, index);
             let is_writable = cg.code.with(Alu::Less, position, own.cells.len() as i64);

@@ -9,7 +9,7 @@ use super::{Codegen, Flow, Term, expr, flow};
 use crate::engine::generic::ir::{Action, Column, Expr, Kind, Op, Place, Stmt, Usage, rewrite};
 use crate::engine::generic::runtime::Stencil;
 use crate::model::{Binary, LocalId, Type, Unary};
-use crate::value::{Point, TileSet, Value};
+use crate::value::{Point, Tile, TileSet, Value};
 
 /// The most items of a list that is counted, and the most work of the translation, in nodes.
 const MAX_COUNTED: usize = 32;
@@ -17,19 +17,20 @@ const MAX_NODES: usize = 20_000;
 /// A larger stencil takes longer than the kernel would.
 const MAX_SIZE: usize = 160;
 
-/// For the cells that hold one of `tiles`. `None` if it would leave none of them out.
+/// The stencil of the cells that hold one of `tiles`, and that of those among them that need a visit. `None` if it
+/// would leave none out.
 pub(super) fn of_each(
     cg: &mut Codegen,
     (item, own_cell): (LocalId, &[(LocalId, Column)]),
     tiles: &TileSet,
     block: &[Stmt],
-) -> Flow<Option<Stencil>> {
+) -> Flow<Option<[Stencil; 2]>> {
     let saved = flow::save(cg);
-    let mut finder = Finder { item: Place::Local(item), own_cell, whole: block, lets: Vec::new(), nodes: 0 };
+    let mut finder = Finder { item: Place::Local(item), tiles, own_cell, whole: block, lets: Vec::new(), nodes: 0 };
     let needed = finder.block(cg, block)?;
     flow::restore(cg, &saved);
     let is_useful = needed != Stencil::ALWAYS && needed.size() <= MAX_SIZE && cg.board.store().width() == 1;
-    Ok(is_useful.then(|| holds(cg, Point::STILL, tiles, true, None).and(needed)))
+    Ok(is_useful.then(|| [holds(cg, Point::STILL, tiles, true, None), needed]))
 }
 
 /// Where a condition may be false, and where it may be true. Both hold wherever it may fail.
@@ -40,6 +41,7 @@ struct Outcomes {
 
 struct Finder<'f> {
     item: Place,
+    tiles: &'f TileSet,
     own_cell: &'f [(LocalId, Column)],
     whole: &'f [Stmt],
     /// The block's locals that are assigned once, with their values.
@@ -82,7 +84,7 @@ impl Finder<'_> {
             {
                 match (column, value.operands(Binary::Concat).map(|(_, more)| (more.op(), &more.args[..]))) {
                     (Column::Cells, _) => Stencil::NEVER,
-                    (Column::CellsGiven(tile), _) => holds(cg, Point::STILL, &TileSet::one(*tile), false, None),
+                    (Column::CellsGiven(tile), _) => self.differs_from(cg, *tile),
                     (Column::Tiles, Some((Some(Op::List), [tile]))) => self.changes(cg, tile)?,
                     (Column::Tiles, _) => Stencil::ALWAYS,
                 }
@@ -116,8 +118,17 @@ impl Finder<'_> {
         Ok(match may_fail {
             true if no == Stencil::NEVER => may_be_true,
             true => Stencil::ALWAYS,
+            false if yes == no => yes,
             false => may_be_true.and(yes).or(may_be_false.and(no)),
         })
+    }
+
+    fn differs_from(&self, cg: &Codegen, tile: Tile) -> Stencil {
+        if self.tiles.contains(tile) {
+            holds(cg, Point::STILL, &TileSet::one(tile), false, None)
+        } else {
+            Stencil::ALWAYS
+        }
     }
 
     /// Where a tile that is given to the item may differ from the one that it holds.
@@ -127,7 +138,7 @@ impl Finder<'_> {
             return self.either(cg, &tile.args[0], [no, yes]);
         }
         Ok(match self.known(cg, tile)? {
-            Some(Value::Tile(tile)) => holds(cg, Point::STILL, &TileSet::one(tile), false, None),
+            Some(Value::Tile(tile)) => self.differs_from(cg, tile),
             _ if tile.operand(Unary::TileAt).and_then(Expr::place) == Some(self.item) => Stencil::NEVER,
             _ => Stencil::ALWAYS,
         })
@@ -229,6 +240,9 @@ impl Finder<'_> {
         let is_count = |node: &Expr| node.kind == Kind::Exists || node.operand(Unary::Count).is_some();
         let Some(count) = test.find(&is_count) else { return Ok(None) };
         let Some(parts) = self.counted(cg, &count.args[0])? else { return Ok(None) };
+        if parts.iter().flatten().map(Stencil::size).sum::<usize>() > 2 * MAX_SIZE {
+            return Ok(None);
+        }
         let mut truths = Vec::new();
         for number in 0..=parts.len() as i64 {
             let (mut own, span) = (test.clone(), count.span);

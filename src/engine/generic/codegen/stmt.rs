@@ -15,6 +15,9 @@ use crate::model::{LocalId, Scan, Type};
 
 /// A loop is checked for a repeated state once in so many turns.
 pub(super) const CHECK_INTERVAL: i64 = 256;
+/// A loop body that holds an `each`, and has fewer nodes than this, weighs so little that four turns are unrolled.
+const MAX_EACH_BODY: usize = 400;
+const EACH_WEIGHT: usize = 100;
 
 /// Runs statements in a scope of their own. A `require` that fails jumps to `refused`.
 pub(crate) fn run(cg: &mut Codegen, block: &[Stmt], refused: Label) -> Flow<()> {
@@ -192,7 +195,8 @@ fn each_turn(cg: &mut Codegen, local: LocalId, items: &Expr, body: &[Stmt], refu
         own.size * if own.has_loop && !cg.context.is_search { 16 } else { 1 } + if own.searches { 400 } else { 0 };
     // But a stencil needs to know the directions and the tiles of its `each`.
     let has_each = body.iter().any(|stmt| stmt.find(&|own| matches!(own.action, Action::Each { .. })).is_some());
-    let weight = if has_each && own.size < 400 && items.value().is_some() { weight.min(100) } else { weight };
+    let weight =
+        if has_each && own.size < MAX_EACH_BODY && items.value().is_some() { weight.min(EACH_WEIGHT) } else { weight };
     let mut turn = |cg: &mut Codegen, item: Term| {
         cg.bind(place, item.clone());
         if own.writes(place) {

@@ -135,6 +135,7 @@ pub(super) fn registers(cg: &mut Codegen, term: &Term, form: &Form) -> Flow<Vec<
         (Term::Known(value), _) => {
             constants::encode(cg, value, form)?.into_iter().map(|code| cg.code.constant(code)).collect()
         }
+        // As the next arm, but with no list for each value: an input of many cases writes hundreds of these.
         (Term::Choice(reg, values), Form::Scalar(..))
             if let Some(codes) = possible(cg, *reg, values)
                 .iter()

@@ -13,7 +13,7 @@ pub(crate) struct Invariant {
 }
 
 /// Whether a node takes more than a few steps, beyond what its operands take.
-fn is_costly(expr: &Expr) -> bool {
+pub(super) fn is_costly(expr: &Expr) -> bool {
     let has_items = |expr: &Expr| expr.ty.item().is_some();
     match &expr.kind {
         Kind::For(_) | Kind::Exists | Kind::Search(_) | Kind::Call(_) => true,

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::hoist::memoise_recursion;
-use super::{Expr, Kind, Locals, Place, Stmt, Usage, rewrite};
+use super::hoist::{is_costly, memoise_recursion};
+use super::{Expr, Kind, Locals, Op, Place, Stmt, Usage, rewrite};
 use crate::diagnostic::Span;
-use crate::model::{LocalId, Recursive, Type};
+use crate::model::{Binary, LocalId, Recursive, Type};
 
 /// The most nodes in a body that is `peeled`.
 const MAX_PEELED: usize = 64;
@@ -26,7 +26,7 @@ pub(crate) struct Routine {
 }
 
 impl Routine {
-    /// Whether each call of itself is the last thing that it does, and it has no loop or other call.
+    /// Whether each call of itself is the last thing that it does, and all else takes only a few steps.
     pub(crate) fn has_only_tail_calls(&self) -> bool {
         is_tail_recursive(&self.result)
     }
@@ -36,10 +36,23 @@ fn is_tail_recursive(body: &Expr) -> bool {
     let tails = match body.kind {
         Kind::If | Kind::And | Kind::Or | Kind::Let(_) => 1,
         Kind::Recurse(_) => body.args.len(),
-        _ => return !Usage::of(body).has_loop,
+        _ => return is_quick(body),
     };
     let (first, tails) = body.args.split_at(tails);
-    first.iter().all(|arg| !Usage::of(arg).has_loop) && tails.iter().all(is_tail_recursive)
+    first.iter().all(is_quick) && tails.iter().all(is_tail_recursive)
+}
+
+/// Whether it has no loop or search, and makes no value that has others in it.
+fn is_quick(expr: &Expr) -> bool {
+    let is_slow = |node: &Expr| match node.kind {
+        Kind::Const(_) | Kind::Read(_) => false,
+        _ if node.operands(Binary::Index).is_some() => false,
+        Kind::Apply(Op::Binary(Binary::In)) => {
+            matches!(node.args[1].ty, Type::List(_)) && node.args[1].value().is_none()
+        }
+        _ => !node.ty.is_scalar() || is_costly(node),
+    };
+    !Usage::of(expr).has_loop && expr.find(&is_slow).is_none()
 }
 
 impl PartialEq for Routine {

@@ -26,6 +26,11 @@ impl Stencil {
                 _ => ranges.push((code, code)),
             }
         }
+        // A range may run past the greatest code to the least.
+        if let [(i8::MIN, last), .., (_, i8::MAX)] = ranges[..] {
+            let (first, _) = ranges.pop().expect("there are two");
+            ranges[0] = (first, last);
+        }
         Stencil::Tile(step, ranges)
     }
 
@@ -57,15 +62,21 @@ impl Stencil {
         }
     }
 
-    /// Appends the index of each cell that passes. It must fail in the margin.
-    pub(super) fn list_cells(&self, codes: &[i8], shape: Shape, out: &mut Vec<i64>) {
+    /// Appends the index of each cell that passes `items`, which fails in the margin, less many that fail this.
+    pub(super) fn list_cells(&self, items: &Stencil, codes: &[i8], shape: Shape, out: &mut Vec<i64>) {
         if shape.cells() == 0 {
             return;
         }
+        let size = self.size();
         let end = shape.row_start(shape.layers - 1, shape.rows - 1) + shape.cols;
         for first in (shape.row_start(0, 0)..end).step_by(CHUNK) {
-            let mut flags = [0; CHUNK];
-            self.add_to(&mut flags[..CHUNK.min(end - first)], (codes, first), shape);
+            let (mut flags, len) = ([0; CHUNK], CHUNK.min(end - first));
+            items.add_to(&mut flags[..len], (codes, first), shape);
+            // A pass over the bytes takes about as long as the kernel's visit to one item.
+            if usize::from(flags.iter().map(|flag| u16::from(*flag)).sum::<u16>()) > size {
+                self.add_to(&mut flags[..len], (codes, first), shape);
+                flags.iter_mut().for_each(|flag| *flag = u8::from(*flag == 2));
+            }
             for (sixty_four, base) in flags.as_chunks::<64>().0.iter().zip((first..).step_by(64)) {
                 // The multiplication gathers eight flags into a byte.
                 let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;

@@ -8,6 +8,9 @@ use crate::diagnostic::Result;
 use crate::engine::generic::kernel::Memory;
 use crate::value::{Board, Code, Ones, Point, Store, with_store};
 
+/// Listing and visiting one item takes about as long as one pass of a stencil over this many cells.
+const CELLS_PER_VISIT: usize = 128;
+
 /// What the host knows of one `each`.
 #[derive(Clone, Debug)]
 pub(crate) struct Neighbourhood {
@@ -15,8 +18,8 @@ pub(crate) struct Neighbourhood {
     pub(crate) tiles: Matcher,
     /// From an item to each cell that it may read or write, if the `each` is repeated and those are few.
     pub(crate) steps: Option<Vec<Point>>,
-    /// It holds at each item that must be visited.  It serves only a board whose codes are bytes.
-    pub(crate) stencil: Option<Stencil>,
+    /// One stencil for the items, and one that holds at each that must be visited. They serve a board of bytes.
+    pub(crate) stencils: Option<[Stencil; 2]>,
     /// Each item writes only its own cell, so a write that changed nothing need not be made again.
     pub(crate) is_own_cell: bool,
     /// The number of words in `SCRATCH`, which are all else that the `each` reads.
@@ -107,8 +110,10 @@ impl Watches {
         let watch = own.steps.as_ref().map(|steps| {
             Watch::of(&mut self.all, site, || {
                 self.is_listed.resize(shape.slots(), false);
-                // A visit takes about as long as one gate takes on this many cells.
-                let visits = own.stencil.as_ref().map_or(2 * shape.slots(), |own| shape.slots() * own.size() / 600);
+                let visits = own
+                    .stencils
+                    .as_ref()
+                    .map_or(2 * shape.slots(), |[_, own]| shape.slots() * own.size() / CELLS_PER_VISIT);
                 (super::regions::offsets(steps, shape), visits / steps.len(), own.is_own_cell)
             })
         });
@@ -126,9 +131,9 @@ impl Watches {
             None => {}
         }
         self.items.clear();
-        budget.tick(shape.slots() as u64 / 32)?;
-        match (&own.stencil, board.store()) {
-            (Some(stencil), Store::I8(codes)) => stencil.list_cells(codes, shape, &mut self.items),
+        budget.tick((shape.slots() * own.stencils.as_ref().map_or(8, |[_, own]| 8 + own.size()) / 256) as u64)?;
+        match (&own.stencils, board.store()) {
+            (Some([items, needed]), Store::I8(codes)) => needed.list_cells(items, codes, shape, &mut self.items),
             _ => self.items.extend(Ones::new(&board.cell_bits(&own.tiles.tiles)).map(|index| index as i64)),
         }
         Ok(&self.items)

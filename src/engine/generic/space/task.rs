@@ -169,6 +169,10 @@ impl<'a> Job<'_, 'a> {
                 Err(Interrupt::Deopt(deopt)) if deopt != Deopt::WiderBoard && !task.deopts.contains(&deopt) => {
                     task.deopts.push(deopt)
                 }
+                // Even without guesses, an overlay cannot foresee each of very many tiles.
+                Err(Interrupt::Deopt(Deopt::NoGuesses)) if !task.deopts.contains(&Deopt::NoOverlay) => {
+                    task.deopts.push(Deopt::NoOverlay)
+                }
                 Err(Interrupt::Deopt(_)) => return Err(Interrupt::Fault),
                 result => return result,
             }

@@ -48,7 +48,7 @@ pub const FAMILIES: [Family; 25] = [
         moves: &[[
             "step(d in orthogonal)",
             "~go d/nif here is coin { grid[here] = floor }~require all(x is not coin for x in box(here, here + d * 2) - here);
-             ~go d/nif here is coin { grid[here] = key }~if any(x is key | wall for x in box(top_left, here) & row(K)) { cost 2 };
+             ~go d/nif here is coin { grid[here] = goal }~if any(x is goal | wall for x in box(top_left, here) & row(K)) { cost 2 };
              ~go d~if here is coin and not any(x is coin for x in box(here + left, here + up * 9) - here + col(0)) { grid[here] = floor }",
         ]],
         after: "",
