@@ -45,7 +45,7 @@ pub(super) fn try_move<'g, 'a>(
 }
 
 /// A block after which the variables and the board are as before, given the statements in it that may change them.
-fn tentatively<'g, 'a>(
+pub(super) fn tentatively<'g, 'a>(
     cg: &mut Codegen<'g, 'a>,
     undoable: &[Stmt],
     inner: impl FnOnce(&mut Codegen<'g, 'a>, Label) -> Flow<()>,

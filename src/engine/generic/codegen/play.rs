@@ -185,6 +185,10 @@ impl<'g, 'a> Ending<'g, 'a> for Turn<'_> {
             let total = cg.code.compute(Alu::Add, paid, cost);
             let is_too_dear = cg.code.compute(Alu::Less, within, total);
             flow::when(cg, is_too_dear, |cg| {
+                // The evaluator runs the whole move before it looks at the cost, and so meets any error in it.
+                if Usage::of_block(sure).may_fail {
+                    moves::tentatively(cg, sure, |cg, end| stmt::run(cg, sure, end))?;
+                }
                 self.mark.map_or(Ok(()), |mark| board::undo(cg, mark))?;
                 cg.env[..self.env.len()].clone_from_slice(&self.env);
                 flow::jump(cg, self.done)

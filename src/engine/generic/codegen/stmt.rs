@@ -7,7 +7,7 @@ use super::{
     Codegen, Flow, Name, Term, board, cells, collections, condition, each, expr, generators, host, incremental, ints,
     masks, moves, objects, parts, play, script, term,
 };
-use crate::engine::generic::ir::{Action, Expr, Op, Place, Stmt, Usage};
+use crate::engine::generic::ir::{Action, Expr, Kind, Op, Place, Stmt, Usage};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{BoardForm, Scalar};
 use crate::engine::generic::runtime::{LoopState, Site, Status};
@@ -89,8 +89,11 @@ pub(crate) fn run_one(cg: &mut Codegen, stmt: &Stmt, refused: Label) -> Flow<()>
         Action::Loop => {
             let (zero, changing) = (cg.code.constant(0), stmt.usage().writes);
             let turns = cg.code.variable(zero);
+            let reads_spent = |node: &Expr| node.place() == Some(Place::Spent) || matches!(node.kind, Kind::Search(_));
+            let is_timed = changing.contains(&Place::Spent) && stmt.find_expr(&reads_spent).is_some();
             flow::repeat(cg, Loop { may_not_end: true, ..Loop::default() }, &mut |cg, _| {
-                run(cg, &blocks[0], refused).and_then(|()| check_repeat(cg, turns, &changing, None))
+                run(cg, &blocks[0], refused)?;
+                if is_timed { check_each_turn(cg, turns, &changing) } else { check_repeat(cg, turns, &changing, None) }
             })
         }
         &Action::Each { item, ref own_cell } => {
@@ -239,6 +242,19 @@ pub(super) fn check_repeat(cg: &mut Codegen, turns: Reg, changing: &[Place], als
         let sample = cg.code.with(Alu::Sub, samples, 1);
         host::call_rarely(cg, Site::CheckRepeat { state, moves }, &[sample]).map(drop)
     })
+}
+
+/// `check_repeat` for a loop that `spent` may end soon after it repeats. The hash of every turn's state is kept, and one
+/// that comes again faults, so the evaluator decides whether the state really has.
+fn check_each_turn(cg: &mut Codegen, turns: Reg, changing: &[Place]) -> Flow<()> {
+    let mut words = Vec::new();
+    for own in changing_terms(cg, changing) {
+        words.extend(term::identity(cg, &own, &term::form(cg, &own))?);
+    }
+    host::pass_words(cg, &words);
+    host::call(cg, Site::CheckHash { words: words.len() }, &[turns])?;
+    cg.code.increase(turns, 1);
+    Ok(())
 }
 
 /// The values of those places that are in scope, `spent` aside.

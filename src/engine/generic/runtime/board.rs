@@ -38,6 +38,8 @@ pub(crate) struct Log {
     start: Option<Arc<Board>>,
     entered: i64,
     pub(super) watches: Watches,
+    /// A Zobrist hash of the writes that the watches have been told of, once it has been asked for.
+    hash: Option<u64>,
     /// Room for `intern` to work in.
     spare_indices: Vec<i64>,
     spare_words: Vec<i64>,
@@ -52,6 +54,19 @@ pub(super) fn board(memory: &Memory) -> &Arc<Board> {
 pub(super) fn charge_copy(memory: &Memory, budget: &Budget) -> Result<()> {
     let bytes = board(memory).store().bytes().len();
     budget.reserve(bytes).and_then(|()| budget.tick(bytes as u64 / 64))
+}
+
+/// One step of a hash of words, with the finaliser of SplitMix64.
+pub(super) fn mix(hash: u64, word: i64) -> u64 {
+    let mixed = (hash ^ word as u64).wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}
+
+/// The hash after some writes are made, or undone.
+fn toggled(hash: u64, writes: &[[i64; WRITE]]) -> u64 {
+    writes.iter().fold(hash, |hash, &[index, old, new]| hash ^ mix(mix(0, index), old) ^ mix(mix(0, index), new))
 }
 
 fn board_mut(memory: &mut Memory) -> &mut Board {
@@ -111,8 +126,16 @@ impl Log {
     #[inline]
     pub(super) fn tell_watches(&mut self, memory: &Memory) {
         let log = &memory[WRITES];
-        self.watches.note(log[self.watched..log[0] as usize].as_chunks().0);
+        let writes = log[self.watched..log[0] as usize].as_chunks().0;
+        self.watches.note(writes);
+        self.hash = self.hash.map(|hash| toggled(hash, writes));
         self.watched = log[0] as usize;
+    }
+
+    /// It is the same whenever the board is, within one run.
+    pub(super) fn hash(&mut self, memory: &Memory) -> u64 {
+        self.tell_watches(memory);
+        *self.hash.get_or_insert(0)
     }
 
     /// Notes that something which may use the census is about to look at the board.
@@ -154,6 +177,7 @@ impl Log {
         self.watches.note(log[length..log[0] as usize].as_chunks().0);
         let undone = log[length..log[0] as usize].as_chunks::<WRITE>().0.iter().rev();
         board.restore(undone.map(|&[index, old, _]| (index as usize, old)));
+        self.hash = self.hash.map(|hash| toggled(hash, log[length..self.watched.max(length)].as_chunks().0));
         self.watched = self.watched.min(length);
         if seen > length {
             let told = log[length..seen].as_chunks::<WRITE>().0;

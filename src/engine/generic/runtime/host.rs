@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::board::{board, charge_copy};
+use super::board::{board, charge_copy, mix};
 use super::convert::is_same_object;
 use super::heap::{LEN, array};
 use super::objects::on_heap;
@@ -280,6 +280,19 @@ impl Visit<'_, '_> {
                 }
                 if (a as u64 + 1).is_power_of_two() {
                     earlier.renew(state, &mut converter)?;
+                }
+            }
+            &Site::CheckHash { words } => {
+                let hashes = &mut calls.checkpoints.entry(site).or_default().hashes;
+                if a == 0 {
+                    *hashes = Default::default();
+                } else if hashes.len() == hashes.capacity() {
+                    budget.reserve(32 * hashes.len())?;
+                }
+                let board = log.hash(converter.memory);
+                if !hashes.insert(converter.memory[SCRATCH][..words].iter().fold(board, |hash, word| mix(hash, *word)))
+                {
+                    return Err(Interrupt::Fault);
                 }
             }
             Site::SkipCycles { state, first } => {

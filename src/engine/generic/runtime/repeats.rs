@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::board::{board, charge_copy};
 use super::{Converter, SCRATCH, Slot};
 use crate::diagnostic::Result;
@@ -25,6 +27,8 @@ pub(super) struct Checkpoint {
     /// A byte in which the board differed last time, and so most likely still does.
     difference: usize,
     pub(super) spent: i64,
+    /// Those of all earlier states, for `Site::CheckHash`.
+    pub(super) hashes: FxHashSet<u64>,
 }
 
 impl LoopState {

@@ -126,6 +126,11 @@ pub(crate) enum Site {
         state: LoopState,
         moves: u64,
     },
+    /// Fails if the board and the words in `SCRATCH` have the hash that they had at an earlier call since the one with
+    /// `a` 0.
+    CheckHash {
+        words: usize,
+    },
     /// The cost of the whole cycles that a `play` can skip, after `a` moves and with `b` spent. What it may still spend
     /// follows the state in `SCRATCH`. The state is compared with that at the last power of two of moves, if the
     /// `first` such call has been made.

@@ -4,7 +4,7 @@ use super::{Lowered, Lowering, moves};
 use crate::diagnostic::Span;
 use crate::engine::generic::ir::control::{self, Earlier};
 use crate::engine::generic::ir::gather::Gathering;
-use crate::engine::generic::ir::{Action, Expr, Kind, Label, Move, Op, Place, Stmt, Usage, not, simplify};
+use crate::engine::generic::ir::{Action, Expr, Kind, Label, Move, Op, Place, Stmt, not, simplify};
 use crate::engine::generic::report::Missed;
 use crate::model::{self, Binary, ExprKind, LocalId, StmtKind, Type, Unary};
 use crate::value::Value;
@@ -73,14 +73,6 @@ pub(super) fn stmt<'a>(lowering: &mut Lowering<'a>, stmt: &'a model::Stmt) -> Lo
         StmtKind::Settle(outer, body) => {
             let span = Span::new(span.start, span.start + "settle".len());
             let ((pass, end), outer) = (watched_turn(lowering, body, span)?, outer.iter().copied().map(Place::Local));
-            let is_timed = |node: &Expr| node.place() == Some(Place::Spent) || matches!(node.kind, Kind::Search(_));
-            if Usage::of_block(&pass).writes(Place::Spent) && pass.iter().any(|own| own.find_expr(&is_timed).is_some())
-            {
-                return Err(Missed::at(
-                    span,
-                    "a `settle` that makes moves and reads `spent` must remember every state",
-                ));
-            }
             let earlier = earlier(lowering, &pass, &outer.collect::<Vec<Place>>(), span)?;
             return Ok(control::labelled(end, vec![control::settle(&earlier, pass, end)], span));
         }
