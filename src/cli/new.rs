@@ -54,17 +54,23 @@ fn copy(reporter: Reporter, from: &Path) -> Outcome<String> {
     let built_in = || SHIPPED.iter().chain(EXAMPLES);
     let name = from.to_string_lossy();
     let is_name = !from.is_file() && name.chars().all(|char| char.is_alphanumeric() || matches!(char, '-' | '_' | ' '));
-    match built_in().find(|spec| spec.name == name) {
-        Some(spec) if is_name => Ok(spec.text.to_owned()),
-        None if is_name && name != STANDARD_INPUT && !from.with_extension("puzzle").is_file() => {
-            let likeness = |other: &&str| strsim::jaro_winkler(other, &name.to_lowercase());
-            let names: Vec<&str> = built_in().map(|spec| spec.name).collect();
-            let help = match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-                Some(nearest) if likeness(nearest) > NEAR_NAME => format!("did you mean `{nearest}`?"),
-                _ => format!("SPEC is a file, or one of {}", names.join(", ")),
-            };
-            Err(reporter.fail(&Problem::file("read", &name, &io::ErrorKind::NotFound.into()).with_help(help)))
-        }
-        _ => Puzzle::load(reporter, from).map(|puzzle| puzzle.source.text),
+    if let Some(spec) = built_in().find(|spec| is_name && spec.name == name) {
+        return Ok(spec.text.to_owned());
     }
+    // `examples/sokoban` and `sokoban.puzzle` are likely meant for the example, if they are no files.
+    let stem = from.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let likeness = |other: &&str| strsim::jaro_winkler(other, &stem);
+    let names: Vec<&str> = built_in().map(|spec| spec.name).collect();
+    let nearest = names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = nearest.filter(|nearest| likeness(nearest) > NEAR_NAME);
+    let is_no_file = name != STANDARD_INPUT && (from.is_dir() || !from.exists());
+    if !is_no_file || from.with_extension("puzzle").is_file() || !is_name && nearest.is_none() {
+        return Puzzle::load(reporter, from).map(|puzzle| puzzle.source.text);
+    }
+    let help = match nearest {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("SPEC is a file, or one of {}", names.join(", ")),
+    };
+    let cause = if from.is_dir() { io::ErrorKind::IsADirectory } else { io::ErrorKind::NotFound };
+    Err(reporter.fail(&Problem::file("read", &name, &cause.into()).with_help(help)))
 }

@@ -1,4 +1,4 @@
-//! Grids in brackets: rows that are lists or quoted texts, or all the cells in one flat list.
+//! Grids in brackets: rows that are lists or quoted texts, a list on each line, or all the cells in one flat list.
 
 use super::bracketed_list::read_here;
 use super::brackets::{Scalar, malformed};
@@ -11,6 +11,15 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Expr, GridForm, Notation};
 use crate::value::{Board, Shape, Store, Tile};
+
+/// What a grid is to the spec.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Board,
+    Named,
+    /// An item of a list in brackets, where line ends mean nothing.
+    InList,
+}
 
 /// A grid as it is written, before its shape is checked.
 pub(super) struct Written {
@@ -46,6 +55,48 @@ impl Written {
         }
         grid.span = Span::new(start, cursor.at);
         Ok(grid)
+    }
+
+    /// Whether this may be one row, as `print(row)` writes it: `[1, 2]`, `['S', '.']` or `['S.']`.
+    fn may_be_row(&self) -> bool {
+        self.is_flat || self.has_quoted_rows && (self.rows.len() == 1 || self.rows.iter().all(|row| row.1 == 1))
+    }
+
+    /// Takes this list for the first row, if the lines below hold more. They end as plain rows do: at the stated
+    /// `shape`, or else at a blank line. Tells whether there were any.
+    fn take_rows_below(&mut self, cursor: &mut Cursor, shape: Option<Shape>, budget: &Budget) -> Result<bool> {
+        if !self.may_be_row() || shape.is_some_and(|shape| self.cells.len() >= shape.cells()) {
+            return Ok(false);
+        }
+        let mut rows = vec![(self.span, self.cells.len())];
+        while shape.is_none_or(|shape| rows.len() < shape.layers * shape.rows) && cursor.is_at_line_end() {
+            let mut ahead = *cursor;
+            ahead.take_line();
+            let below = match shape {
+                Some(_) => ahead.filled_lines().next(),
+                None => ahead.line().map(str::trim),
+            };
+            let Some(below) = below.filter(|line| line.starts_with('[')) else { break };
+            ahead = ahead.at_start_of(below);
+            let (depth, first) = ahead.first_scalar();
+            if depth > 1 || self.has_quoted_rows && !first.is_at_quote() {
+                break;
+            }
+            let row = Written::read(&mut ahead, self.notation, !self.has_quoted_rows, budget)?;
+            if !row.may_be_row() {
+                break;
+            }
+            rows.push((row.span, row.cells.len()));
+            row.cells.into_iter().try_for_each(|cell| self.push(cell, budget))?;
+            *cursor = ahead;
+        }
+        if rows.len() == 1 {
+            return Ok(false);
+        }
+        let extent = |rows: &[(Span, usize)]| (rows[0].0.to(rows[rows.len() - 1].0), rows.len());
+        self.layers = rows.chunks(shape.map_or(rows.len(), |shape| shape.rows)).map(extent).collect();
+        (self.span, self.rows, self.is_flat, self.has_quoted_rows) = (extent(&rows).0, rows, false, false);
+        Ok(true)
     }
 
     fn layer(&mut self, cursor: &mut Cursor, budget: &Budget) -> Result<()> {
@@ -152,10 +203,10 @@ impl<'a> Reader<'_, 'a> {
         match form {
             GridForm::Sized(size, notation) => {
                 let size = self.size(size, span, Some(self.cursor.rest().len()))?;
-                self.sized_in_brackets(&size, *notation, false)
+                self.sized_in_brackets(&size, *notation, Standing::InList)
             }
             GridForm::Measured { limits, ragged, notation } => {
-                self.measured_in_brackets(limits.as_deref(), *ragged, *notation, span, false)
+                self.measured_in_brackets(limits.as_deref(), *ragged, *notation, span, Standing::InList)
             }
             GridForm::Filled(..) => {
                 let error = malformed("a `filled` grid is not in the input", self.cursor.next_character(), "");
@@ -164,9 +215,9 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    pub(super) fn sized_in_brackets(&mut self, size: &Size, notation: Notation, is_board: bool) -> Result<Board> {
-        let start = self.cursor;
-        let written = self.written(notation, size.layers.is_some(), size.span)?;
+    pub(super) fn sized_in_brackets(&mut self, size: &Size, notation: Notation, standing: Standing) -> Result<Board> {
+        let (start, is_board) = (self.cursor, standing == Standing::Board);
+        let written = self.written(notation, Some(size), standing, size.span)?;
         written.check_size(size).map_err(|error| quoted_numbers(start, &written, size.span).unwrap_or(error))?;
         self.board_of(size.shape, notation, size.span, is_board, || written.places(0))
     }
@@ -177,10 +228,10 @@ impl<'a> Reader<'_, 'a> {
         is_ragged: bool,
         notation: Notation,
         span: Span,
-        is_board: bool,
+        standing: Standing,
     ) -> Result<Board> {
-        let start = self.cursor;
-        let written = self.written(notation, false, span)?;
+        let (start, is_board) = (self.cursor, standing == Standing::Board);
+        let written = self.written(notation, None, standing, span)?;
         quoted_numbers(start, &written, span).map_or(Ok(()), Err)?;
         let Some(&(widest, cols)) = written.rows.iter().max_by_key(|row| row.1).filter(|row| row.1 > 0) else {
             let error = Diagnostic::input("missing-rows", "the grid has no cells").at_input(written.span, "empty");
@@ -196,9 +247,25 @@ impl<'a> Reader<'_, 'a> {
         Ok(board)
     }
 
-    fn written(&mut self, notation: Notation, has_layers: bool, span: Span) -> Result<Written> {
-        Written::read(&mut self.cursor, notation, has_layers, self.evaluator.budget)
-            .map_err(|error| read_here(error, span))
+    fn written(&mut self, notation: Notation, size: Option<&Size>, standing: Standing, span: Span) -> Result<Written> {
+        let (start, budget, here) = (self.cursor, self.evaluator.budget, |error| read_here(error, span));
+        let has_layers = size.is_some_and(|size| size.layers.is_some());
+        let mut written = Written::read(&mut self.cursor, notation, has_layers, budget).map_err(here)?;
+        let is_packed = written.cells.len() == 1 && quoted_numbers(start, &written, span).is_some();
+        let is_by_lines = standing != Standing::InList
+            && !is_packed
+            && written.take_rows_below(&mut self.cursor, size.map(|size| size.shape), budget).map_err(here)?;
+        if is_by_lines
+            && size.is_none()
+            && self.cursor.is_at_end()
+            && let Some(next) = self.alphabet.first_after(span)
+        {
+            return Err(Diagnostic::input("bad-brackets", "it is not clear which of these lists are rows of the grid")
+                .at_input(written.rows[written.rows.len() - 1].0, "the last row, or the next value?")
+                .at(next, "this is read after the grid")
+                .with_help("put one more pair of brackets round the rows, or a blank line below them"));
+        }
+        Ok(written)
     }
 
     /// The grid of the tiles that `places` lists, checked against the symbols.

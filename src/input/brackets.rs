@@ -234,6 +234,13 @@ impl<'t> Cursor<'t> {
             && (is_deep || first.is_at_quote() || self.data().is_some_and(|data| data.is_evident))
     }
 
+    /// The rest of the line, if it is written like a list, whatever its items are: `[[true,false],`.
+    pub(super) fn listlike_line(&self) -> Option<Span> {
+        let line = self.rest_of_line().trim_end();
+        let items = line.trim_end_matches([',', ';']).strip_prefix('[')?.strip_suffix(']')?;
+        (items.contains(',') && items.contains(char::is_alphanumeric)).then(|| self.span_of(line))
+    }
+
     /// The brackets that open here, and the place after them.
     pub(super) fn first_scalar(mut self) -> (usize, Cursor<'t>) {
         let mut depth = 0;
@@ -252,7 +259,12 @@ impl<'t> Cursor<'t> {
 /// Whether `line` opens a list of rows, whatever stands before it. Skipped as a title, it would leave the first row to
 /// pass for the grid.
 pub(super) fn opens_rows(line: &str) -> bool {
-    line.trim_end().ends_with('[') || ["[[", "[\"", "['"].iter().any(|start| line.contains(start))
+    // `see [[Sokoban]]` is a link in a note.
+    let is_nested = line.split_once("[[").is_some_and(|(_, rest)| {
+        let first = rest.trim_start_matches(['[', ' ', '-']);
+        first.starts_with(|char: char| char.is_ascii_digit() || matches!(char, '"' | '\'')) || rest.contains(',')
+    });
+    is_nested || line.trim_end().ends_with('[') || ["[\"", "['"].iter().any(|start| line.contains(start))
 }
 
 pub(super) fn malformed(message: impl Into<String>, place: Span, label: &str) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! From a file's bytes to its text, for specs and inputs alike.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::diagnostic::{Diagnostic, Origin, Span};
 
@@ -25,26 +25,15 @@ impl Decoded {
 
 /// Decodes UTF-8, UTF-16 or UTF-32, and takes stray bytes for Windows-1252. Plain UTF-8 is not copied.
 pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Decoded {
-    // encoding_rs knows neither UTF-32 nor UTF-16 with no byte-order mark, and specs that are saved so must open.
-    let wide = match bytes[..] {
-        [0xff, 0xfe, 0, 0, ..] => Some(utf32(&bytes, u32::from_le_bytes)),
-        [0, 0, 0xfe, 0xff, ..] => Some(utf32(&bytes, u32::from_be_bytes)),
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(utf16(&bytes, UTF_16LE)),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(utf16(&bytes, UTF_16BE)),
-        _ => None,
-    };
-    match wide {
-        Some((encoding, Some(text))) => {
-            let text = text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text);
-            return Decoded { text, encoding: Some(encoding), fault: None };
-        }
-        Some((encoding, None)) => return no_text(origin, &format!("starts as {encoding} but is damaged or cut short")),
-        None => {}
+    if let Some(decoded) = unsupported_by_library(&bytes, origin) {
+        return decoded;
     }
-    let encoding = bytes.starts_with("\u{feff}".as_bytes()).then(|| {
-        bytes.drain(..'\u{feff}'.len_utf8());
-        "UTF-8 with a byte-order mark"
-    });
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    bytes.drain(..mark);
+    if encoding != UTF_8 {
+        return utf16(&bytes, encoding, origin);
+    }
+    let encoding = (mark > 0).then_some("UTF-8 with a byte-order mark");
     match String::from_utf8(bytes) {
         Ok(text) => Decoded { text, encoding, fault: None },
         Err(error) if error.as_bytes().contains(&0) => no_text(origin, "is not a text file"),
@@ -52,17 +41,35 @@ pub fn decode(mut bytes: Vec<u8>, origin: Origin) -> Decoded {
     }
 }
 
-fn utf16(bytes: &[u8], encoding: &'static Encoding) -> (&'static str, Option<String>) {
-    ("UTF-16", encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from))
+/// UTF-32, and UTF-16 with no byte-order mark. encoding_rs recognises neither. They stay only because specs, inputs and
+/// move lists that are stored so have always opened, and must go on opening.
+fn unsupported_by_library(bytes: &[u8], origin: Origin) -> Option<Decoded> {
+    let (units @ [first, ..], rest) = bytes.as_chunks::<4>() else { return None };
+    let orders = [u32::from_le_bytes, u32::from_be_bytes];
+    if let Some(unit) = orders.into_iter().find(|unit| unit(*first) == 0xfeff) {
+        let text = units[1..].iter().map(|&four| char::from_u32(unit(four))).collect::<Option<String>>();
+        return Some(wide("UTF-32", text.filter(|_| rest.is_empty()), origin));
+    }
+    match first {
+        [1..0x80, 0, 1..0x80, 0] => Some(utf16(bytes, UTF_16LE, origin)),
+        [0, 1..0x80, 0, 1..0x80] => Some(utf16(bytes, UTF_16BE, origin)),
+        _ => None,
+    }
 }
 
-fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (&'static str, Option<String>) {
-    let (units, rest) = bytes.as_chunks();
-    let text = units.iter().map(|&four| char::from_u32(unit(four))).collect::<Option<String>>();
-    ("UTF-32", text.filter(|_| rest.is_empty()))
+fn utf16(bytes: &[u8], encoding: &'static Encoding, origin: Origin) -> Decoded {
+    wide("UTF-16", encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from), origin)
 }
 
-/// `first` is the place of the first byte that is not UTF-8. One stray byte must not change the tiles that are.
+fn wide(encoding: &'static str, text: Option<String>, origin: Origin) -> Decoded {
+    match text {
+        Some(text) => Decoded { text, encoding: Some(encoding), fault: None },
+        None => no_text(origin, &format!("starts as {encoding} but is damaged or cut short")),
+    }
+}
+
+/// `first` is the place of the first byte that is not UTF-8. This stays for the same reason: such files have always
+/// opened, and one stray byte must not change the tiles that are UTF-8.
 fn legacy(bytes: &[u8], first: usize, origin: Origin) -> Decoded {
     let guess = |stray| WINDOWS_1252.decode_without_bom_handling(stray).0;
     let text: String = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), guess(chunk.invalid())]).collect();

@@ -3,7 +3,8 @@
 use super::bracketed_grid::Written;
 use super::brackets::{Prefix, opens_rows};
 use super::cursor::Cursor;
-use super::pasted::Alphabet;
+use super::one_line::ROW_ENDS;
+use super::pasted::{Alphabet, is_own_name};
 use super::wording::{listed, quoted};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Span};
@@ -32,7 +33,9 @@ pub(super) fn skip_title(model: &Model, alphabet: &Alphabet, cursor: &mut Cursor
     }
     let is_start = |line: &str| {
         let Prefix { name, value, .. } = cursor.at_start_of(line).prefix();
-        wants_number && value.starts_with_integer(if name.is_some() { value.rest() } else { line })
+        wants_number
+            && value.starts_with_integer(if name.is_some() { value.rest() } else { line })
+            && !is_named_title(model, step, cursor.at_start_of(line))
             || value.is_at_data()
     };
     let mut ahead = *cursor;
@@ -48,7 +51,8 @@ pub(super) fn skip_title(model: &Model, alphabet: &Alphabet, cursor: &mut Cursor
         let numbers = cursor.words(line).filter(|word| cursor.is_integer(word)).count();
         let is_numbers = 2 * numbers > cursor.words(line).count() || !has_letter && line.chars().any(char::is_numeric);
         let is_row = cursor.symbols.covered.is_some() && line.chars().all(|char| cursor.is_tile(char));
-        is_numbers || opens_rows(line) || is_row && !(wants_number && line.chars().all(char::is_alphabetic))
+        let is_board = !wants_number && is_written_board(cursor.at_start_of(line));
+        is_numbers || is_board || opens_rows(line) || is_row && !(wants_number && line.chars().all(char::is_alphabetic))
     };
     if lines[..count].iter().any(is_data) {
         return None;
@@ -63,6 +67,30 @@ pub(super) fn skip_title(model: &Model, alphabet: &Alphabet, cursor: &mut Cursor
     let doubt = Diagnostic::input("title-in-input", message)
         .at_input(span, if wants_number { "not a number" } else { "above the brackets" });
     Some(doubt.at(step.span, "the input starts with this"))
+}
+
+/// Whether the line at `cursor` is a title such as `T = 1`, and not the value that `step` reads.
+fn is_named_title(model: &Model, step: &InputStep, cursor: Cursor) -> bool {
+    let Prefix { name, end, .. } = cursor.prefix();
+    let (rest, below) = (end.rest_of_line(), cursor.filled_lines().nth(1));
+    let (Some(name), Some(below)) = (name, below) else { return false };
+    let are_numbers = cursor.words(rest).all(|word| cursor.is_integer(word));
+    if is_own_name(model, name) || rest.contains('[') || are_numbers && cursor.words(rest).count() != 1 {
+        return false;
+    }
+    let InputKind::Read(items) = &step.kind else { return true };
+    // Only an int can be one number, and then the values after it are written as code too.
+    let is_code = rest.contains('=') || below.contains('[') || cursor.at_start_of(below).prefix().name.is_some();
+    !(is_code && matches!(items[0].value(), Some((_, ReadForm::Int(_) | ReadForm::Record(..)))))
+}
+
+/// Whether the line at `cursor` has only tiles, which may be set apart, quoted or named: `board = "S.G/..#"`.
+fn is_written_board(cursor: Cursor) -> bool {
+    let line = cursor.prefix().value.rest_of_line();
+    let is_mark = |char| ROW_ENDS.contains(&char) || matches!(char, '"' | '\'') || cursor.is_space(char);
+    cursor.symbols.covered.is_some()
+        && line.contains(|char| cursor.is_tile(char))
+        && line.chars().all(|char| cursor.is_tile(char) || is_mark(char))
 }
 
 /// The error for a row of tiles at the cursor, where `items` should stand.

@@ -145,6 +145,7 @@ impl Cursor<'_> {
         match word.chars().next() {
             Some(char) if self.is_delimiter(char) => error.with_help("a field is empty: put a number in it"),
             Some(char) if char.is_numeric() => error.with_help("write it with the digits 0 to 9"),
+            Some('(') if self.first_scalar().0 > 1 => error.with_help("use square brackets: `[[1, 2], [3, 4]]`"),
             Some('[' | '(') => error.with_help("remove the brackets"),
             _ if word.starts_with('{') || opens_rows(self.rest_of_line()) => error.with_help(BRACKETS_READ),
             Some('"' | '\'' | '“' | '‘') => error.with_help("remove the quotation marks"),

@@ -15,6 +15,7 @@ mod doubts;
 mod header;
 mod integer;
 mod items;
+mod line_kinds;
 mod lists;
 mod number_grid;
 mod one_line;
@@ -71,6 +72,7 @@ pub(crate) fn read<'a>(
     }
     let tolerant = Cursor::new(text, &comments, &model.symbols, Strictness::Tolerant);
     let blanked = ignores_prose.map(|span| Prose::new(model, tolerant).blanked(span, evaluator.budget)).transpose()?;
+    let (blanked, skipped_grid) = blanked.unzip();
     let may_be_pasted = LazyCell::new(|| pasted::has_marks(text));
     let may_be_pasted = || *may_be_pasted;
     let mut reader = Reader {
@@ -90,6 +92,7 @@ pub(crate) fn read<'a>(
         is_in_line: false,
         end_of_many: None,
     };
+    skipped_grid.flatten().map_or(Ok(()), |warning| reader.doubts.record(warning))?;
     reader.read_all(on_case).map_err(|error| reader.doubts.annotate(error))?;
     warnings.append(&mut reader.doubts.warnings);
     Ok(())

@@ -6,11 +6,11 @@ use super::cursor::Cursor;
 use super::rows::Rows;
 use super::size::Size;
 use crate::diagnostic::{Result, Span};
-use crate::model::{self, InputKind, Notation, ReadForm, Token};
+use crate::model::{self, InputKind, Notation, ReadForm, ReadItem, Token};
 use crate::value::{Board, Tile, TileKind};
 
 /// What may stand between the rows, unless it is a tile.
-const ROW_ENDS: [char; 6] = [' ', '\t', ',', ';', '/', '|'];
+pub(super) const ROW_ENDS: [char; 6] = [' ', '\t', ',', ';', '/', '|'];
 
 impl<'r> Reader<'r, '_> {
     /// Takes the rows from the line at `start`, if it holds just the cells of `size`.
@@ -32,7 +32,7 @@ impl<'r> Reader<'r, '_> {
         })
     }
 
-    /// Reads `123456078` as a grid of numbers, if the symbols leave no doubt that each digit is a cell.
+    /// Reads `123456078` or `123/456/078` as a grid of numbers, if the symbols make each digit a cell.
     pub(super) fn digits_on_one_line(
         &mut self,
         start: Cursor<'r>,
@@ -42,12 +42,17 @@ impl<'r> Reader<'r, '_> {
         let are_digits = start.symbols.covered.as_ref()?.ranges(TileKind::Number).all(|(_, last)| last <= 9);
         let (line, after) = self.whole_grid(start, size).filter(|_| are_digits)?;
         let line = line.trim_matches(|char| start.is_space(char));
-        if line.len() != size.shape.cells() || !line.bytes().all(|byte| byte.is_ascii_digit()) {
+        let parts = || line.split(ROW_ENDS).filter(|part| !part.is_empty());
+        let is_whole = |part: &str| {
+            [size.shape.cols, size.shape.cells()].contains(&part.len())
+                && part.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        if parts().map(str::len).sum::<usize>() != size.shape.cells() || !parts().all(is_whole) {
             return None;
         }
         self.cursor = after;
         let digit = |(byte, at): (u8, usize)| (Tile::Number((byte - b'0').into()), Span::new(at, at + 1));
-        let places = || line.bytes().zip(start.span_of(line).start..).map(digit);
+        let places = || parts().flat_map(|part| part.bytes().zip(start.span_of(part).start..)).map(digit);
         Some(self.board_of(size.shape, Notation::Numbers, size.span, is_board, places))
     }
 
@@ -60,7 +65,13 @@ impl<'r> Reader<'r, '_> {
         let rules = cursor;
         let line = std::iter::from_fn(|| cursor.line()).find(|line| !rules.is_blank(line))?;
         // Lines that are all too long are the rows of a larger grid, unless the spec reads many of one size.
-        let has_twin = cursor.filled_lines().next().is_some_and(|next| next.len() == line.trim().len());
+        let is_long_row = |next: &str| {
+            // With no `symbols` a space is a tile, but a line that has one is likelier the next header.
+            let is_tile = |char| rules.is_tile(char) && (char != ' ' || rules.symbols.covered.is_some());
+            next.chars().count() > shape.cols && next.chars().all(is_tile)
+        };
+        let has_twin =
+            cursor.filled_lines().next().is_some_and(|next| next.len() == line.trim().len() || is_long_row(next));
         if has_twin && !(size.is_fixed() && self.reads_several_grids()) {
             return None;
         }
@@ -72,9 +83,23 @@ impl<'r> Reader<'r, '_> {
     fn reads_several_grids(&self) -> bool {
         let steps = &self.evaluator.model.input;
         let repeats = steps.iter().any(|step| match &step.kind {
-            InputKind::Read(items) => items.iter().any(|item| matches!(item.value(), Some((_, ReadForm::List(_))))),
+            InputKind::Read(items) => {
+                items.iter().filter_map(ReadItem::value).any(|(_, form)| repeats_grid(form, false))
+            }
             kind => matches!(kind, InputKind::Cases(..)),
         });
         repeats || model::tokens(steps).iter().filter(|(token, _)| matches!(token, Token::Row(_))).count() > 1
+    }
+}
+
+/// Whether `form` has a grid inside a list.
+fn repeats_grid(form: &ReadForm, is_in_list: bool) -> bool {
+    match form {
+        ReadForm::Grid(..) => is_in_list,
+        ReadForm::List(list) => repeats_grid(&list.item, true),
+        ReadForm::Record(_, fields) => {
+            fields.iter().filter_map(ReadItem::value).any(|(_, field)| repeats_grid(field, is_in_list))
+        }
+        _ => false,
     }
 }

@@ -10,9 +10,12 @@ use super::wording::listed;
 use super::{Reader, header};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{
-    self, Binary, Expr, ExprKind, InputKind, ListCount, Model, Notation, ReadForm, ReadItem, Symbols, Token,
+    self, Binary, Expr, ExprKind, GridForm, InputKind, ListCount, Model, Notation, ReadForm, ReadItem, Symbols, Token,
 };
 use crate::value::{Tile, Value};
+
+/// What messages call the board. An input calls it `grid`.
+const BOARD: &str = "the grid";
 
 /// The characters that a spec can read, other than those of numbers.
 pub(super) struct Alphabet<'m> {
@@ -32,6 +35,11 @@ impl<'m> Alphabet<'m> {
             Token::Tile(None) | Token::Row(Notation::Characters) => self.symbols.covers(Tile::Char(char)),
             Token::Number | Token::Row(_) => false,
         })
+    }
+
+    /// The place of what the spec reads next after the statement at `span`.
+    pub(super) fn first_after(&self, span: Span) -> Option<Span> {
+        self.tokens.iter().map(|&(_, place)| place).find(|place| place.start >= span.end)
     }
 
     /// Whether one of the spec's texts comes next.
@@ -92,6 +100,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             _ => matches!(form, ReadForm::Tile(_) | ReadForm::Word(_) | ReadForm::Choice(_)),
         };
         let is_named = self.skip_name(prefix, is_bracketed, needs_number, Some(subject.name), subject.span)?;
+        if is_named && matches!(form, ReadForm::List(_)) {
+            check_named_numbers(prefix, subject.span)?;
+        }
         let is_quoted = is_text
             && !value.is_strict
             && value.is_at_quote()
@@ -122,7 +133,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let (prefix, needs_number) = (self.cursor.prefix(), notation != Notation::Characters);
         let is_bracketed = self.is_bracketed(prefix, needs_number, span)?;
-        self.skip_name(prefix, is_bracketed, needs_number, name, span)?;
+        if self.skip_name(prefix, is_bracketed, needs_number, name, span)? {
+            check_named_numbers(prefix, span)?;
+        }
         if is_bracketed {
             self.cursor = prefix.value;
         }
@@ -133,7 +146,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn is_bracketed_item(&self, item: &ReadForm) -> bool {
         let Prefix { name, value, .. } = self.cursor.prefix();
         let is_list = matches!(item, ReadForm::Cell(_) | ReadForm::Grid(..) | ReadForm::Record(..) | ReadForm::List(_));
-        let is_next = name.is_some_and(|name| self.names().any(|(own, _)| own.eq_ignore_ascii_case(name)));
+        let is_next = name.is_some_and(|name| is_own_name(self.evaluator.model, name));
         let is_open = value.is_at_opener() && value.peek().is_some_and(|opener| !self.alphabet.has(opener));
         is_list && is_open && !is_next && !value.is_strict
     }
@@ -159,7 +172,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let evident = || value.data().filter(|data| data.is_evident).map(|data| data.span);
         if !self.may_take('[', needs_number) || !needs_number && self.alphabet.has('[') && evident().is_none() {
             if !self.alphabet.has_text_at(self.cursor) && !self.doubts.has("brackets-as-tiles", span) {
-                evident().map_or(Ok(()), |data| self.warn_of_tiles(data, '[', span))?;
+                let code = evident().or_else(|| value.listlike_line());
+                code.map_or(Ok(()), |code| self.warn_of_tiles(code, '[', span))?;
             }
             return Ok(false);
         }
@@ -205,13 +219,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let Some(name) = prefix.name.filter(is_code) else { return Ok(false) };
         // Values are read in order. One under the name of another would give a wrong answer in silence.
-        let is_wanted = wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(name));
-        let other = self
-            .names()
-            .find(|&(own, _)| own == name && wanted != Some(own) || !is_wanted && own.eq_ignore_ascii_case(name));
+        let (model, wanted) = (self.evaluator.model, wanted.unwrap_or(BOARD));
+        let is_wanted = as_written(wanted).eq_ignore_ascii_case(name);
+        let other = names(model).find(|&(own, _)| {
+            as_written(own) == name && wanted != own || !is_wanted && as_written(own).eq_ignore_ascii_case(name)
+        });
         if let Some((other, other_span)) = other {
-            let message = format!("the input gives {name} where the spec reads {}", wanted.unwrap_or("the grid"));
-            let order = listed(self.names().map(|(own, _)| own.to_owned()), "and");
+            let message = format!("the input gives {name} where the spec reads {wanted}");
+            let order = listed(names(model).map(|(own, _)| own.to_owned()), "and");
             return Err(Diagnostic::input("misplaced-name", message)
                 .at_input(self.cursor.span_of(name), "too early or too late")
                 .at(span, "this is next")
@@ -220,17 +235,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         (self.cursor, self.is_pasted) = (prefix.end, true);
         Ok(true)
-    }
-
-    /// The names of the values that the spec reads, in order.
-    fn names(&self) -> impl Iterator<Item = (&'a str, Span)> + use<'a> {
-        let model = self.evaluator.model;
-        let name = |global: usize| model.globals[global].name.as_str();
-        model::all_steps(&model.input).into_iter().flat_map(move |step| match &step.kind {
-            InputKind::Read(items) => items.iter().filter_map(|item| Some((name(item.global()?), item.span))).collect(),
-            InputKind::Grid(global, _) => vec![(global.map_or("the grid", name), step.span)],
-            _ => Vec::new(),
-        })
     }
 
     /// Whether nothing but a number can come next in a legal input.
@@ -262,6 +266,38 @@ impl<'r, 'a> Reader<'r, 'a> {
         });
         !repeats && matches!(last.flatten(), Some((_, ReadForm::List(list))) if list.span == span)
     }
+}
+
+/// The names of the values that the spec reads, in order.
+fn names(model: &Model) -> impl Iterator<Item = (&str, Span)> {
+    let name = |global: usize| model.globals[global].name.as_str();
+    model::all_steps(&model.input).into_iter().flat_map(move |step| match &step.kind {
+        InputKind::Read(items) => items.iter().filter_map(|item| Some((name(item.global()?), item.span))).collect(),
+        InputKind::Grid(_, GridForm::Filled(..)) => Vec::new(),
+        InputKind::Grid(global, _) => vec![(global.map_or(BOARD, name), step.span)],
+        _ => Vec::new(),
+    })
+}
+
+fn as_written(own: &str) -> &str {
+    if own == BOARD { "grid" } else { own }
+}
+
+pub(super) fn is_own_name(model: &Model, name: &str) -> bool {
+    names(model).any(|(own, _)| as_written(own).eq_ignore_ascii_case(name))
+}
+
+/// Refuses `n = 3` above the numbers of a list or a grid: the 3 may as well be their count as the first of them.
+fn check_named_numbers(Prefix { name, end, .. }: Prefix, span: Span) -> Result<()> {
+    let mut lines = end.filled_lines();
+    let (Some(name), Some(number), Some(below)) = (name, lines.next(), lines.next()) else { return Ok(()) };
+    if end.is_at_line_end() || !end.is_integer(number) || !end.starts_with_integer(below) {
+        return Ok(());
+    }
+    Err(Diagnostic::input("unclear-name", format!("`{name} = {number}` may be a title, or the first of the values"))
+        .at_input(end.span_of(name).to(end.span_of(number)), "one number, with more on the lines below")
+        .at(span, "this reads several")
+        .with_help(format!("remove the line if it is a title or a count; otherwise remove `{name} =`")))
 }
 
 /// Whether the bracket at `cursor` is that of `form`. A list may also be written as its items, each in brackets.

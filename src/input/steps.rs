@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::bracketed_grid::Standing;
 use super::wording::{counted, empty_input};
 use super::{Reader, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -123,6 +124,7 @@ impl<'a> Reader<'_, 'a> {
     /// The board has no `name`.
     pub(super) fn grid(&mut self, form: &'a GridForm, span: Span, name: Option<&str>) -> Result<Board> {
         let is_board = name.is_none();
+        let standing = if is_board { Standing::Board } else { Standing::Named };
         match form {
             GridForm::Sized(size, notation) => {
                 let size = self.size(size, span, Some(self.cursor.rest().len()))?;
@@ -130,7 +132,7 @@ impl<'a> Reader<'_, 'a> {
                 match notation {
                     _ if size.shape.cells() == 0 => self.empty_grid(&size, notation.kind(), is_board),
                     _ if self.opens_grid(*notation, name, span)? => {
-                        self.sized_in_brackets(&size, *notation, is_board).inspect(|_| self.skip_comma())
+                        self.sized_in_brackets(&size, *notation, standing).inspect(|_| self.skip_comma())
                     }
                     Notation::Characters => characters(self).map_err(|error| self.explain_line(error, span)),
                     Notation::Numbers => self.numbers(&size, is_board),
@@ -143,7 +145,7 @@ impl<'a> Reader<'_, 'a> {
                     |reader: &mut Self| reader.measured_characters(limits, *ragged, *notation, span, is_board);
                 match notation {
                     _ if self.opens_grid(*notation, name, span)? => self
-                        .measured_in_brackets(limits, *ragged, *notation, span, is_board)
+                        .measured_in_brackets(limits, *ragged, *notation, span, standing)
                         .inspect(|_| self.skip_comma()),
                     Notation::Characters => characters(self).map_err(|error| self.explain_line(error, span)),
                     Notation::Numbers => self.measured_numbers(limits, span, is_board),
@@ -201,7 +203,11 @@ impl<'a> Reader<'_, 'a> {
         let Some(last) = last else {
             return Ok(Some(doubt.with_help("the spec has read nothing; its `input` item says what to read")));
         };
+        let taken = self.cursor.text[..self.cursor.at].trim_end().trim_end_matches([',', ';']);
         Ok(Some(doubt.at(last.span, "the last thing read").with_help(match &last.kind {
+            InputKind::Grid(..) if self.is_pasted && taken.ends_with(']') => {
+                "the grid ends with its brackets: remove what follows, or read several with `cases { … }`"
+            }
             InputKind::Grid(_, GridForm::Measured { .. }) => {
                 "a blank line ends a grid: remove it to go on, or read several with `cases { … }` or `many of grid`"
             }

@@ -169,6 +169,9 @@ fn new_copies_any_example_by_its_name() {
         assert_eq!(folder.read(&file), example.text);
     }
     assert!(folder.run(&["new", "a.puzzle", "--from", "sokobon"]).failure(2).contains("did you mean `sokoban`?"));
+    for path in ["examples/sokoban", "sokoban.puzzle"] {
+        assert!(Folder::new().run(&["new", "a.puzzle", "--from", path]).failure(2).contains("did you mean `sokoban`?"));
+    }
     let folder = Folder::new().with("sokoban", COUNT);
     folder.run(&["new", "a.puzzle", "--from", "sokoban"]);
     assert_eq!(folder.read("a.puzzle"), COUNT);

@@ -35,6 +35,13 @@ fn each_layout_pairs_an_input_with_its_answer() {
         ("INPUT.TXT", "OUTPUT.TXT"),
         ("input/input00.txt", "output/output00.txt"),
         ("input/1.in", "input/1.ans"),
+        ("I.1", "O.1"),
+        ("1.i", "1.o"),
+        ("t1.stdin", "t1.stdout"),
+        ("TASK.INP", "TASK.OUT"),
+        ("inputs/a.txt", "outputs/a.txt"),
+        ("1.in", "1.in.out"),
+        ("in.dat", "out.dat"),
     ] {
         let (input, answer) = (format!("data/{input}"), format!("data/{answer}"));
         assert_eq!(tested(&folder(&[(&input, "1"), (&answer, "1 2")]), "data"), (0, vec![format!("+{input}")], vec![]));
@@ -85,6 +92,20 @@ fn a_file_that_a_suite_names_is_run_once() {
     let folder = folder(&[("t/a.yml", suite), ("t/a/in/1.txt", "1"), ("t/a/out/1.txt", "1 2 \n")]);
     assert_eq!(tested(&folder, "t"), (1, vec!["-t/a/in/1.txt".to_owned()], vec![]));
     assert!(folder.run(&["test", "double.puzzle", "t"]).stdout.contains("only the white space"));
+}
+
+#[test]
+fn a_case_that_a_suite_passes_over_is_mentioned() {
+    let suite = "type: Batch\nextend: [{ type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt }]\n";
+    let folder = folder(&[("t/a.yml", suite), ("t/a/in/1.txt", "1"), ("t/a/out/1.txt", "1 2"), ("t/a/in/2", "2")]);
+    assert_eq!(tested(&folder, "t/a.yml").2, ["skipped-case t/a/in/2"]);
+}
+
+#[test]
+fn yaml_that_is_no_suite_may_have_any_bytes() {
+    let folder = folder(&[("d/1.in", "1"), ("d/1.out", "1 2")]);
+    let folder = folder.with("d/problem.yaml", b"name: Caf\xe9\n").with("d/other.yml", b"\x00\xff\x80");
+    assert_eq!(tested(&folder, "d"), (0, vec!["+d/1.in".to_owned()], vec![]));
 }
 
 #[test]

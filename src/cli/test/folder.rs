@@ -14,8 +14,14 @@ use crate::report::{Problem, Reporter};
 
 /// Each word that marks an input in the name of a file or a folder, and those that its answer may have instead.
 /// A Kattis package may hold a program's `.out` beside the right `.ans`.
-const MARKS: [(&str, &[&str]); 3] =
-    [("in", &["ans", "out"]), ("input", &["output", "answer", "expected"]), ("dat", &["diff", "ans", "out"])];
+const MARKS: [(&str, &[&str]); 6] = [
+    ("in", &["ans", "out"]),
+    ("inp", &["ans", "out"]),
+    ("input", &["output", "answer", "expected"]),
+    ("inputs", &["outputs", "answers"]),
+    ("stdin", &["stdout"]),
+    ("dat", &["diff", "ans", "out"]),
+];
 /// Where a Kattis package keeps inputs and outputs that are meant to be wrong.
 const KATTIS_INVALID: &str = "invalid_";
 
@@ -34,7 +40,9 @@ impl Seen {
 pub(super) fn find(reporter: Reporter, dir: &Path) -> Outcome<Vec<TestCase>> {
     let (files, mut seen) = (files(reporter, dir)?, Seen::default());
     // A suite says how its files are compared, so it has the first claim on them.
-    let suites = files.iter().map(|file| suite::cases(reporter, file, &mut seen)).collect::<Outcome<Vec<_>>>()?;
+    let mut reached = Vec::new();
+    let suites = files.iter().map(|file| suite::cases(reporter, file, &mut seen, &mut reached));
+    let suites = suites.collect::<Outcome<Vec<_>>>()?;
     let mut cases = Vec::new();
     for (file, suite) in files.iter().zip(suites) {
         cases.extend(suite);
@@ -53,6 +61,10 @@ pub(super) fn find(reporter: Reporter, dir: &Path) -> Outcome<Vec<TestCase>> {
         let why =
             if is_answer(file) { "no input goes with it" } else { "its name is not that of an input or an answer" };
         skipped(reporter, file, why);
+    }
+    for file in reached.iter().filter(|file| seen.insert(file) && (looks_like_case(file) || !answers(file).is_empty()))
+    {
+        skipped(reporter, file, "the patterns of the suite's `extend` do not match it");
     }
     Ok(cases)
 }
@@ -109,19 +121,31 @@ fn answer_names(input: &Path, answers: &[PathBuf]) -> String {
 fn answers(path: &Path) -> Vec<PathBuf> {
     let Some(own_name) = path.file_name() else { return Vec::new() };
     let name = own_name.to_string_lossy();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut names: Vec<PathBuf> = match path.extension().and_then(OsStr::to_str) {
-        // This keeps a name that is not Unicode.
-        Some(extension) if !renamed(extension).is_empty() => {
-            renamed(extension).iter().map(|other| Path::new(own_name).with_extension(other)).collect()
+        Some(extension) if marks_answer(extension) => return Vec::new(),
+        // `.dat` says only that this is data, if the name says which: `in.dat`, `out.dat`.
+        Some(extension) if extension.eq_ignore_ascii_case("dat") && words(&stem).any(is_mark) => {
+            if words(&stem).rfind(|word| is_mark(word)).is_some_and(marks_answer) {
+                return Vec::new();
+            }
+            let by_stem = renamed(&stem).into_iter().map(|other| format!("{other}.{extension}"));
+            by_stem.chain(renamed(&name)).map(PathBuf::from).collect()
         }
+        // This keeps a name that is not Unicode. `1.in` may have `1.out` or `1.in.out`.
+        Some(extension) if !renamed(extension).is_empty() => {
+            let (own, others) = (Path::new(own_name), renamed(extension));
+            let replaced = others.iter().map(|other| own.with_extension(other));
+            replaced.chain(others.iter().map(|other| own.with_added_extension(other))).collect()
+        }
+        _ if is_lettered_input(&name) => vec![name.replace('i', "o").replace('I', "O").into()],
         _ if is_data(&name) => renamed(&name).into_iter().map(PathBuf::from).collect(),
         _ => Vec::new(),
     };
     let mut answers: Vec<PathBuf> = names.iter().map(|name| path.with_file_name(name)).collect();
     let folder = resolved_folder(path);
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let is_own_answer = path.extension().and_then(OsStr::to_str).is_some_and(marks_answer);
-    if !is_own_answer && MARKS.iter().any(|(mark, _)| folder_name.eq_ignore_ascii_case(mark)) {
+    if MARKS.iter().any(|(mark, _)| folder_name.eq_ignore_ascii_case(mark)) {
         names.extend(["ans", "out"].map(|extension| Path::new(own_name).with_extension(extension)));
         names.push(own_name.into());
         let beside = renamed(&folder_name).into_iter().map(|other| folder.with_file_name(other));
@@ -149,6 +173,11 @@ fn renamed(name: &str) -> Vec<String> {
         _ => other.to_uppercase(),
     };
     others.iter().map(|other| [&name[..start], &in_its_case(other), &name[start + word.len()..]].concat()).collect()
+}
+
+/// `I.1` or `1.i`. One letter is a mark only if the rest of the name is a number.
+fn is_lettered_input(name: &str) -> bool {
+    name.contains(|char: char| char.is_ascii_digit()) && matches!(words(name).collect::<Vec<_>>()[..], ["i" | "I"])
 }
 
 fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -180,7 +209,7 @@ fn is_answer(path: &Path) -> bool {
 
 /// An answer, or a file that is named as cases are: `01`, `01.a`, `test3.txt`.
 fn looks_like_case(path: &Path) -> bool {
-    const WORDS: [&str; 9] = ["a", "case", "example", "ok", "sample", "sol", "test", "testcase", "txt"];
+    const WORDS: [&str; 11] = ["a", "case", "example", "i", "o", "ok", "sample", "sol", "test", "testcase", "txt"];
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     is_answer(path)
         || name.contains(|char: char| char.is_ascii_digit()) && words(&name).all(|word| WORDS.contains(&word))

@@ -1,9 +1,11 @@
 //! The test suites that cargo-compete keeps in `testcases/NAME.yml`.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
+use gridspec::Origin;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::cases::TestCase;
@@ -11,7 +13,7 @@ use super::compare::Comparison;
 use super::folder::{self, Seen};
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
-use crate::source::Source;
+use crate::source::Loaded;
 
 struct Suite<'s> {
     reporter: Reporter,
@@ -19,14 +21,23 @@ struct Suite<'s> {
 }
 
 /// The cases of the suite at `path`: those in it, and those that it extends to. Any other file has none.
-pub(super) fn cases(reporter: Reporter, path: &Path, seen: &mut Seen) -> Outcome<Vec<TestCase>> {
+/// All the files in the folders that it extends to are added to `reached`.
+pub(super) fn cases(
+    reporter: Reporter,
+    path: &Path,
+    seen: &mut Seen,
+    reached: &mut Vec<PathBuf>,
+) -> Outcome<Vec<TestCase>> {
     if !path.extension().is_some_and(|extension| extension == "yml" || extension == "yaml") {
         return Ok(Vec::new());
     }
-    let (suite, text) = (Suite { reporter, path }, Source::input(reporter, path)?.text.replace("\r\n", "\n"));
+    let loaded = Loaded::read(path, Origin::Input, None).map_err(|problem| reporter.fail(&problem))?;
+    // How another tool's file is encoded, such as Kattis's `problem.yaml`, is of no concern here.
+    let source = if loaded.source.text.lines().any(is_batch) { loaded.reported(reporter)? } else { loaded.source };
+    let (suite, text) = (Suite { reporter, path }, source.text.replace("\r\n", "\n"));
     let documents = match YamlLoader::load_from_str(&text) {
         Ok(documents) => documents,
-        Err(error) if text.lines().any(|line| line.starts_with("type:") && line.contains("Batch")) => {
+        Err(error) if text.lines().any(is_batch) => {
             return Err(suite.fail(error.to_string()));
         }
         Err(_) => Vec::new(),
@@ -38,7 +49,7 @@ pub(super) fn cases(reporter: Reporter, path: &Path, seen: &mut Seen) -> Outcome
                 let comparison = suite.comparison(document, Comparison::Lines)?;
                 cases.extend(suite.listed(document, comparison)?);
                 for extension in suite.items(document, "extend")? {
-                    cases.extend(suite.extended(extension, comparison, seen)?);
+                    cases.extend(suite.extended(extension, comparison, seen, reached)?);
                 }
             }
             Some("Interactive") => folder::skipped(reporter, path, "its problem is interactive"),
@@ -69,7 +80,13 @@ impl Suite<'_> {
     }
 
     /// The cases of an item of `extend`. An input and its answer have the same name, but for the extension.
-    fn extended(&self, extension: &Yaml, comparison: Comparison, seen: &mut Seen) -> Outcome<Vec<TestCase>> {
+    fn extended(
+        &self,
+        extension: &Yaml,
+        comparison: Comparison,
+        seen: &mut Seen,
+        reached: &mut Vec<PathBuf>,
+    ) -> Outcome<Vec<TestCase>> {
         if let Some(kind) = extension["type"].as_str().filter(|&kind| kind != "Text") {
             let message = format!("the `{kind}` of {} is skipped: only `Text` is read", self.path.display());
             self.reporter.warn(&Problem::error("skipped-case", message));
@@ -88,10 +105,12 @@ impl Suite<'_> {
             let message = format!("the `extend` of {} matches no file in {}", self.path.display(), base.display());
             self.reporter.warn(&Problem::error("skipped-case", message));
         }
+        let mut by_stem: HashMap<_, Vec<&Path>> = HashMap::new();
+        answers.iter().for_each(|answer| by_stem.entry(answer.file_stem()).or_default().push(answer));
         let mut cases = Vec::new();
         for input in &inputs {
             seen.insert(input);
-            let alike = answers.iter().filter(|answer| answer.file_stem() == input.file_stem());
+            let alike = by_stem.get(&input.file_stem()).into_iter().flatten();
             // Folders may each have a case of the same name.
             let shared = |answer: &&&Path| answer.iter().zip(input.iter()).filter(|(a, b)| a == b).count();
             match alike.max_by_key(shared) {
@@ -105,6 +124,7 @@ impl Suite<'_> {
         for answer in answers.iter().filter(|answer| seen.insert(answer)) {
             folder::skipped(self.reporter, answer, "no input goes with it");
         }
+        reached.extend(files);
         Ok(cases)
     }
 
@@ -157,6 +177,10 @@ impl Suite<'_> {
     fn fail(&self, why: String) -> Exit {
         self.reporter.fail(&Problem::file("read", &self.path.display().to_string(), &io::Error::other(why)))
     }
+}
+
+fn is_batch(line: &str) -> bool {
+    line.starts_with("type:") && line.contains("Batch")
 }
 
 fn scalar(value: &Yaml) -> Option<String> {

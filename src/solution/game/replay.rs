@@ -1,10 +1,11 @@
 //! Checks a list of moves, written as `run --moves` prints it or as letters.
 
+use std::collections::HashSet;
 use std::iter::Peekable;
 
 use super::attempt::{Attempt, Fault, Stage, distinction};
 use super::course::{Course, courses};
-use super::letters::{Letters, Written};
+use super::letters::{self, Letters, Spelling, Written, are_letters, is_run_length};
 use crate::api::{Options, Spec};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
@@ -42,13 +43,20 @@ pub fn replay(
     let answers = courses.iter().map(|course| course.solved.as_ref().map(|case| case.output()).map_err(Clone::clone));
     let answers = answers.collect::<Result<Vec<&str>>>()?;
     let budget = options.budget();
+    let answer_lines: HashSet<&str> = answers.iter().flat_map(|answer| lines(answer)).map(|line| line.text).collect();
+    let (mut spelling, whole) = (None, lines(list).map(|line| line.text));
     let (mut lines, mut verdicts) = (lines(list).peekable(), Vec::new());
     for (place, course) in courses.iter().enumerate() {
         let evaluator = &mut course.evaluator(&budget);
         // A case that prints nothing leaves no line to end the moves of the one before it.
         let later = &answers[place + 1..];
         let next_answer = later.iter().find(|answer| !answer.trim().is_empty()).or(later.first()).copied();
-        let mut reader = Reader { course, evaluator, next_answer, last: None };
+        let spelling = *spelling.get_or_insert_with(|| {
+            let unnamed = whole.clone().filter(|line| move_named(evaluator.model, line).is_none());
+            let (answers, others): (Vec<&str>, Vec<&str>) = unnamed.partition(|line| answer_lines.contains(line));
+            Spelling::of(evaluator.model, &others, &answers)
+        });
+        let mut reader = Reader { course, evaluator, spelling, next_answer, last: None };
         let verdict = reader.verdict(&mut lines, answers[place])?;
         let lost = verdict.fault.is_some() && verdict.cost.is_none();
         verdicts.push(verdict);
@@ -91,6 +99,7 @@ type Astray = Option<(Fault, i64)>;
 struct Reader<'r, 'a> {
     course: &'a Course<'a>,
     evaluator: &'r mut Evaluator<'a>,
+    spelling: Spelling,
     /// `None` for the last case.
     next_answer: Option<&'a str>,
     /// The last line read.
@@ -109,12 +118,13 @@ impl<'a> Reader<'_, 'a> {
         let right = starts_with(list.clone(), answer);
         // An answer that ends in the path, as letters, needs no moves below it.
         let length = lines(answer).count();
-        let is_path = |line: Line| move_named(model, line.text).is_some() || Letters::new(model, line.text).is_ok();
+        let is_path = |line: Line| move_named(model, line.text).is_some() || are_letters(model, line.text);
         let spells_path = right
             && course.best.is_some()
             && lines(answer).last().is_some_and(is_path)
             && !course.moves().is_empty()
             && list.clone().nth(length).is_none_or(|line| self.ends(list.clone().skip(length), &line));
+        let first = list.peek().copied();
         let given = (usize::from(spells_path)..length)
             .map_while(|_| list.next_if(|line| right || !looks_like_move(model, line.text)));
         self.last = given.map(|line| line.span).reduce(Span::to);
@@ -143,7 +153,13 @@ impl<'a> Reader<'_, 'a> {
         verdict.moves = attempt.moves;
         match followed {
             Ok(cost) => Ok(Verdict { cost: Some(cost), fault: self.not_best(cost).or(wrong_answer), ..verdict }),
-            Err(fault) => Ok(Verdict { fault: Some(fault), ..verdict }),
+            Err(fault) => {
+                // With no move below it, a line of words that is not the answer was meant as the moves.
+                let is_unread = wrong_answer.is_some() && attempt.moves == 0 && fault.code() == "goal-not-met";
+                let unread = first.filter(|line| is_unread && line.text.contains(char::is_alphabetic));
+                let fault = unread.map_or(fault, |line| unknown_move(model, line, &line.text[..0]));
+                Ok(Verdict { fault: Some(fault), ..verdict })
+            }
         }
     }
 
@@ -165,7 +181,7 @@ impl<'a> Reader<'_, 'a> {
             let model = self.evaluator.model;
             let made = match move_named(model, line.text) {
                 Some(mv) => self.make(attempt, &(mv, line.text.to_owned()), line, &mut astray)?,
-                None => match Letters::new(model, line.text) {
+                None => match Letters::new(model, line.text, self.spelling) {
                     Ok(letters) => self.spell(attempt, &letters, line, &mut astray)?,
                     Err(letter) => Err(unknown_move(model, line, letter)),
                 },
@@ -203,7 +219,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(Ok(()))
     }
 
-    /// Makes a move for each letter of `line`. Where a letter fits several, as `walk(d)` and `push(d)`, it is the legal one.
+    /// Makes a move for each letter of `line`, or one for a word such as `NW` where that diagonal is legal.
     fn spell<'t>(
         &mut self,
         attempt: &mut Attempt<'a>,
@@ -211,23 +227,36 @@ impl<'a> Reader<'_, 'a> {
         line: Line<'t>,
         astray: &mut Astray,
     ) -> Result<Result<(), Fault>> {
-        for letter in letters.each() {
-            let (moves, place) = (letters.moves(self.evaluator.model, letter), line.part(letter));
-            let mut legal = Vec::new();
-            for written in moves.iter().filter(|_| moves.len() > 1) {
-                let is_legal = attempt.clone().take(self.course, self.evaluator, written.0, &written.1)?.is_ok();
-                legal.extend(is_legal.then_some(written));
+        let model = self.evaluator.model;
+        for word in letters.words() {
+            let diagonals = self.legal(attempt, &letters.diagonal_moves(model, word))?;
+            if let Some((_, diagonal)) = diagonals.first().filter(|_| !self.spelling.has_move_per_word) {
+                return Ok(Err(ambiguous(attempt, line.part(word), diagonal, "two moves")));
             }
-            if let [(_, one), (_, other), ..] = legal[..] {
-                let fault = Diagnostic::input("unknown-move", format!("`{letter}` may be `{one}` or `{other}`"));
-                let fault = fault.at_input(place.span, format!("move {}", attempt.moves + 1));
-                return Ok(Err(fault.with_help("write one move a line, as `run --moves` does")));
-            }
-            if let Err(fault) = self.make(attempt, legal.first().unwrap_or(&&moves[0]), place, astray)? {
-                return Ok(Err(fault));
+            let parts: Vec<&str> = if diagonals.is_empty() { letters::each(word).collect() } else { vec![word] };
+            for part in parts {
+                let moves = if diagonals.is_empty() { letters.moves(model, part) } else { diagonals.clone() };
+                // Where a letter fits several, as `walk(d)` and `push(d)`, it is the legal one.
+                let legal = if moves.len() > 1 { self.legal(attempt, &moves)? } else { Vec::new() };
+                if let [(_, one), (_, other), ..] = &legal[..] {
+                    return Ok(Err(ambiguous(attempt, line.part(part), one, &format!("`{other}`"))));
+                }
+                if let Err(fault) = self.make(attempt, legal.first().unwrap_or(&moves[0]), line.part(part), astray)? {
+                    return Ok(Err(fault));
+                }
             }
         }
         Ok(Ok(()))
+    }
+
+    /// Those of `moves` that could be made next.
+    fn legal(&mut self, attempt: &Attempt<'a>, moves: &[Written]) -> Result<Vec<Written>> {
+        let mut legal = Vec::new();
+        for written in moves {
+            let is_legal = attempt.clone().take(self.course, self.evaluator, written.0, &written.1)?.is_ok();
+            legal.extend(is_legal.then(|| written.clone()));
+        }
+        Ok(legal)
     }
 
     /// Whether `line`, the first of `rest`, is the next case's answer, right or wrong.
@@ -302,13 +331,25 @@ fn looks_like_move(model: &Model, line: &str) -> bool {
         && name.starts_with(|char: char| !char.is_numeric());
     is_name
         || move_named(model, line.split_whitespace().next().unwrap_or(line)).is_some()
-        || Letters::new(model, line).is_ok()
+        || are_letters(model, line)
+        || is_run_length(model, line)
+}
+
+fn ambiguous(attempt: &Attempt<'_>, place: Line<'_>, one: &str, other: &str) -> Fault {
+    Diagnostic::input("unknown-move", format!("`{}` may be `{one}` or {other}", place.text))
+        .at_input(place.span, format!("move {}", attempt.moves + 1))
+        .with_help("write one move a line, as `run --moves` does")
 }
 
 /// `letter` is the first of `line` that names no move.
 fn unknown_move<'t>(model: &Model, line: Line<'t>, letter: &'t str) -> Fault {
     /// So many letters in a row name moves only in a line that is meant so.
     const EVIDENT: usize = 4;
+    if is_run_length(model, line.text) {
+        return Diagnostic::input("unknown-move", "run-length moves are not read")
+            .at_input(line.span, "a number repeats a move")
+            .with_help("write the moves out in full: `rrr` for `3r`");
+    }
     let form = |declared: &crate::model::Move| {
         format!("`{}{}`", declared.name, if declared.parameters.is_empty() { "" } else { "(…)" })
     };

@@ -230,6 +230,32 @@ fn letters_are_moves() {
 }
 
 #[test]
+fn a_list_keeps_to_one_alphabet() {
+    let spec = |moves: &str| {
+        walker(&format!("state {{ here = find('S') }}\n{moves}\nanswer min cost until here is 'G'"), "G..\n..S\n")
+    };
+    let waits = spec("move step(d in orthogonal) { go d }\nmove wait { require true }");
+    for (moves, made) in [("NWW", 3), ("N\nW\nW", 3), ("U\nW\nW\nW\nLL", 6)] {
+        assert!(own(&waits, moves).stdout.starts_with(&format!("{made} legal moves, goal met")), "{moves}");
+    }
+    let king = spec("move step(d in orthogonal + diagonal) { go d }");
+    for moves in ["NW, W", "NW\nW", "UL\nL"] {
+        assert_eq!(own(&king, moves).answer(), "2 legal moves, goal met, cost 2, best 2\n", "{moves}");
+    }
+    assert_eq!(fault(own(&king, "NW EWW")), "unknown-move");
+}
+
+#[test]
+fn a_first_line_of_moves_is_no_answer() {
+    let sokoban = example("sokoban", "######\n#@ $.#\n######\n");
+    for moves in ["'rR'", "[\"r\",\"R\"]", "[\n'r',\n'R'\n]"] {
+        assert_eq!(own(&sokoban, moves).answer(), "2 legal moves, goal met, cost 2, best 2\n", "{moves}");
+    }
+    assert_eq!(["2r", "Solution: rR"].map(|moves| fault(own(&sokoban, moves))), ["unknown-move"; 2]);
+    assert!(own(&sokoban, "2r").stderr.contains("run-length"));
+}
+
+#[test]
 fn a_letter_must_name_one_move() {
     let spec = |moves: &str| {
         walker(&format!("state {{ here = find('S') }}\n{moves}\nanswer min cost until here is 'G'"), "S.G\n")
