@@ -81,7 +81,27 @@ fn is_named_title(model: &Model, step: &InputStep, cursor: Cursor) -> bool {
     let InputKind::Read(items) = &step.kind else { return true };
     // Only an int can be one number, and then the values after it are written as code too.
     let is_code = rest.contains('=') || below.contains('[') || cursor.at_start_of(below).prefix().name.is_some();
-    !(is_code && matches!(items[0].value(), Some((_, ReadForm::Int(_) | ReadForm::Record(..)))))
+    let may_be_one = matches!(items[0].value(), Some((_, ReadForm::Int(_) | ReadForm::Record(..))));
+    !(is_code && may_be_one) || has_header_below_names(model, items, cursor)
+}
+
+/// Whether the lines `name = number` at `cursor` stand above a plain line that has just the numbers of `items`. If the
+/// last of them is that line's length, the line is likelier a row.
+fn has_header_below_names(model: &Model, items: &[ReadItem], cursor: Cursor) -> bool {
+    let mut last = None;
+    for line in cursor.filled_lines().take(MAX_TITLE_LINES + 1) {
+        let Prefix { name, end, .. } = cursor.at_start_of(line).prefix();
+        let Some(name) = name else {
+            let count = cursor.words(line).count();
+            let is_header = count == items.len() && cursor.words(line).all(|word| cursor.is_integer(word));
+            return is_header && last.is_some_and(|last| last != count);
+        };
+        last = end.rest_of_line().trim().parse::<usize>().ok().filter(|_| !is_own_name(model, name));
+        if last.is_none() {
+            break;
+        }
+    }
+    false
 }
 
 /// Whether the line at `cursor` has only tiles, which may be set apart, quoted or named: `board = "S.G/..#"`.
