@@ -144,7 +144,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// On a grid of numbers, turns an int, or the ints of a list, a set, a table or a tuple, into tiles, where `other` has tiles.
+    /// On a grid of numbers, turns an int, or the ints of a list, a set, a table or a tuple, into tiles, where `other`
+    /// has tiles.
     pub(super) fn tiles_for_ints(&mut self, value: Typed, other: &Ty) -> Typed {
         let span = value.span;
         let (shape, ty) = match (&value.ty, other.item()) {
@@ -165,7 +166,7 @@ impl<'a> Checker<'a> {
                 };
                 let (fields, types): (Vec<Expr>, Vec<Ty>) =
                     fields.iter().zip(own.iter()).zip(wanted.iter()).map(convert).unzip();
-                return Typed::new(ExprKind::Record(fields), Ty::Record(*id, types.into()), span);
+                return Typed::new(ExprKind::Record(fields), Ty::Record(*id, types), span);
             }
             (Ty::List(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::List, Ty::Tile.list()),
             (Ty::Set(item), Some(Ty::Tile)) if **item == Ty::Int => (Fold::Set, Ty::Tile.set()),

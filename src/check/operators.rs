@@ -51,7 +51,10 @@ impl<'a> Checker<'a> {
         self.report(
             Diagnostic::spec("misplaced-pattern", "`|` joins only tiles")
                 .at(at, "not after `is`, nor in `count`, `find`, `cells`, `tiles` or `regions`")
-                .with_help("join conditions with `or`, and lists, ranges and sets with `+`; test for several tiles with `c is a | b`"),
+                .with_help(
+                    "join conditions with `or`, and lists, ranges and sets with `+`; \
+                     test for several tiles with `c is a | b`",
+                ),
         );
         Typed::unknown(span)
     }

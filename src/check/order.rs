@@ -62,7 +62,7 @@ impl Checker<'_> {
             self.report(
                 Diagnostic::spec("no-board", format!("there is no board yet in {}", self.context.noun()))
                     .at(span, "this sees a board of no cells")
-                    .with_help("compute it in the script, after `grid = …`; the script may assign a state variable too")
+                    .with_help("compute it, or assign the variable, in the script after `grid = …`")
                     .warning(),
             );
         }

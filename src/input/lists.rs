@@ -50,7 +50,10 @@ impl<'a> Opening<'a> {
     /// What an item may read first: its first thing, and each that follows a `many`, which may have no items.
     fn all(form: &'a ReadForm) -> Vec<Opening<'a>> {
         let ReadForm::Record(_, fields) = form else { return Vec::from_iter(Opening::of(form)) };
-        let is_many = |field: &&ReadItem| matches!(&field.kind, ReadKind::Value(_, ReadForm::List(list)) if matches!(list.count, ListCount::Many));
+        let is_many = |field: &&ReadItem| match field.value() {
+            Some((_, ReadForm::List(list))) => matches!(list.count, ListCount::Many),
+            _ => false,
+        };
         (0..=fields.iter().take_while(is_many).count()).filter_map(|first| Opening::of_fields(fields, first)).collect()
     }
 

@@ -36,6 +36,11 @@ fn explain(site: &Site) -> Repair {
         None => Diagnostic::spec("unexpected-end", format!("expected {wanted} after {}", describe(previous)))
             .at(previous.span, "the line ends after this"),
     };
+    let is_before_if = site.tokens.get(site.at).is_some_and(|next| next.text == "if");
+    let may_be_set = site.statement.start == 2
+        && site.tokens[0].text == "answer"
+        && !site.first().starts_line
+        && !site.first().is(&super::pairing::STATEMENTS);
     Repair::skip(match (single_edit(site), form(site)) {
         (Some((span, text, help)), _) => error.with_help(help).with_fix(span, text),
         (None, Some(form)) => error.with_help(form),
@@ -45,10 +50,10 @@ fn explain(site: &Site) -> Repair {
         (None, None) if site.statement.len() == 1 && site.has_declared("fn", site.first().text) => {
             error.with_help(format!("a call has parentheses: `{}()`", site.first().text))
         }
-        (None, None) if site.first().text == "each" && site.tokens.get(site.at).is_some_and(|next| next.text == "if") => {
+        (None, None) if site.first().text == "each" && is_before_if => {
             error.with_help("the `if` of an `each` stays on the same line")
         }
-        (None, None) if site.statement.start == 2 && site.tokens[0].text == "answer" && !site.first().starts_line && !site.first().is(&super::pairing::STATEMENTS) => {
+        (None, None) if may_be_set => {
             error.with_help("`{` after `answer` opens a script; to answer with a set, write `answer ({…})`")
         }
         (None, None) if site.context == Context::Block && site.at <= site.statement.start + 1 => error.with_help(

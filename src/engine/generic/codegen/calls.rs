@@ -107,8 +107,8 @@ pub(super) fn recursive(cg: &mut Codegen, routine: &Routine, args: &[Expr]) -> F
     })
 }
 
-/// Follows the first few tail calls in a plain loop, which is far cheaper than remembering their values. Only the rest of a
-/// longer chain is remembered. It declines on an argument that is no atom, since no slot would own that.
+/// Follows the first few tail calls in a plain loop, which is far cheaper than remembering their values. Only the rest
+/// of a longer chain is remembered. It declines on an argument that is no atom, since no slot would own that.
 fn follow_tail_calls(cg: &mut Codegen, routine: &Routine, generation: Reg, first: &[Term]) -> Flow<Term> {
     let result = cg.temporary(Term::int(0));
     let cursors: Vec<usize> = first.iter().map(|own| cg.temporary(own.clone())).collect();

@@ -1,5 +1,5 @@
-//! Finds a `Stencil` that holds at each item of an `each` that may change the board or raise an error. The host tests it
-//! on many cells at once, and the kernel runs the block only where it holds.
+//! Finds a `Stencil` that holds at each item of an `each` that may change the board or raise an error. The host tests
+//! it on many cells at once, and the kernel runs the block only where it holds.
 //!
 //! The stencil may hold too often, but never too seldom. So a condition is translated for one outcome at a time, and
 //! whatever is not understood becomes "always". What is understood is `is` and `open` at a constant step from the item,

@@ -244,8 +244,8 @@ pub(super) fn check_repeat(cg: &mut Codegen, turns: Reg, changing: &[Place], als
     })
 }
 
-/// `check_repeat` for a loop that `spent` may end soon after it repeats. The hash of every turn's state is kept, and one
-/// that comes again faults, so the evaluator decides whether the state really has.
+/// `check_repeat` for a loop that `spent` may end soon after it repeats. The hash of every turn's state is kept, and
+/// one that comes again faults, so the evaluator decides whether the state really has.
 fn check_each_turn(cg: &mut Codegen, turns: Reg, changing: &[Place]) -> Flow<()> {
     let mut words = Vec::new();
     for own in changing_terms(cg, changing) {

@@ -7,8 +7,8 @@
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The words before the entries. `MASK` is one less than the number of hashed ones, and `OWNER` is the list that keeps those values
-/// alive that are objects.
+/// The words before the entries. `MASK` is one less than the number of hashed ones, and `OWNER` is the list that keeps
+/// those values alive that are objects.
 pub(crate) const GENERATION: usize = 0;
 pub(crate) const COUNT: usize = 1;
 pub(crate) const MASK: usize = 2;

@@ -119,7 +119,8 @@ impl Watches {
         });
         match watch {
             Some(watch) if !watch.is_lost && watch.inputs.iter().eq(inputs) => {
-                with_store!(board.store(), codes => watch.list_items((codes, &own.tiles), &mut self.is_listed, &mut self.items));
+                let (is_listed, items) = (&mut self.is_listed, &mut self.items);
+                with_store!(board.store(), codes => watch.list_items((codes, &own.tiles), is_listed, items));
                 watch.written.clear();
                 return Ok(&self.items);
             }
