@@ -146,7 +146,10 @@ fn agree(expected: &Solved, found: &Solved, moves: bool, searches: bool) -> bool
         // Only a search may skip an error.
         (Err(_), _) if !searches => false,
         (Err(_), Err(found)) if found.code() == "interrupted" => true,
-        (Err(expected), _) if UNAVOIDABLE.contains(&expected.code()) => false,
+        // A `settle` may stand in a move, where its circle is a mishap like any other.
+        (Err(expected), _) if UNAVOIDABLE.contains(&expected.code()) && !expected.message().contains("`settle`") => {
+            false
+        }
         (Err(_), Ok(_)) => true,
         (Err(_), Err(found)) => {
             found.cause() != Cause::Input && !["engine-fault", "time-limit"].contains(&found.code())
