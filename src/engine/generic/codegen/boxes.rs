@@ -119,7 +119,7 @@ impl Corners {
         let ends = |axis: usize| [self.first[axis], self.last[axis]];
         each::each_between(cg, Scalar::Int, ends(0), ROLLED, &mut |cg, layer| {
             each::each_between(cg, Scalar::Int, ends(1), ROLLED, &mut |cg, row| {
-                each::each_between(cg, Scalar::Int, ends(2), weight.saturating_mul(8).min(ROLLED), &mut |cg, col| {
+                each::each_in_row(cg, ends(2), weight.saturating_mul(8).min(ROLLED), &mut |cg, col| {
                     let parts = [term::reg(cg, layer.clone())?, term::reg(cg, row.clone())?, term::reg(cg, col)?];
                     let cell = match parts.map(|part| cg.code.value(part)) {
                         [Some(layer), Some(row), Some(col)] if !cg.geometry.is_dynamic => {

@@ -321,16 +321,28 @@ pub(super) fn each_between<'g, 'a>(
         (Some(first), Some(last)) if last < first || unrolls(cg, last.abs_diff(first) + 1, weight) => {
             unroll(cg, (first..=last).map(|code| Term::Known(kind.value(code))).collect(), body)
         }
-        _ => match cg.code.gap(last, first) {
-            Some(gap @ 0..) if unrolls(cg, gap as u64 + 1, weight) => {
-                let codes = (0..=gap).map(|offset| Term::Scalar(kind, cg.code.with(Alu::Add, first, offset))).collect();
-                unroll(cg, codes, body)
-            }
-            gap => {
-                let most = gap.map(|gap| gap.max(0) as usize + 1);
-                count_up(cg, first, last, most, &mut |cg, code| body(cg, Term::Scalar(kind, code)))
-            }
-        },
+        _ => {
+            let most = cg.code.gap(last, first).map(|gap| gap.max(0) as usize + 1);
+            count_up(cg, first, last, most, &mut |cg, code| body(cg, Term::Scalar(kind, code)))
+        }
+    }
+}
+
+/// `each_between` for ints, which also unrolls a few whose first is not known. That pays where each becomes a constant
+/// offset from one index, as along a row of a box.
+pub(super) fn each_in_row<'g, 'a>(
+    cg: &mut Codegen<'g, 'a>,
+    [first, last]: [Reg; 2],
+    weight: usize,
+    body: Body<'_, 'g, 'a>,
+) -> Flow<()> {
+    match cg.code.gap(last, first) {
+        Some(gap @ 0..) if unrolls(cg, gap as u64 + 1, weight) => {
+            let ints =
+                (0..=gap).map(|offset| Term::Scalar(Scalar::Int, cg.code.with(Alu::Add, first, offset))).collect();
+            unroll(cg, ints, body)
+        }
+        _ => each_between(cg, Scalar::Int, [first, last], weight, body),
     }
 }
 

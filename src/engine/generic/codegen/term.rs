@@ -136,13 +136,14 @@ pub(super) fn registers(cg: &mut Codegen, term: &Term, form: &Form) -> Flow<Vec<
             constants::encode(cg, value, form)?.into_iter().map(|code| cg.code.constant(code)).collect()
         }
         // As the next arm, but with no list for each value: an input of many cases writes hundreds of these.
-        (Term::Choice(reg, values), Form::Scalar(..))
+        (Term::Choice(reg, values), Form::Scalar(..) | Form::Cell(_))
             if let Some(codes) = possible(cg, *reg, values)
                 .iter()
                 .map(|value| form.code(value, cg.geometry.shape))
                 .collect::<Option<Vec<i64>>>() =>
         {
             let first = cg.code.range(*reg).low.clamp(0, values.len() as i64 - 1);
+            cg.context.bakes_shape |= matches!(form, Form::Cell(_));
             vec![constants::lookup(cg, &codes, first, *reg)]
         }
         (Term::Choice(reg, values), _) => {

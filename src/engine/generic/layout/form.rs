@@ -294,6 +294,10 @@ impl Form {
         if values.iter().all(|value| matches!(value, Value::Int(_) | Value::Bool(_))) {
             return Form::items_of(values.iter(), geometry).map_or(Form::Boxed, Rc::unwrap_or_clone);
         }
+        let is_on_grid = |value: &Value| matches!(value, Value::Cell(cell) if geometry.shape.contains(*cell));
+        if values.iter().all(is_on_grid) {
+            return Form::ON_GRID;
+        }
         let one = |value: &Value| match value {
             Value::List(items) if items.len() <= MAX_TUPLE && items.iter().all(is_atom) => {
                 Form::Tuple(items.iter().cloned().map(Form::Known).collect())
