@@ -60,7 +60,8 @@ fn generic_equals_reference_on_automata() {
 
 #[test]
 fn generic_equals_reference_on_simple_paths_peaks_and_waits() {
-    run(60, families::any_route);
+    let tally = run(60, families::any_route);
+    assert!(setting("GRIDSPEC_SPECS").is_some() || tally.contains_key("depth-first"), "{tally:?}");
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -166,6 +166,17 @@ struct Turn<'t> {
     undoable: usize,
 }
 
+impl Turn<'_> {
+    /// The variables that the move has given other terms.
+    fn assigned(&self, cg: &Codegen) -> Vec<Place> {
+        let differs = |place: &Place| {
+            let index = cg.find(Name::Place(*place)).expect("every variable is bound");
+            cg.env[index].1 != self.env[index].1
+        };
+        self.changing.iter().copied().filter(|place| matches!(place, Place::Var(_))).filter(differs).collect()
+    }
+}
+
 impl<'g, 'a> Ending<'g, 'a> for Turn<'_> {
     fn undoable<'s>(&self, rest: &'s [Stmt]) -> &'s [Stmt] {
         let decides = |stmt: &Stmt| {
@@ -186,9 +197,10 @@ impl<'g, 'a> Ending<'g, 'a> for Turn<'_> {
             let is_too_dear = cg.code.compute(Alu::Less, within, total);
             flow::when(cg, is_too_dear, |cg| {
                 // The evaluator runs the whole move before it looks at the cost, and so meets any error in it.
-                if Usage::of_block(sure).may_fail {
-                    moves::tentatively(cg, sure, |cg, end| stmt::run(cg, sure, end))?;
-                }
+                moves::tentatively(cg, sure, |cg, end| {
+                    stmt::run(cg, sure, end)?;
+                    self.assigned(cg).into_iter().try_for_each(|var| cells::on_grid(cg, cg.get(var)).map(drop))
+                })?;
                 self.mark.map_or(Ok(()), |mark| board::undo(cg, mark))?;
                 cg.env[..self.env.len()].clone_from_slice(&self.env);
                 flow::jump(cg, self.done)
@@ -202,13 +214,10 @@ impl<'g, 'a> Ending<'g, 'a> for Turn<'_> {
         let ran = sure.iter().try_for_each(|stmt| stmt::run_one(cg, stmt, illegal));
         cg.undoable = undoable;
         ran?;
-        for place in self.changing.iter().filter(|place| matches!(place, Place::Var(_))) {
-            let index = cg.find(Name::Place(*place)).expect("every variable is bound");
-            if cg.env[index].1 != self.env[index].1 {
-                let checked = cells::on_grid(cg, cg.get(*place))?;
-                if checked != cg.env[index].1 {
-                    stmt::assign(cg, *place, checked);
-                }
+        for var in self.assigned(cg) {
+            let checked = cells::on_grid(cg, cg.get(var))?;
+            if checked != cg.get(var) {
+                stmt::assign(cg, var, checked);
             }
         }
         let cost = moves::cost(cg)?;

@@ -132,7 +132,7 @@ impl Log {
         self.watched = log[0] as usize;
     }
 
-    /// It is the same whenever the board is, within one run.
+    /// It is the same whenever the board is, as long as only logged writes change that, which a `seek`'s are not.
     pub(super) fn hash(&mut self, memory: &Memory) -> u64 {
         self.tell_watches(memory);
         *self.hash.get_or_insert(0)
