@@ -175,13 +175,18 @@ fn mark_range<C: Code>(codes: &[C], first: i64, last: i64, bits: &mut [u64]) {
         return;
     };
     for (chunk, word) in codes.chunks(64).zip(bits) {
-        // Two passes, so that the compiler vectorises the comparisons; the multiplication gathers eight flags.
+        // Two passes, so that the compiler vectorises the comparisons.
         let mut flags = [0u8; 64];
         flags.iter_mut().zip(chunk).for_each(|(flag, &code)| *flag = u8::from((first <= code) & (code <= last)));
-        for (place, eight) in flags.as_chunks::<8>().0.iter().enumerate() {
-            *word |= (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * place);
-        }
+        *word |= pack_flags(&flags);
     }
+}
+
+/// A bit for each flag, the first lowest. Each flag is 0 or 1, so one multiplication gathers eight into a byte.
+#[inline]
+pub(crate) fn pack_flags(flags: &[u8; 64]) -> u64 {
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
 impl Default for Board {

@@ -10,7 +10,7 @@ mod tile;
 
 use std::sync::Arc;
 
-pub(crate) use board::Board;
+pub(crate) use board::{Board, pack_flags};
 pub(crate) use point::Point;
 pub(crate) use set::{Ones, Set};
 pub(crate) use shape::{MARGIN, Shape};

@@ -46,7 +46,7 @@ pub(super) fn each_needed<'g, 'a>(
     let is_repeated = !cg.context.is_search && !cg.flow.is_outside_loops();
     let mut steps =
         Steps { cg, stmt, usage: &usage, bound: vec![(item, Some(vec![Point::STILL]))], found: vec![Point::STILL] };
-    let steps = steps.block(&stmt.blocks[0]).map(|()| steps.found).filter(|_| is_repeated);
+    let steps = if is_repeated { steps.block(&stmt.blocks[0]).map(|()| steps.found) } else { None };
     let stencils = stencil::of_each(cg, (item, own_cell), &tiles, &stmt.blocks[0])?;
     if steps.is_none() && stencils.is_none() {
         return Ok(false);

@@ -1,7 +1,7 @@
 //! A test of the tiles round a cell, as a circuit of threshold gates that runs over many cells at once. Each gate is a
 //! loop over bytes with no branch, which the compiler turns into vector instructions.
 
-use crate::value::{Point, Shape};
+use crate::value::{Point, Shape, pack_flags};
 
 /// So many cells are tested together.
 const CHUNK: usize = 256;
@@ -78,9 +78,7 @@ impl Stencil {
                 flags.iter_mut().for_each(|flag| *flag = u8::from(*flag == 2));
             }
             for (sixty_four, base) in flags.as_chunks::<64>().0.iter().zip((first..).step_by(64)) {
-                // The multiplication gathers eight flags into a byte.
-                let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                let mut bits = sixty_four.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight));
+                let mut bits = pack_flags(sixty_four);
                 while bits != 0 {
                     out.push((base + bits.trailing_zeros() as usize) as i64);
                     bits &= bits - 1;
