@@ -15,8 +15,17 @@ const LARGE_ALLOCATION: usize = 4 << 20;
 /// With no limit set, what no allocator could grant is still refused: asking for it would abort the process.
 const MOST_MEMORY: usize = if usize::BITS < 64 { isize::MAX as usize } else { (1u64 << 36) as usize };
 
-/// Told the states met so far; returns whether to go on.
-pub(crate) type Watcher = Arc<dyn Fn(u64) -> bool + Send + Sync>;
+/// It returns whether to go on.
+pub(crate) type Watcher = Arc<dyn Fn(Progress) -> bool + Send + Sync>;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// The states met so far.
+    pub states: u64,
+    /// What the `min cost` under way has shown that no path costs less than; otherwise 0.
+    pub least_cost: i64,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Limits {
@@ -33,6 +42,32 @@ pub(crate) struct Limits {
     /// it.
     pub(crate) is_eager: bool,
     pub(crate) backend: Backend,
+    pub(crate) forced: Option<Forced>,
+}
+
+/// For tests: the informed search that `min cost` and `any path` get at once, with no blind search before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `tooling` chooses one"))]
+pub enum Forced {
+    /// A*, and IDA* if that fills the memory.
+    AStar,
+    /// A*, after a check of the bound in every state.
+    Audit,
+    /// IDA*, where there is a bound and every move costs something.
+    IdaStar,
+    /// Depth first, with the moves as they are declared.
+    DepthFirst,
+    /// Depth first, and the state with the fewest moves before its siblings.
+    FewestFirst,
+    /// Ever wider beams.
+    Beam,
+}
+
+impl Forced {
+    /// Whether it may find a dearer path than the cheapest. `min cost` then gets A*.
+    pub(crate) fn is_for_any_path(self) -> bool {
+        matches!(self, Forced::DepthFirst | Forced::FewestFirst | Forced::Beam)
+    }
 }
 
 /// How kernels run. All but the first are for tests.
@@ -64,6 +99,7 @@ pub(crate) struct Budget {
     /// The ticks up to the last poll.
     polled: Cell<u64>,
     states: Cell<u64>,
+    least_cost: Cell<i64>,
 }
 
 impl Budget {
@@ -76,6 +112,7 @@ impl Budget {
             ticks: Cell::new(0),
             polled: Cell::new(0),
             states: Cell::new(0),
+            least_cost: Cell::new(0),
         }
     }
 
@@ -84,7 +121,7 @@ impl Budget {
     pub(crate) fn tick(&self, work: u64) -> Result<()> {
         let ticks = self.ticks.get().saturating_add(work);
         self.ticks.set(ticks);
-        if ticks < TICKS_PER_POLL { Ok(()) } else { self.poll() }
+        if ticks < TICKS_PER_POLL { Ok(()) } else { self.check() }
     }
 
     /// Records that a search has met `count` more states.
@@ -100,6 +137,30 @@ impl Budget {
 
     pub(crate) fn backend(&self) -> Backend {
         self.limits.backend
+    }
+
+    pub(crate) fn forced(&self) -> Option<Forced> {
+        self.limits.forced
+    }
+
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.limits.timeout.is_some()
+    }
+
+    /// See `Progress::least_cost`.
+    pub(crate) fn least_cost(&self) -> i64 {
+        self.least_cost.get()
+    }
+
+    #[inline]
+    pub(crate) fn raise_least_cost(&self, cost: i64) {
+        self.least_cost.set(self.least_cost.get().max(cost));
+    }
+
+    /// Gives it, and sets it to 0 for the next search.
+    #[inline]
+    pub(crate) fn take_least_cost(&self) -> i64 {
+        self.least_cost.take()
     }
 
     pub(crate) fn states(&self) -> u64 {
@@ -125,8 +186,9 @@ impl Budget {
         bytes < LARGE_ALLOCATION || self.check_memory(bytes).is_ok()
     }
 
+    /// Fails if a limit has been passed.
     #[cold]
-    fn poll(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.polled.set(self.work());
         self.ticks.set(0);
         if self.limits.ration.is_some_and(|ration| self.work() > ration) {
@@ -147,7 +209,8 @@ impl Budget {
 
     /// Asks the watcher, now, whether to go on.
     pub(crate) fn consult(&self) -> Result<()> {
-        if self.limits.watcher.as_ref().is_some_and(|watcher| !watcher(self.states())) {
+        let progress = Progress { states: self.states(), least_cost: self.least_cost() };
+        if self.limits.watcher.as_ref().is_some_and(|watcher| !watcher(progress)) {
             return Err(Diagnostic::limit("interrupted", "stopped before the answer was known"));
         }
         Ok(())

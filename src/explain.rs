@@ -155,11 +155,13 @@ impl Page<'_> {
         let (proved, ir) = generic::analyse(self.model, search, has_trail);
         let decided = || profile.into_iter().flat_map(|profile| &profile.remarks);
         for remark in &proved {
-            self.remark(remark, "Proved");
-            decided().filter(|own| own.technique == remark.technique).for_each(|own| self.remark(own, "Used"));
+            self.remark(remark, "Proved", None);
+            decided()
+                .filter(|own| own.technique == remark.technique)
+                .for_each(|own| self.remark(own, "Used", Some(search.span)));
         }
         let needs_no_proof = |own: &&Remark| proved.iter().all(|remark| remark.technique != own.technique);
-        decided().filter(needs_no_proof).for_each(|own| self.remark(own, "Used"));
+        decided().filter(needs_no_proof).for_each(|own| self.remark(own, "Used", Some(search.span)));
         let Some(profile) = profile else { return self.dump(&ir) };
         profile.choices.iter().for_each(|choice| self.say(choice));
         self.evaluated(profile);
@@ -180,13 +182,14 @@ impl Page<'_> {
         self.lines.extend(lines.iter().filter(|_| self.dumps).map(|line| format!("    | {line}")));
     }
 
-    fn remark(&mut self, remark: &Remark, verb: &str) {
+    /// It does not point at `obvious`.
+    fn remark(&mut self, remark: &Remark, verb: &str, obvious: Option<Span>) {
         let name = remark.technique;
         match &remark.verdict {
             Ok(proved) => self.say(&format!("{verb} ({name}): {proved}.")),
             Err(missed) => {
                 self.say(&format!("Not used ({name}): {}.", missed.reason));
-                if verb == "Proved" {
+                if Some(missed.span) != obvious {
                     self.point_at(missed.span);
                 }
             }
@@ -199,7 +202,9 @@ fn method(search: &Expr) -> &'static str {
         return "States are taken in order of cost, up to all the nearest that fit.";
     };
     match query.ask {
-        Ask::AnyPath | Ask::MinCost => "States are taken in order of cost, up to the first where a path may end.",
+        Ask::AnyPath | Ask::MinCost => {
+            "A blind search takes states in order of cost, up to the first where a path may end."
+        }
         Ask::MinPeak => "States are taken in order of their peak, up to the first where a path may end.",
         Ask::MinCostPerCell | Ask::MinPeakPerCell | Ask::Reachable(_) => {
             "Every state that can be reached is visited once."

@@ -1,6 +1,6 @@
 //! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
 
-pub use crate::budget::Backend;
+pub use crate::budget::{Backend, Forced, Progress};
 pub use crate::diagnostic::lines::Line;
 pub use crate::diagnostic::visible::visible_text;
 pub use crate::generate::{Generator, Scale, Trial};
@@ -26,6 +26,21 @@ pub fn with_default_memory(mut options: crate::Options, limit: fn() -> usize) ->
 /// For tests: the generic engine does at once what only a large search is worth, so that small inputs reach it.
 pub fn eager(mut options: crate::Options) -> crate::Options {
     options.limits.is_eager = true;
+    options
+}
+
+/// `Options::watch`, for a watcher that is told more than the states.
+pub fn with_watcher(
+    mut options: crate::Options,
+    watcher: impl Fn(Progress) -> bool + Send + Sync + 'static,
+) -> crate::Options {
+    options.limits.watcher = Some(std::sync::Arc::new(watcher));
+    options
+}
+
+/// For tests: see `Forced`.
+pub fn forced(mut options: crate::Options, search: Forced) -> crate::Options {
+    options.limits.forced = Some(search);
     options
 }
 

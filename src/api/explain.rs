@@ -51,7 +51,8 @@ impl Spec {
     fn try_out(&self, input: &str, options: &Options) -> Result<Trial, Diagnostic> {
         let budget = options.clone().timeout(options.limits.timeout.unwrap_or(TRIAL_TIME)).budget();
         let (report, fast) = (Rc::new(RefCell::new(Report::explaining())), self.fast_path(options.engine));
-        let mut evaluator = Evaluator::new(self.model(), &budget, Box::new(Generic::new(Rc::clone(&report))));
+        let mut evaluator =
+            Evaluator::new(self.model(), &budget, Box::new(Generic::new(Rc::clone(&report), Default::default())));
         let mut declined = None;
         let read = input::read(input, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
             evaluator.answer(false, |evaluator| {

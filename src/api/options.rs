@@ -85,7 +85,7 @@ impl Options {
     /// gives up with the code `interrupted`.
     #[must_use]
     pub fn watch(mut self, watcher: impl Fn(u64) -> bool + Send + Sync + 'static) -> Options {
-        self.limits.watcher = Some(Arc::new(watcher));
+        self.limits.watcher = Some(Arc::new(move |progress| watcher(progress.states)));
         self
     }
 

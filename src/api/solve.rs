@@ -64,20 +64,18 @@ impl Spec {
 
     /// An evaluator for one input.
     pub(crate) fn evaluator<'a>(&'a self, budget: &'a Budget, engine: Engine) -> Evaluator<'a> {
-        Evaluator::new(self.model(), budget, engine.searcher())
+        Evaluator::new(self.model(), budget, self.searcher(engine))
     }
 
     /// The fast path that `engine` would try first.
     pub(crate) fn fast_path(&self, engine: Engine) -> Option<FastPath<'_>> {
         (engine == Engine::Auto).then(|| fast::recognise(self.model()).ok())?
     }
-}
 
-impl Engine {
     /// What searches where no fast path applies.
-    pub(crate) fn searcher<'a>(self) -> Box<dyn eval::Engine<'a> + 'a> {
-        match self {
-            Engine::Auto | Engine::Generic => Box::new(Generic::new(Default::default())),
+    pub(crate) fn searcher<'a>(&self, engine: Engine) -> Box<dyn eval::Engine<'a> + 'a> {
+        match engine {
+            Engine::Auto | Engine::Generic => Box::new(Generic::new(Default::default(), self.tables.clone())),
             Engine::Reference => Box::new(Reference::new()),
         }
     }

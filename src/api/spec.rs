@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::check::{self, Checked};
 use crate::diagnostic::Diagnostic;
+use crate::engine::generic::TableCache;
 use crate::model::Model;
 
 /// A spec that has been parsed and checked. It can solve any number of inputs, from any number of threads.
@@ -14,6 +16,7 @@ pub struct Spec {
     text: String,
     warnings: Vec<Diagnostic>,
     examples: Vec<Example>,
+    pub(super) tables: Arc<TableCache>,
 }
 
 /// An `example` block: a test that the spec carries.
@@ -46,7 +49,13 @@ impl Spec {
             output: example.output.clone(),
             range: example.span.range(),
         });
-        Ok(Spec { examples: examples.collect(), model, text: text.to_owned(), warnings: diagnostics })
+        Ok(Spec {
+            examples: examples.collect(),
+            model,
+            text: text.to_owned(),
+            warnings: diagnostics,
+            tables: Arc::default(),
+        })
     }
 
     /// The text after `puzzle`.

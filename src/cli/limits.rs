@@ -45,7 +45,7 @@ impl Solving {
         if let Some(bytes) = self.max_memory {
             options = options.max_memory(bytes);
         }
-        if reporter.is_json() { options } else { options.watch(progress::watcher()) }
+        if reporter.is_json() { options } else { progress::watched(options) }
     }
 }
 

@@ -7,6 +7,9 @@ use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use gridspec::Options;
+use gridspec::tooling::{self, Progress};
+
 use crate::{memory, output};
 
 /// Shorter runs show nothing.
@@ -17,16 +20,19 @@ const ERASE_LINE: &str = "\r\x1b[K";
 /// When the line was drawn, if it is on the screen.
 static DRAWN: Mutex<Option<Instant>> = Mutex::new(None);
 
-/// A watcher for `Options::watch`, whose clock starts now.
-pub(crate) fn watcher() -> impl Fn(u64) -> bool + Send + Sync + 'static {
+/// The options, with a line whose clock starts now.
+pub(crate) fn watched(options: Options) -> Options {
     let started = Instant::now();
-    move |states| {
+    tooling::with_watcher(options, move |Progress { states, least_cost }| {
         if started.elapsed() >= DELAY {
             let seconds = started.elapsed().as_secs();
-            show(|| format!("{seconds} s, {} states, {} MiB", output::grouped(states), memory::held() >> 20));
+            let bound = || if least_cost > 0 { format!(", cost at least {least_cost}") } else { String::new() };
+            show(|| {
+                format!("{seconds} s, {} states, {} MiB{}", output::grouped(states), memory::held() >> 20, bound())
+            });
         }
         true
-    }
+    })
 }
 
 /// Erases the line, and keeps it away while `write` runs.

@@ -12,6 +12,11 @@ pub(crate) trait Engine<'a> {
     /// The name that `--json` and `--stats` give.
     fn name(&self) -> String;
 
+    /// Whether the last query was an `any path` whose path may cost more than the least.
+    fn has_given_any_path(&self) -> bool {
+        false
+    }
+
     fn query(&mut self, evaluator: &mut Evaluator<'a>, query: &'a Query, search: &Search) -> Result<Finding>;
 
     /// `None` if no state meets the goal. Ties go to `Evaluator::break_tie`.

@@ -255,12 +255,15 @@ fn dead_pieces() {
         )
     };
     let all = "all(b is goal for b in boxes)";
-    check("dead-pieces", true, &rules("", all), "G$S$G", "3");
-    check("dead-pieces", true, &rules("", all), "$.S$G", "infinity");
+    check("dead-pieces", true, &rules("", all), "G$S$G/.....", "3");
+    check("dead-pieces", true, &rules("", all), "$.S$G/....G", "infinity");
     // One box may be left where it is stuck.
     check("dead-pieces", false, &rules("", "any(b is goal for b in boxes)"), "$.S$G", "1");
-    // A push needs the other box.
-    check("dead-pieces", false, &rules("require count(boxes) == 2", all), "G$S$G", "3");
+    // A box is lost in the corner, so that is no dead cell.
+    let falls = rules("", all).replace("+ next }", "+ next - top_left }");
+    check("dead-pieces", false, &falls, ".$S$G", "3");
+    // A push needs the other box, which one piece's table takes as unknown.
+    check_answer(&rules("require count(boxes) == 2", all), "G$S$G/.....", "3");
 }
 
 #[test]

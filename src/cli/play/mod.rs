@@ -50,7 +50,7 @@ impl Play {
                 reporter.fail(&problem.with_help("to check moves from a file or a pipe, use `gridspec replay`"))
             );
         }
-        let options = limits::default_options().timeout(self.timeout).watch(progress::watcher());
+        let options = progress::watched(limits::default_options().timeout(self.timeout));
         let spec = (&puzzle.spec, puzzle.source.text.as_str());
         let played = Game::with(spec, &input.text, self.case.get() - 1, &options, |mut game, warnings| {
             puzzle.warn(reporter, warnings, &input);

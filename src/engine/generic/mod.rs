@@ -5,9 +5,12 @@
 //! `runtime`. `scripts` does the same for loops and generators. `docs/architecture.md` follows one spec through all
 //! this.
 
+mod bound;
 mod codegen;
 mod compiled;
+mod effort;
 mod function;
+mod ground;
 mod ir;
 mod kernel;
 mod layout;
@@ -22,13 +25,15 @@ mod space;
 use std::cell::RefCell;
 use std::ptr;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use bound::TableCache;
 pub(crate) use report::{Missed, Profile, Remark, Report};
 
 use super::reference::Reference;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::eval::{Arrival, Compiler, Engine, Evaluator, Finding, Search, Step, Wanted};
 use crate::model::{Ask, Expr, ExprKind, Model, MoveId, Query, Seek, StmtKind};
 use compiled::Attempt;
@@ -44,6 +49,7 @@ pub(crate) struct Generic<'a> {
     scripts: Rc<Scripts<'a>>,
     /// By the address of the query or `seek` in the model.
     searches: FxHashMap<usize, Plans>,
+    tables: Arc<TableCache>,
 }
 
 /// The ways to make one search, from the quickest to the surest. Each is dropped once it has met a fault that is no
@@ -107,7 +113,10 @@ impl<'a> Source<'a> {
         };
         let is_one_query = matches!(&model.answer[..], [only] if matches!(only.kind, StmtKind::Print(_)));
         let has_declared_starts = is_one_query && self.query.is_some_and(|query| query.from.is_empty());
-        Ok((problem.clone(), reduce::reduce(problem, Question { model, need, span: self.span, has_declared_starts })))
+        let literal = problem.clone();
+        let estimate = self.query.and_then(|query| query.estimate.as_ref());
+        problem.estimate = estimate.map(|estimate| lowering.value(estimate)).transpose()?;
+        Ok((literal, reduce::reduce(problem, Question { model, need, span: self.span, has_declared_starts })))
     }
 
     /// The error that the reference engine would meet on expanding the state of a fault.
@@ -145,8 +154,8 @@ pub(crate) fn analyse(model: &Model, search: &Expr, has_trail: bool) -> (Vec<Rem
 }
 
 impl<'a> Generic<'a> {
-    pub(crate) fn new(report: Rc<RefCell<Report>>) -> Generic<'a> {
-        Generic { scripts: Rc::new(Scripts::new(report)), searches: FxHashMap::default() }
+    pub(crate) fn new(report: Rc<RefCell<Report>>, tables: Arc<TableCache>) -> Generic<'a> {
+        Generic { scripts: Rc::new(Scripts::new(report)), searches: FxHashMap::default(), tables }
     }
 
     /// Runs `work` on each plan in turn until one gives an answer. `None` leaves the search to the reference engine.
@@ -159,7 +168,7 @@ impl<'a> Generic<'a> {
         work: impl Fn(&mut Job<'_, 'a>, &mut Plan) -> Attempt<T>,
     ) -> Result<Option<T>> {
         let (model, states) = (evaluator.model, evaluator.budget.states());
-        let mut job = Job { evaluator, code: &self.scripts.code, report: &self.scripts.report };
+        let mut job = Job { evaluator, code: &self.scripts.code, report: &self.scripts.report, tables: &self.tables };
         let plans = self.searches.entry(key).or_insert_with(|| match source.lower(model) {
             Ok((problem, mut reduced)) => Plans {
                 applied: std::mem::take(&mut reduced.applied),
@@ -237,12 +246,23 @@ impl<'a> Engine<'a> for Generic<'a> {
             .join("+")
     }
 
+    fn has_given_any_path(&self) -> bool {
+        self.scripts.report.borrow().has_given_any_path
+    }
+
     fn query(&mut self, evaluator: &mut Evaluator<'a>, query: &'a Query, search: &Search) -> Result<Finding> {
+        self.scripts.report.borrow_mut().has_given_any_path = false;
         if search.starts.products.is_empty() || search.within.is_some_and(|within| within < 0) {
             return Ok(Finding { value: planner::without_paths(&query.ask, search), path: None });
         }
         let source = (ptr::from_ref(query).addr(), Source::of_query(query, search.span));
-        let found = self.perform(evaluator, source, search, |job, plan| plan.query(job, query, search))?;
+        let found = self.perform(evaluator, source, search, |job, plan| plan.query(job, query, search));
+        let found = match (found, evaluator.budget.take_least_cost()) {
+            (Err(limit), least @ 1..) if limit.cause() == Cause::Limit => {
+                Err(limit.with_note(format!("it was proved that no solution costs less than {least}")))
+            }
+            (found, _) => found,
+        }?;
         found.map_or_else(|| Reference::new().query(evaluator, query, search), Ok)
     }
 

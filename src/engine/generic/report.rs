@@ -47,6 +47,8 @@ pub(crate) struct Profile {
 #[derive(Default)]
 pub(crate) struct Report {
     pub(super) used: BTreeSet<Technique>,
+    /// See `Engine::has_given_any_path`.
+    pub(super) has_given_any_path: bool,
     /// Present when the run is to be explained.
     pub(crate) profiles: Option<Vec<Profile>>,
 }

@@ -20,6 +20,8 @@ pub(super) struct Course<'a> {
     /// The engine's solution, or the limit that stopped it.
     pub(super) solved: Result<Case>,
     /// The cost of that solution.
+    pub(super) cost: Option<i64>,
+    /// The same, unless a cheaper solution may exist.
     pub(super) best: Option<i64>,
     /// What the moves must do, unless they follow a script. Its starts serve both.
     pub(super) quest: Quest,
@@ -53,7 +55,7 @@ pub(super) fn courses<'a>(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Option<Course<'a>>>> {
     let (budget, log) = (options.budget(), Rc::new(RefCell::new(Log::default())));
-    let spy = Spy::new(spec.model(), options.engine.searcher(), log.clone());
+    let spy = Spy::new(spec.model(), spec.searcher(options.engine), log.clone());
     let mut evaluator = Evaluator::new(spec.model(), &budget, Box::new(spy));
     let (fast, mut courses) = (spec.fast_path(options.engine), Vec::new());
     let read = input::read(input, Strictness::Tolerant, &mut evaluator, warnings, &mut |evaluator| {
@@ -86,17 +88,18 @@ impl<'a> Course<'a> {
             quest.starts = alternatives.unwrap_or(Starts { products: Vec::new(), ..quest.starts });
             quest.spent = route.legs[0].spent;
         }
-        let mut best = None;
+        let mut cost = None;
         if let Some(mut retrace) = solved.as_ref().ok().and_then(|case| Retrace::new(spec, case, evaluator.budget)) {
             while retrace.next()?.is_some() {}
-            best = Some(retrace.cost);
+            cost = Some(retrace.cost);
         }
         let has_changed = crate::eval::has_changed(model);
         let (globals, board) = (evaluator.globals.clone(), evaluator.board.clone());
         Ok(Course {
             spec,
             solved,
-            best,
+            cost,
+            best: cost.filter(|_| first.is_some() || !log.is_any_path),
             quest,
             scripted: first.is_some(),
             seeks: log.seeks,
@@ -114,7 +117,7 @@ impl<'a> Course<'a> {
 
     /// The same for a copy of the spec's model with other rules.
     pub(super) fn evaluator_of<'e>(&self, model: &'e Model, budget: &'e Budget) -> Evaluator<'e> {
-        let mut evaluator = Evaluator::new(model, budget, Engine::Reference.searcher());
+        let mut evaluator = Evaluator::new(model, budget, self.spec.searcher(Engine::Reference));
         evaluator.globals.clone_from(&self.globals);
         evaluator.locals.clone_from(&self.quest.locals);
         evaluator.board = self.board.clone();

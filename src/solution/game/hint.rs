@@ -24,6 +24,7 @@ pub(super) fn hint(course: &Course<'_>, attempt: &Attempt<'_>, options: &Options
     let ask = match course.score() {
         Score::Peak => Ask::MinPeak,
         Score::Cost if quest.query.ask == Ask::MaxCost && course.best.is_some() => Ask::MaxCost,
+        Score::Cost if quest.query.ask == Ask::AnyPath && course.best.is_none() => Ask::AnyPath,
         Score::Cost => Ask::MinCost,
     };
     let query = Query { ask, modulus: None, estimate: None, ..quest.query.clone() };
@@ -32,8 +33,11 @@ pub(super) fn hint(course: &Course<'_>, attempt: &Attempt<'_>, options: &Options
     let mut evaluator = course.evaluator_of(narrowed.as_ref().unwrap_or(course.spec.model()), &budget);
     // Compiled moves cannot read the script's locals, as the narrowed ones may.
     let reads_locals = |distinct: &Expr| distinct.any(&|part| matches!(part.kind, ExprKind::Local(_)));
-    let mut engine =
-        if course.distinct().is_some_and(reads_locals) { Engine::Reference } else { options.engine }.searcher();
+    let mut engine = course.spec.searcher(if course.distinct().is_some_and(reads_locals) {
+        Engine::Reference
+    } else {
+        options.engine
+    });
 
     let peers = attempt.runners.iter().filter(|runner| {
         runner.cost == leader.cost && runner.state.board == leader.state.board && runner.seen == leader.seen

@@ -20,7 +20,7 @@ pub struct Verdict {
     pub moves: usize,
     /// Their cost, if they are all legal and meet the goal.
     pub cost: Option<i64>,
-    /// The cost of the spec's own solution, if it has one.
+    /// The cost of the spec's own solution, if it has one and that is known to be the best.
     pub best: Option<i64>,
     /// What those two are: `cost`, or `peak` if only the dearest move counts.
     pub score: &'static str,
@@ -120,7 +120,7 @@ impl<'a> Reader<'_, 'a> {
         let length = lines(answer).count();
         let is_path = |line: Line| move_named(model, line.text).is_some() || are_letters(model, line.text);
         let spells_path = right
-            && course.best.is_some()
+            && course.cost.is_some()
             && lines(answer).last().is_some_and(is_path)
             && !course.moves().is_empty()
             && list.clone().nth(length).is_none_or(|line| self.ends(list.clone().skip(length), &line));
@@ -139,7 +139,7 @@ impl<'a> Reader<'_, 'a> {
             .peek()
             .copied()
             .is_some_and(|line| self.next_answer.is_none() || (headed && !self.ends(list.clone(), &line)));
-        if course.best.is_none() && !has_moves {
+        if course.cost.is_none() && !has_moves {
             return Ok(Verdict { fault: wrong_answer, ..verdict });
         }
         let own = course.solved.iter().filter_map(|case| Some(case.route.as_ref()?.start.clone()));
@@ -268,7 +268,7 @@ impl<'a> Reader<'_, 'a> {
     /// With no answer lines between the cases, one ends as soon as it can.
     fn is_complete(&mut self, attempt: &Attempt<'a>) -> Result<bool> {
         let stops = self.course.scripted || self.course.quest.query.until.is_some();
-        Ok(attempt.result(self.course, self.evaluator)?.is_some_and(|cost| stops || Some(cost) == self.course.best))
+        Ok(attempt.result(self.course, self.evaluator)?.is_some_and(|cost| stops || Some(cost) == self.course.cost))
     }
 
     fn unfinished(&mut self, attempt: &Attempt<'a>) -> Result<Fault> {

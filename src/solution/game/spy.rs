@@ -16,6 +16,8 @@ pub(super) struct Log {
     /// The query whose path is the solution; else the first `seek`; else the last query.
     pub(super) quest: Option<Quest>,
     settled: bool,
+    /// Whether the solution may cost more than the least.
+    pub(super) is_any_path: bool,
     /// Where the first `seek` of the route could start.
     pub(super) seek_starts: Option<Starts>,
     /// For each `seek` of the route: its place among the model's `movers`, which tells apart the calls of one
@@ -58,7 +60,11 @@ impl<'a> Engine<'a> for Spy<'a> {
         if featured || !(log.settled || log.quest.as_ref().is_some_and(|quest| quest.span == search.span)) {
             (log.quest, log.settled) = (Some(Quest::new(query.clone(), search, evaluator)), featured);
         }
-        self.engine.query(evaluator, query, search)
+        let found = self.engine.query(evaluator, query, search);
+        if featured {
+            log.is_any_path = self.engine.has_given_any_path();
+        }
+        found
     }
 
     fn seek(&mut self, evaluator: &mut Evaluator<'a>, seek: &'a Seek, search: &Search) -> Result<Option<Arrival>> {

@@ -3,6 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
+use gridspec::tooling::Forced;
 use gridspec::{Case, Cause, Diagnostic, Engine, Options, Solution, Spec, tooling};
 
 use super::puzzle::Puzzle;
@@ -82,11 +83,14 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
     let most_states = if expected.is_ok() { u64::MAX } else { MOST_STATES * HEADROOM };
     let mut engines = Vec::new();
     // The checked interpreter comes before machine code, so that a wrong range is a panic and not a crash.
-    for (moves, index) in [(false, 1), (true, 1), (false, 0), (true, 3), (puzzle.lines.len().is_multiple_of(2), 2)] {
+    let is_even = puzzle.lines.len().is_multiple_of(2);
+    let blind = [(false, 1), (true, 1), (false, 0), (true, 3), (is_even, 2)].map(|(moves, index)| (moves, index, None));
+    let informed = informed_searches(puzzle).into_iter().map(|own| (own != Forced::Audit || is_even, 1, Some(own)));
+    for (moves, index, forced) in blind.into_iter().chain(informed) {
         let moves = moves && lists_moves;
-        let setting = format!("with moves {moves} and {:?}", SETTINGS[index]);
-        let Some(found) = solve_generic(&spec, &input, patience.options(most_states).moves(moves), SETTINGS[index])
-        else {
+        let setting = format!("with moves {moves}, {:?} and {forced:?}", SETTINGS[index]);
+        let options = forced.into_iter().fold(patience.options(most_states).moves(moves), tooling::forced);
+        let Some(found) = solve_generic(&spec, &input, options, SETTINGS[index]) else {
             return Verdict::Different(format!("{setting}, generic panics"));
         };
         if !agree(&expected, &found, moves, searches) {
@@ -104,6 +108,19 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
         Ok(solution) => Verdict::Same { output: solution.output().to_owned(), engines },
         Err(error) => Verdict::Failed(error.code().to_owned()),
     }
+}
+
+/// The searches that only a hard input would get.
+fn informed_searches(puzzle: &Puzzle) -> Vec<Forced> {
+    let asks = |words: &str| puzzle.lines.iter().any(|line| line.contains(words));
+    let mut searches = Vec::new();
+    if asks("min cost") || asks("any path") {
+        searches.extend([Forced::Audit, Forced::AStar, Forced::IdaStar]);
+    }
+    if asks("any path") {
+        searches.extend([Forced::DepthFirst, Forced::FewestFirst, Forced::Beam]);
+    }
+    searches
 }
 
 /// Holds the generic engine on a reworded puzzle against the reference's `output` on the original.

@@ -33,6 +33,17 @@ const REDUCTIONS: [&str; 12] = [
     "sweep",
     "acyclic",
 ];
+const INFORMED: [&str; 9] = [
+    "abstraction",
+    "a-star",
+    "ida-star",
+    "estimate",
+    "interchangeable",
+    "subsets",
+    "dead-pieces",
+    "depth-first",
+    "beam",
+];
 const FAMILY_SPECS: u64 = 200;
 
 #[test]
@@ -62,6 +73,14 @@ fn generic_equals_reference_on_automata() {
 fn generic_equals_reference_on_simple_paths_peaks_and_waits() {
     let tally = run(60, families::any_route);
     assert!(setting("GRIDSPEC_SPECS").is_some() || tally.contains_key("depth-first"), "{tally:?}");
+}
+
+/// `Forced::Audit` holds each derived bound against the true remaining cost in every reachable state.
+#[test]
+fn generic_equals_reference_on_puzzles_of_pieces() {
+    let tally = run(150, families::any_piece_puzzle);
+    let unused: Vec<&str> = INFORMED.into_iter().filter(|word| !tally.contains_key(*word)).collect();
+    assert!(setting("GRIDSPEC_SPECS").is_some() || unused.is_empty(), "no spec was solved with {unused:?}");
 }
 
 fn setting(name: &str) -> Option<u64> {

@@ -62,6 +62,14 @@ impl Skin {
         tiles.iter().flatten().map(line).collect()
     }
 
+    /// Source text with its tiles `'a'` and `'b'` as this skin writes them.
+    pub fn literals(self, text: &str) -> String {
+        match self {
+            Skin::Numbers => text.replace("'a'", &self.tile('a')).replace("'b'", &self.tile('b')),
+            Skin::Ascii | Skin::Unicode => text.to_owned(),
+        }
+    }
+
     fn tile(self, tile: char) -> String {
         let number = |first: char, base: i64| base + tile as i64 - first as i64;
         match (self, tile) {

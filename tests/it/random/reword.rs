@@ -12,7 +12,7 @@ use super::puzzle::Puzzle;
 
 /// What ends a phrase, beside a block and the end of a statement.
 const KEYWORDS: &str = ", = += -= *= /= %= if else for while let fn move require go cost print stop answer seek play trail \
-    reachable on until where within from using mod ties by each settle suppose take return wait distinct";
+    reachable on until where within from using mod ties by each settle suppose take return wait distinct estimate";
 const BEFORE_CONDITIONS: [&str; 6] = ["until", "where", "require", "if", "while", "seek"];
 const COMPARISONS: [&str; 7] = ["==", "!=", "<", "<=", ">", ">=", "is"];
 const OPERATORS: &str = "+ - * / % & .. ..= in and or not";

@@ -339,14 +339,19 @@ impl Writer {
         self.board(palette, size)
     }
 
-    /// Tiles after a `+` in the palette are each put on one cell only.
+    /// Tiles after a `+` in the palette are each put on one cell only. After a `=`, the first so many tiles are shuffled.
     pub fn board(&mut self, palette: &str, [layers, rows, cols]: [usize; 3]) -> Case {
-        let (common, single) = palette.split_once('+').unwrap_or((palette, ""));
-        let common: Vec<char> = common.chars().collect();
-        let mut cells: Vec<char> = (0..layers * rows * cols).map(|_| common[self.rng.usize(..common.len())]).collect();
-        for tile in single.chars().chain(['S']) {
-            let place = self.rng.usize(..cells.len());
-            cells[place] = tile;
+        let count = layers * rows * cols;
+        let mut cells: Vec<char> = "S".chars().chain(palette.chars().skip(1)).take(count).collect();
+        if palette.starts_with('=') {
+            self.rng.shuffle(&mut cells);
+        } else {
+            let (common, single) = palette.split_once('+').unwrap_or((palette, ""));
+            let common: Vec<char> = common.chars().collect();
+            cells = (0..count).map(|_| common[self.rng.usize(..common.len())]).collect();
+            for tile in single.chars().chain(['S']) {
+                cells[self.rng.usize(..count)] = tile;
+            }
         }
         let tiles = cells.chunks(rows * cols).map(|layer| layer.chunks(cols).map(<[char]>::to_vec).collect()).collect();
         Case { k: self.rng.i64(0..=3), tiles, more: String::new() }

@@ -105,7 +105,7 @@ fn a_fault_of_the_spec_is_not_the_programs() {
 #[test]
 fn an_input_that_the_spec_cannot_answer_is_skipped() {
     let spec = "puzzle \"Endless\"\ninput { read N in 1..=2 }\nstate { n = 0 }\nmove up { n += 1 }
-        answer min cost until n == 3 and N == 1\n";
+        answer min cost until n * n == 7 + 2 * N\n";
     let folder = Folder::new().with("endless.puzzle", spec).with("3.puzzle", "puzzle \"3\"\nanswer 3\n");
     let program = [env!("CARGO_BIN_EXE_gridspec"), "run", "3.puzzle"];
     let (code, report) = hunt(&folder, "endless.puzzle", &["--time", "1", "--set", "N=1"], &program);

@@ -21,7 +21,7 @@ pub(crate) struct Source<'p> {
 pub(crate) struct Packed {
     /// Its number, if its key is the source's.
     pub(crate) number: Reg,
-    key: Vec<Reg>,
+    pub(crate) key: Vec<Reg>,
 }
 
 impl<'p> Source<'p> {

@@ -1,9 +1,9 @@
-//! `changed`, `settle`, `suppose` and `grid = T`, in terms of simpler statements.
+//! `changed`, `settle`, `suppose`, `grid = T` and `grid == T`, in terms of simpler statements.
 //!
 //! The first three compare with, or go back to, an earlier state. Its variables are copied into locals, and its board
 //! is a mark in the log of writes, so none of them costs more than the writes that were made.
 
-use super::{Action, Expr, Kind, Label, Locals, Op, Place, Stmt, Usage, not};
+use super::{Action, Expr, Kind, Label, Locals, Op, Place, Stmt, Usage, not, simplify};
 use crate::diagnostic::Span;
 use crate::model::{Binary, LocalId, Measure, Model, Type, Unary};
 
@@ -97,16 +97,42 @@ pub(super) fn suppose(earlier: &Earlier, mut body: Vec<Stmt>) -> Vec<Stmt> {
 pub(super) fn replace_board(table: Expr, locals: &Locals) -> Vec<Stmt> {
     let (span, held, item) = (table.span, Place::Local(locals.fresh()), locals.fresh());
     let (read, cell) = (Expr::read(held, table.ty.clone(), span), Expr::read(Place::Local(item), Type::Cell, span));
-    let measure = |measure: Measure, ty: Type| Expr::new(Kind::Apply(Op::Measure(measure)), [], ty, span);
-    let cells = measure(Measure::Cells, Type::Set(Type::Cell.into()));
-    let own_cells = read.clone().unary(Unary::TableCells, cells.ty.clone());
-    let sizes = [
-        (read.clone().unary(Unary::TableRows, Type::Int), measure(Measure::Rows, Type::Int)),
-        (read.clone().unary(Unary::TableCols, Type::Int), measure(Measure::Cols, Type::Int)),
-        (own_cells.unary(Unary::Count, Type::Int), cells.clone().unary(Unary::Count, Type::Int)),
-    ];
-    let checks = sizes.map(|(own, board)| Stmt::check(own.binary(Binary::Equal, board, Type::Bool)));
+    let (cells, checks) = (all_cells(span), same_sizes(&read).map(Stmt::check));
     let write = Stmt::new(Action::Write, [cell.clone(), read.binary(Binary::Lookup, cell, Type::Tile)], span);
     let copy = Stmt::new(Action::For(item), [cells], span).with_blocks([vec![write]]);
     [Stmt::assign(held, table)].into_iter().chain(checks).chain([copy]).collect()
+}
+
+/// `grid == table`, cell by cell. A search can keep the board in registers only if it is never needed whole.
+pub(super) fn compared_by_cells(node: &Expr, locals: &Locals) -> Option<Expr> {
+    let (a, b) = node.operands(Binary::Equal).or(node.operands(Binary::NotEqual))?;
+    let is_at_hand = |table: &Expr| table.ty == Type::Grid && matches!(table.kind, Kind::Read(_) | Kind::Const(_));
+    let (_, table) =
+        [(a, b), (b, a)].into_iter().find(|(board, table)| board.op() == Some(&Op::Board) && is_at_hand(table))?;
+    let (span, item) = (node.span, locals.fresh());
+    let cell = Expr::read(Place::Local(item), Type::Cell, span);
+    let wanted = table.clone().binary(Binary::Lookup, cell.clone(), Type::Tile);
+    let differs = cell.unary(Unary::TileAt, Type::Tile).binary(Binary::NotEqual, wanted, Type::Bool);
+    let witness = differs.filter(Expr::bool(true, span).singleton());
+    let (ty, cells) = (witness.ty.clone(), all_cells(span));
+    let is_same = not(cells.with(Kind::For(item), [witness], ty).with(Kind::Exists, [], Type::Bool));
+    let equal = same_sizes(table).into_iter().rfold(is_same, |rest, own| own.with(Kind::And, [rest], Type::Bool));
+    Some(simplify(if node.operands(Binary::Equal).is_some() { equal } else { not(equal) }))
+}
+
+fn all_cells(span: Span) -> Expr {
+    Expr::new(Kind::Apply(Op::Measure(Measure::Cells)), [], Type::Set(Type::Cell.into()), span)
+}
+
+/// The tests that a table has the board's shape.
+fn same_sizes(table: &Expr) -> [Expr; 3] {
+    let (cells, measure) =
+        (all_cells(table.span), |own: Measure| Expr::new(Kind::Apply(Op::Measure(own)), [], Type::Int, table.span));
+    let own_cells = table.clone().unary(Unary::TableCells, cells.ty.clone());
+    let sizes = [
+        (table.clone().unary(Unary::TableRows, Type::Int), measure(Measure::Rows)),
+        (table.clone().unary(Unary::TableCols, Type::Int), measure(Measure::Cols)),
+        (own_cells.unary(Unary::Count, Type::Int), cells.unary(Unary::Count, Type::Int)),
+    ];
+    sizes.map(|(own, board)| own.binary(Binary::Equal, board, Type::Bool))
 }

@@ -188,6 +188,8 @@ pub(super) struct Problem {
     pub(super) until: Option<Expr>,
     /// `where C`
     pub(super) ending: Option<Expr>,
+    /// `estimate E`, in the problem that the informed searches get.
+    pub(super) estimate: Option<Expr>,
     pub(super) here: Option<VarId>,
     /// The type of each variable.
     pub(super) variables: Vec<Type>,
@@ -390,7 +392,7 @@ impl Problem {
 
     pub(super) fn for_each_arg(&mut self, visit: &mut impl FnMut(&mut Expr)) {
         self.moves.iter_mut().flat_map(|own| &mut own.body).for_each(|stmt| stmt.for_each_arg(visit));
-        self.until.iter_mut().chain(&mut self.ending).for_each(visit);
+        self.until.iter_mut().chain(&mut self.ending).chain(&mut self.estimate).for_each(visit);
     }
 
     /// Makes each move cost what its cost adds to the dearest so far, so that a path costs its peak.
@@ -403,10 +405,10 @@ impl Problem {
         }
     }
 
-    /// What the moves and the conditions read and write.
+    /// What the moves, the conditions and the estimate read and write.
     pub(super) fn usage(&self) -> Usage {
         let mut usage = Usage::of_block(self.statements());
-        self.conditions().for_each(|condition| usage.add_expr(condition));
+        self.conditions().chain(&self.estimate).for_each(|expr| usage.add_expr(expr));
         usage
     }
 }

@@ -19,6 +19,7 @@ impl Printer<'_> {
             ));
             lines.extend(indented(self.block(&own.body)));
         }
+        lines.extend(problem.estimate.iter().map(|estimate| format!("estimate {}", self.expr(estimate))));
         lines.extend(problem.until.iter().map(|until| format!("until {}", self.expr(until))));
         lines.extend(problem.ending.iter().map(|ending| format!("where {}", self.expr(ending))));
         lines

@@ -159,6 +159,10 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    pub(crate) fn len(&self) -> usize {
+        self.ops.len()
+    }
+
     /// The listing that `explain --dump` prints, with `describe` naming each call's site.
     pub(crate) fn listing(&self, describe: &dyn Fn(u32) -> String) -> Vec<String> {
         let name = |reg: Reg| self.constants.get(reg.0 as usize).map_or(format!("r{}", reg.0), i64::to_string);

@@ -12,7 +12,7 @@ pub(super) use form::{
 };
 pub(super) use geometry::{Geometry, Overhang, locate};
 pub(super) use overlay::Overlay;
-pub(super) use packing::{Density, Packing};
+pub(super) use packing::{Density, Packing, Part};
 pub(super) use parameters::{parameter_form, rounded};
 
 use super::ir::Place;
@@ -63,6 +63,11 @@ impl Layout {
         let index = self.fields.iter().position(|(field, _)| *field == var)?;
         let start = self.fields[..index].iter().map(|(_, form)| form.len()).sum();
         Some(start..start + self.fields[index].1.len())
+    }
+
+    /// The indices among those integers that belong to the board.
+    pub(super) fn board_parts(&self) -> std::ops::Range<usize> {
+        self.fields.iter().map(|(_, form)| form.len()).sum()..self.ranges().len()
     }
 
     /// The index of a variable's integer, if it has just one.

@@ -85,6 +85,20 @@ impl Packing {
         Packing { parts, dense_bits, dense_size, key_words: filled.len() }
     }
 
+    /// The bits that those of some parts have which are in the key, counted through all its words.
+    pub(crate) fn bits(&self, parts: std::ops::Range<usize>) -> impl Iterator<Item = u32> + '_ {
+        let of_part = |part: &Part| {
+            let first = part.word.map(|word| 64 * word as u32 + part.shift);
+            first.map_or(0..0, |first| first..first + part.bits())
+        };
+        self.parts[parts].iter().flat_map(of_part)
+    }
+
+    /// The place among those of bit `bit` of the words that begin at a part.
+    pub(crate) fn bit(&self, first: usize, bit: usize) -> u32 {
+        self.bits(first + bit / 64..first + bit / 64 + 1).nth(bit % 64).expect("the part has the bit")
+    }
+
     /// Returns the dense number, and writes the key's words.
     #[inline]
     pub(crate) fn pack(&self, codes: &[i64], key: &mut [i64]) -> i64 {

@@ -1,6 +1,6 @@
 //! The least cost by way of terminals: first the routes between them, then a search of those.
 
-use super::least_cost::{Cheapest, cheapest};
+use super::least_cost::{Cheapest, Watch, cheapest};
 use super::{Plan, if_applicable, side_search, wants_path};
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::kernel::Interval;
@@ -31,14 +31,20 @@ impl Contracted {
     }
 
     /// Finding the routes costs a walk from each terminal, so this first sees whether the plain search is shorter.
-    pub(super) fn solve(&mut self, job: &mut Job<'_, '_>, plain: &mut Plan, search: &Search) -> Attempt<Cheapest> {
+    pub(super) fn solve(
+        &mut self,
+        job: &mut Job<'_, '_>,
+        plain: &mut Plan,
+        search: &Search,
+        watch: Watch<'_>,
+    ) -> Attempt<Cheapest> {
         let Some(terminals) = if_applicable(self.terminals(job, search))? else {
             job.remark(search, "contraction", Err("this input has too many such cells"));
-            return cheapest(job, plain, search, u64::MAX);
+            return cheapest(job, plain, search, u64::MAX, watch);
         };
         let walks = (terminals.len() * search.starts.board.shape().cells()) as u64;
         if !(job.evaluator.budget.is_eager() || (self.has_paid && walks < CHEAP_WALKS)) {
-            match cheapest(job, plain, search, walks / 4) {
+            match cheapest(job, plain, search, walks / 4, watch) {
                 Err(Interrupt::StateLimit) => self.has_paid = true,
                 found => {
                     job.remark(search, "contraction", Err("the plain search ended before routes would pay"));
@@ -56,7 +62,7 @@ impl Contracted {
         let mut contracted = Plan::of_task(Task::new(self.proved.contracted(&terminals, &routes), None));
         contracted.task.known_form = Some((here, Form::Scalar(Scalar::Int, Interval::below(terminals.len()))));
         let between = Search { within: search.within, wanted: search.wanted, ..side_search(search, starts) };
-        let Some((cost, path)) = cheapest(job, &mut contracted, &between, u64::MAX)? else { return Ok(None) };
+        let Some((cost, path)) = cheapest(job, &mut contracted, &between, u64::MAX, watch)? else { return Ok(None) };
         let Some(Path { mut start, steps: taken }) = path.filter(|_| wants_path(search)) else {
             return Ok(Some((cost, None)));
         };

@@ -1,30 +1,76 @@
 //! `min cost` and `any path`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Plan, graph_request, if_applicable, side_search, wants_path};
+use super::race::{Outcome, Race, is_out_of_memory};
+use super::{Plan, if_applicable, side_search, wants_path};
 use crate::engine::generic::compiled::Attempt;
-use crate::engine::generic::ir::Expr;
-use crate::engine::generic::reduce::dead_pieces::Pieces;
+use crate::engine::generic::ir::{Expr, Problem};
+use crate::engine::generic::reduce::dead_pieces;
 use crate::engine::generic::reduce::small_sets::SmallSet;
 use crate::engine::generic::reduce::time_expanded::{self, Stepping};
-use crate::engine::generic::search::Graph;
-use crate::engine::generic::search::best_first::{BestFirst, Halt, Record, Request};
+use crate::engine::generic::runtime::Interrupt;
+use crate::engine::generic::search::best_first::{BestFirst, Halt, Request};
 use crate::engine::generic::search::bit_parallel::{BitParallel, Shift};
 use crate::engine::generic::space::{Counter, Job, Run, Task};
 use crate::eval::{Choice, Path, Search, Starts, Step};
-use crate::model::{MoveId, Type};
+use crate::model::{MoveId, Query, Type};
 use crate::value::{Point, Value};
 
 /// The least cost, with a path if one was wanted. `None` if there is no path.
 pub(super) type Cheapest = Option<(i64, Option<Path>)>;
 
-/// The puzzle with one piece is given up beyond this many states.
-const MAX_LONE_STATES: u64 = 1 << 19;
+/// Called at each pause of a best-first search that has found no end yet.
+pub(super) type Watch<'w> = &'w mut dyn FnMut(&mut Run<'_, '_, BestFirst>) -> Attempt<()>;
+
 /// From more starts than this, testing each for the goal takes longer than a plain search.
 const MAX_STARTS: usize = 64;
 
-pub(super) fn least_cost(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search) -> Attempt<Cheapest> {
+pub(super) fn least_cost(job: &mut Job<'_, '_>, plan: &mut Plan, query: &Query, search: &Search) -> Attempt<Cheapest> {
+    let Some(mut informed) = plan.informed.take() else { return blind(job, plan, search, &mut |_| Ok(())) };
+    let race = Race::new(job, &mut informed, query, search);
+    let found = with_race(job, plan, race, query, search);
+    plan.informed = Some(informed);
+    found
+}
+
+fn with_race(
+    job: &mut Job<'_, '_>,
+    plan: &mut Plan,
+    mut race: Race<'_>,
+    query: &Query,
+    search: &Search,
+) -> Attempt<Cheapest> {
+    if (query.estimate.is_some() || job.evaluator.budget.forced().is_some())
+        && let Some(found) = race.without_blind_search(job)?
+    {
+        return Ok(found);
+    }
+    let mut found = blind(job, plan, search, &mut |run| race.watch(run));
+    if let Some(Outcome::LiveCells(live)) = race.outcome.take_if(|own| matches!(own, Outcome::LiveCells(_))) {
+        let mut problem = race.problem().clone();
+        live.iter().for_each(|(var, cells)| dead_pieces::confine(&mut problem, *var, cells));
+        let mut confined = Plan::of_task(Task::new(Problem { estimate: None, ..problem }, plan.task.counter));
+        let count: usize = live.iter().map(|(_, cells)| cells.count()).sum();
+        let words = format!("no piece is put where it could reach no target even alone; {count} cells are not dead");
+        job.remark(search, "dead-pieces", Ok(&words));
+        found = cheapest(job, &mut confined, search, u64::MAX, &mut |run| race.watch(run));
+    }
+    match (race.outcome.take(), found) {
+        (Some(Outcome::Solved(found)), _) => Ok(found),
+        (Some(Outcome::OutOfMemory(limit)), _) => Err(limit.into()),
+        // The blind search's error says more of what made the states many.
+        (_, Err(Interrupt::Error(limit))) if is_out_of_memory(&limit) => match race.without_blind_search(job) {
+            Err(Interrupt::Error(again)) if is_out_of_memory(&again) => Err(limit.into()),
+            found => found?.ok_or(limit.into()),
+        },
+        (_, Ok(found)) => race.explain(job).map(|()| found),
+        (_, failed) => failed,
+    }
+}
+
+/// The searches that take states in order of cost.
+fn blind(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, watch: Watch<'_>) -> Attempt<Cheapest> {
     if let Some(own) = &mut plan.time_expanded
         && let Some(found) = own.solve(job, search)?
     {
@@ -35,24 +81,25 @@ pub(super) fn least_cost(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search
     {
         return Ok(found);
     }
-    if let Some(own) = &mut plan.dead_pieces
-        && let Some(found) = own.solve(job, search)?
-    {
-        return Ok(found);
-    }
     if let Some(own) = &mut plan.small_set
-        && let Some(found) = own.solve(job, search)?
+        && let Some(found) = own.solve(job, search, watch)?
     {
         return Ok(found);
     }
-    let Some(mut contracted) = plan.contraction.take() else { return cheapest(job, plan, search, u64::MAX) };
-    let found = contracted.solve(job, plan, search);
+    let Some(mut contracted) = plan.contraction.take() else { return cheapest(job, plan, search, u64::MAX, watch) };
+    let found = contracted.solve(job, plan, search, watch);
     plan.contraction = Some(contracted);
     found
 }
 
 /// Gives up with `StateLimit` beyond `most_states`.
-pub(super) fn cheapest(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, most_states: u64) -> Attempt<Cheapest> {
+pub(super) fn cheapest(
+    job: &mut Job<'_, '_>,
+    plan: &mut Plan,
+    search: &Search,
+    most_states: u64,
+    watch: Watch<'_>,
+) -> Attempt<Cheapest> {
     // With a terminal out of reach, the goal of a contracted problem may have been folded away.
     let is_contracted = plan.task.problem.here.is_some_and(|here| plan.task.problem.variables[here] == Type::Int);
     plan.best_first(job, Request::by_cost(Halt::AtFirstEnd).tracing(wants_path(search)), search, |run| {
@@ -63,7 +110,7 @@ pub(super) fn cheapest(job: &mut Job<'_, '_>, plan: &mut Plan, search: &Search, 
         let mut first = None;
         run.explore(&mut |run| {
             first = first.or(run.ends().first().copied());
-            Ok(())
+            if first.is_none() { watch(run) } else { Ok(()) }
         })?;
         first.map(|end| Ok((end[1], run.path_to(end)?))).transpose()
     })
@@ -151,44 +198,6 @@ fn shifts(job: &mut Job<'_, '_>, moves: &[(MoveId, Stepping)], search: &Search) 
     Ok(shifts)
 }
 
-pub(super) struct DeadPieces {
-    proved: Pieces,
-    alone: Task,
-}
-
-impl DeadPieces {
-    pub(super) fn new(proved: Pieces) -> DeadPieces {
-        DeadPieces { alone: Task::new(proved.alone.clone(), None), proved }
-    }
-
-    /// `None` if the dead cells cannot be found cheaply.
-    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search) -> Attempt<Option<Cheapest>> {
-        let (var, Some(starts)) = (self.proved.var, self.proved.lone_starts(&search.starts)) else { return Ok(None) };
-        let alone = side_search(search, starts);
-        let live =
-            job.run(&mut self.alone, graph_request(Record::All, &alone), &alone, |run: &mut Run<'_, '_, BestFirst>| {
-                run.most_states = MAX_LONE_STATES;
-                let (graph, mut live) = (Graph::explore(run)?, FxHashSet::default());
-                for (state, _) in
-                    graph.states.iter().zip(graph.leads_to_end(run.evaluator.budget)?).filter(|(_, leads)| *leads)
-                {
-                    live.extend(run.state(*state)?.vars[var].items());
-                }
-                Ok(live)
-            });
-        let Some(live) = if_applicable(live)? else {
-            job.remark(search, "dead-pieces", Err("even one piece alone is too much to search"));
-            return Ok(None);
-        };
-        job.remark(search, "dead-pieces", Ok(&format!("{} cells are not dead", live.len())));
-        if !search.starts.iter().any(|start| start.vars[var].items().all(|piece| live.contains(&piece))) {
-            return Ok(Some(None));
-        }
-        let mut confined = Plan::of_task(Task::new(self.proved.confined(&Value::set(live)), None));
-        cheapest(job, &mut confined, search, u64::MAX).map(Some)
-    }
-}
-
 pub(super) struct SmallSets {
     proved: SmallSet,
     counter: Option<Counter>,
@@ -202,14 +211,14 @@ impl SmallSets {
     }
 
     /// `None` if the set is not small at the start.
-    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search) -> Attempt<Option<Cheapest>> {
+    fn solve(&mut self, job: &mut Job<'_, '_>, search: &Search, watch: Watch<'_>) -> Attempt<Option<Cheapest>> {
         let Some((starts, len)) = self.proved.listed_starts(&search.starts) else {
             job.remark(search, "small-sets", Err("the set does not start with one small number of items"));
             return Ok(None);
         };
         let plan =
             self.plans.entry(len).or_insert_with(|| Plan::of_task(Task::new(self.proved.listed(len), self.counter)));
-        let mut found = cheapest(job, plan, &Search { starts, ..*search }, u64::MAX)?;
+        let mut found = cheapest(job, plan, &Search { starts, ..*search }, u64::MAX, watch)?;
         job.remark(search, "small-sets", Ok(&format!("a list of {len} stands for the set")));
         if let Some((_, Some(path))) = &mut found {
             let list = &mut path.start.vars[self.proved.var];

@@ -8,7 +8,9 @@ mod collect_all;
 mod components;
 mod contraction;
 mod distinct;
+mod informed;
 mod least_cost;
+mod race;
 mod reachable;
 
 use std::sync::Arc;
@@ -29,7 +31,7 @@ pub(super) use reachable::nearest;
 pub(super) struct Plan {
     task: Task,
     time_expanded: Option<least_cost::TimeExpanded>,
-    dead_pieces: Option<least_cost::DeadPieces>,
+    informed: Option<Box<informed::Informed>>,
     small_set: Option<least_cost::SmallSets>,
     collect_all: Option<collect_all::Walker>,
     contraction: Option<contraction::Contracted>,
@@ -57,7 +59,7 @@ impl Plan {
     pub(super) fn reduced(reduced: Reduced) -> Plan {
         Plan {
             time_expanded: reduced.time_expanded.map(least_cost::TimeExpanded::new),
-            dead_pieces: reduced.dead_pieces.map(least_cost::DeadPieces::new),
+            informed: reduced.unordered.map(|proved| Box::new(informed::Informed::new(proved))),
             small_set: reduced.small_set.map(|proved| least_cost::SmallSets::new(proved, reduced.counter)),
             collect_all: reduced.collect_all.map(collect_all::Walker::new),
             contraction: reduced.contraction.map(contraction::Contracted::new),
@@ -70,7 +72,7 @@ impl Plan {
         Plan {
             task,
             time_expanded: None,
-            dead_pieces: None,
+            informed: None,
             small_set: None,
             collect_all: None,
             contraction: None,
@@ -91,7 +93,7 @@ impl Plan {
         let from_nothing = is_peak.then(|| Search { starts: search.starts.clone(), spent: 0, ..*search });
         let search = from_nothing.as_ref().unwrap_or(search);
         match &query.ask {
-            Ask::AnyPath | Ask::MinCost | Ask::MinPeak => Ok(match least_cost::least_cost(job, self, search)? {
+            Ask::AnyPath | Ask::MinCost | Ask::MinPeak => Ok(match least_cost::least_cost(job, self, query, search)? {
                 Some((_, path)) if query.ask == Ask::AnyPath => Finding { value: Value::Bool(true), path },
                 Some((cost, path)) => Finding { value: Value::Int(cost), path },
                 None => bare(without_paths(&query.ask, search)),

@@ -1,4 +1,4 @@
-//! **Dominance.** Of states that differ only in one counter, keep those that no earlier state beats.
+//! **Dominance.** Of states that differ only in one counter or one set, keep those that no earlier state beats.
 //!
 //! Suppose that a better value of the counter never fails a guard or the goal that a worse one passes, that every
 //! update keeps the order of two values, and that the counter flows nowhere else: into no other variable, branch, cost
@@ -7,6 +7,10 @@
 //!
 //! That keeps least costs, and nothing more. Where `until` is not itself the goal it must not read the counter, or the
 //! better state could be stopped where the worse one goes on.
+//!
+//! A set is a counter whose values are ordered by inclusion. One that only grows and only forbids is dominated by its
+//! subsets. A visited set cannot rank those, so only the informed searches use it; `search::informed::merging` has the
+//! argument for their order.
 //!
 //! The proof follows the counter through locals: each expression has a `Trend`, and a local has the join of the trends
 //! of all that is assigned to it.
@@ -21,9 +25,24 @@ use crate::model::{Binary, LocalId, Type, Unary};
 use crate::value::Value;
 
 pub(super) fn analyse(problem: &Problem, question: Question<'_>) -> Verdict<Counter> {
+    best(verdicts(problem, question, |ty| *ty == Type::Int))
+}
+
+/// Every counter and set for which it holds, and the verdict on the sets.
+pub(super) fn with_sets(problem: &Problem, question: Question<'_>) -> (Vec<Counter>, Verdict<Counter>) {
+    let [ints, sets] = [|ty: &Type| *ty == Type::Int, |ty: &Type| matches!(ty, Type::Set(_))]
+        .map(|is_wanted| verdicts(problem, question, is_wanted));
+    (ints.iter().chain(&sets).flatten().map(|(counter, _)| *counter).collect(), best(sets))
+}
+
+fn verdicts(
+    problem: &Problem,
+    question: Question<'_>,
+    is_wanted: fn(&Type) -> bool,
+) -> Vec<Result<(Counter, String), Missed>> {
     let (state, usage) = (&question.model.state, problem.usage());
-    let ints = (0..state.len()).filter(|var| state[*var].ty == Type::Int && usage.writes(Place::Var(*var)));
-    best(ints.map(|var| {
+    let vars = (0..state.len()).filter(|var| is_wanted(&state[*var].ty) && usage.writes(Place::Var(*var)));
+    vars.map(|var| {
         let [low, high] = [false, true]
             .map(|prefers_high| Counter { var, prefers_high })
             .map(|counter| check(problem, question, counter).map(|()| counter));
@@ -33,11 +52,21 @@ pub(super) fn analyse(problem: &Problem, question: Question<'_>) -> Verdict<Coun
             (low, high) => high.or(low),
         }?;
         let (name, better) = (&state[var].name, if counter.prefers_high { "higher" } else { "lower" });
+        if state[var].ty != Type::Int {
+            let better = if counter.prefers_high { "superset" } else { "subset" };
+            return Ok((
+                counter,
+                format!(
+                    "a {better} of `{name}` is never worse, so a long search keeps only the states that no other beats"
+                ),
+            ));
+        }
         Ok((
             counter,
             format!("a {better} `{name}` is never worse, so a later arrival is kept only if its `{name}` is {better}"),
         ))
-    }))
+    })
+    .collect()
 }
 
 fn check(problem: &Problem, question: Question<'_>, counter: Counter) -> Result<(), Missed> {
@@ -61,8 +90,8 @@ fn check(problem: &Problem, question: Question<'_>, counter: Counter) -> Result<
     problem.ending.iter().try_for_each(|ending| proof.guard(ending))
 }
 
-/// How a value may change as the counter rises. `false` is below `true`. One that depends on the counter in any other
-/// way may do both.
+/// How a value may change as the counter rises. `false` is below `true`, and a list or a set is below one that
+/// has its items and more. A value that depends on the counter in any other way may do both.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Trend {
     may_rise: bool,
@@ -93,7 +122,8 @@ struct Proof<'p> {
 impl Proof<'_> {
     fn stmt(&mut self, stmt: &Stmt) -> Result<(), Missed> {
         match stmt.action {
-            Action::Require => self.guard(&stmt.args[0]),
+            // More items to choose from are more legal moves.
+            Action::Require | Action::Choose(_) => self.guard(&stmt.args[0]),
             Action::Assign(Place::Local(local)) => {
                 self.bind(local, &stmt.args[0]);
                 Ok(())
@@ -106,6 +136,11 @@ impl Proof<'_> {
                         format!("this may not keep the order of two values of `{}`", self.name),
                     )),
                 }
+            }
+            Action::AssignItem(Place::Local(local))
+                if self.locals.get(&local).is_some_and(|own| *own != Trend::default()) =>
+            {
+                Err(Missed::at(stmt.span, format!("this depends on the order of the items of `{}`", self.name)))
             }
             _ => {
                 stmt.args.iter().try_for_each(|arg| self.unread(arg))?;
@@ -150,13 +185,23 @@ impl Proof<'_> {
         match &expr.kind {
             Kind::Read(Place::Var(var)) => Trend { may_rise: *var == self.counter.var, may_fall: false },
             Kind::Read(Place::Local(local)) => self.locals.get(local).copied().unwrap_or_default(),
+            Kind::Exists | Kind::Apply(Op::Unary(Unary::Count) | Op::Binary(Binary::Union | Binary::Intersection)) => {
+                all
+            }
+            Kind::Apply(Op::Binary(Binary::Difference)) => trends[0].join(trends[1].reversed()),
+            Kind::For(_) | Kind::Apply(Op::Binary(Binary::Insert | Binary::Remove)) => {
+                trends[0].join(trends[1].scrambled())
+            }
+            Kind::Apply(Op::Binary(Binary::In)) => trends[1].join(trends[0].scrambled()),
+            Kind::If => all.join(trends[0].scrambled()),
+            // `<`, `min` and `max` order lists and sets by their first items, and not by inclusion.
+            _ if expr.args.iter().any(|arg| !arg.ty.is_scalar()) => all.scrambled(),
             Kind::And | Kind::Or | Kind::Apply(Op::Binary(Binary::Add | Binary::Min | Binary::Max)) => all,
             Kind::Apply(Op::Unary(Unary::Not | Unary::Negate)) => all.reversed(),
             Kind::Apply(Op::Binary(Binary::Subtract)) => trends[0].join(trends[1].reversed()),
             Kind::Apply(Op::Binary(Binary::Less | Binary::LessOrEqual)) => trends[1].join(trends[0].reversed()),
             Kind::Apply(Op::Binary(Binary::Multiply | Binary::Divide)) if is_positive(1) => all,
             Kind::Apply(Op::Binary(Binary::Multiply)) if is_positive(0) => all,
-            Kind::If => all.join(trends[0].scrambled()),
             _ => all.scrambled(),
         }
     }

@@ -10,6 +10,7 @@ pub(super) mod dead_pieces;
 mod dominance;
 mod eating;
 mod hubs;
+pub(super) mod interchangeable;
 mod runs;
 pub(super) mod small_sets;
 pub(super) mod time_expanded;
@@ -60,8 +61,15 @@ pub(super) struct Reduced {
     pub(super) time_expanded: Option<time_expanded::TimeExpanded>,
     pub(super) collect_all: Option<collect_all::CollectAll>,
     pub(super) contraction: Option<contraction::Contraction>,
-    pub(super) dead_pieces: Option<dead_pieces::Pieces>,
     pub(super) small_set: Option<small_sets::SmallSet>,
+    pub(super) unordered: Option<Unordered>,
+}
+
+/// The problem for searches that do not take states in order of cost, with what is proved for any order.
+pub(super) struct Unordered {
+    pub(super) problem: Problem,
+    pub(super) counters: Vec<Counter>,
+    pub(super) interchangeable: Option<interchangeable::Interchangeable>,
 }
 
 pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
@@ -74,33 +82,42 @@ pub(super) fn reduce(mut problem: Problem, question: Question<'_>) -> Reduced {
         verdict.ok().map(|(found, _)| found)
     }
     let (mut remarks, mut applied) = (Vec::new(), Vec::new());
+    let interchangeable = note(&mut remarks, "interchangeable", interchangeable::analyse(&problem, question));
+    let unordered = |problem: &mut Problem, counters: Vec<Counter>| {
+        let whole = matches!(question.need, Need::BestCost).then(|| problem.clone());
+        problem.estimate = None;
+        whole.map(|problem| Unordered { problem, counters, interchangeable })
+    };
     if let Some(span) = beyond_proofs(&problem) {
         let verdict = Err(Missed::at(span, "no reduction reasons about this"));
-        let remarks = vec![Remark { technique: "reductions", verdict }];
-        let (time_expanded, collect_all, contraction, dead_pieces, small_set) = Default::default();
+        remarks.push(Remark { technique: "reductions", verdict });
+        let ((counter, time_expanded, collect_all, contraction, small_set), unordered) =
+            (Default::default(), unordered(&mut problem, Vec::new()));
         return Reduced {
             problem,
-            counter: None,
+            counter,
             applied,
             remarks,
             time_expanded,
             collect_all,
             contraction,
-            dead_pieces,
             small_set,
+            unordered,
         };
     }
     applied.extend(note(&mut remarks, "unread", unread::apply(&mut problem, question)).map(|()| "unread"));
+    let (counters, subsets) = dominance::with_sets(&problem, question);
+    note(&mut remarks, "subsets", subsets.filter(|_| matches!(question.need, Need::BestCost)));
+    let unordered = unordered(&mut problem, counters);
     let time_expanded = note(&mut remarks, "bit-parallel", time_expanded::analyse(&problem, question));
     let collect_all = note(&mut remarks, "collect-all", collect_all::analyse(&problem, question));
     let contraction = note(&mut remarks, "contraction", contraction::analyse(&problem, question));
-    let dead_pieces = note(&mut remarks, "dead-pieces", dead_pieces::analyse(&problem, question));
     // It comes before the two that add statements which it could not reason about.
     let counter = note(&mut remarks, "dominance", dominance::analyse(&problem, question));
     applied.extend(note(&mut remarks, "runs", runs::apply(&mut problem, question)).map(|()| "runs"));
     applied.extend(note(&mut remarks, "hubs", hubs::apply(&mut problem, question)).map(|()| "hubs"));
     let small_set = note(&mut remarks, "small-sets", small_sets::analyse(&problem, question));
-    Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, dead_pieces, small_set }
+    Reduced { problem, counter, applied, remarks, time_expanded, collect_all, contraction, small_set, unordered }
 }
 
 /// A part of the problem that the proofs do not allow for. They take a move to run from top to bottom, to cost the sum

@@ -1,12 +1,15 @@
-//! The algorithms. Each writes its own kernel loop round `codegen::Moves`, and sees only numbered states.
+//! The algorithms. Each writes its own kernel loop round `codegen::Moves`, and sees only numbered states; those in
+//! `informed` share the loop of `expansion`.
 
 pub(super) mod best_first;
 pub(super) mod bit_parallel;
 mod buckets;
 mod components;
 mod deferred;
+pub(super) mod expansion;
 mod graph;
 mod groups;
+pub(super) mod informed;
 mod paths;
 mod radix_heap;
 mod semiring;

@@ -132,6 +132,12 @@ impl Space {
         }
     }
 
+    /// The units of `Effort` that the kernel takes for each state, beside the ticks of its loops and host calls.
+    #[inline]
+    pub(super) fn work_per_state(&self) -> u64 {
+        1 + self.compiled.machine.kernel.program().len() as u64 / 128
+    }
+
     /// One of the integers of a state.
     #[inline]
     pub(super) fn code(&self, part: usize, state: i64) -> i64 {

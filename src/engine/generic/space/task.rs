@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::compile::compile;
 use super::{Algorithm, Run, Space, first_value, starts};
 use crate::diagnostic::Cause;
+use crate::engine::generic::bound::TableCache;
 use crate::engine::generic::compiled::{Attempt, first_layout};
 use crate::engine::generic::function::Function;
 use crate::engine::generic::ir::{Expr, Kind, Place, Printer, Problem, Usage, hoist_invariants, memoise};
@@ -39,7 +40,7 @@ pub(crate) struct Counter {
 pub(crate) struct Task {
     pub(in crate::engine::generic) problem: Problem,
     pub(crate) usage: Usage,
-    pub(super) counter: Option<Counter>,
+    pub(in crate::engine::generic) counter: Option<Counter>,
     pub(super) deopts: Vec<Deopt>,
     /// A variable with a form that is known to cover all its values, so that the layout need not find one.
     pub(in crate::engine::generic) known_form: Option<(VarId, Form)>,
@@ -115,6 +116,7 @@ pub(crate) struct Job<'j, 'a> {
     pub(crate) evaluator: &'j mut Evaluator<'a>,
     pub(in crate::engine::generic) code: &'j CodeCache,
     pub(crate) report: &'j RefCell<Report>,
+    pub(crate) tables: &'j TableCache,
 }
 
 impl<'a> Job<'_, 'a> {
@@ -315,14 +317,16 @@ impl<'a> Job<'_, 'a> {
 
     /// Records what the input decided about a reduction or an algorithm.
     pub(crate) fn remark(&mut self, search: &Search, technique: Technique, verdict: Result<&str, &str>) {
+        self.remark_on(search, technique, verdict.map_err(|reason| Missed::at(search.span, reason)));
+    }
+
+    /// The same, where some other source is to blame.
+    pub(crate) fn remark_on(&mut self, search: &Search, technique: Technique, verdict: Result<&str, Missed>) {
         let mut report = self.report.borrow_mut();
         report.used.extend(verdict.is_ok().then_some(technique));
         if let Some(profile) = report.profile(search.span, false) {
             profile.remarks.retain(|remark| remark.technique != technique);
-            profile.remarks.push(Remark {
-                technique,
-                verdict: verdict.map(str::to_owned).map_err(|reason| Missed::at(search.span, reason)),
-            });
+            profile.remarks.push(Remark { technique, verdict: verdict.map(str::to_owned) });
         }
     }
 

@@ -1,12 +1,14 @@
 //! Specs as users write them, each inviting one reduction, with slips that break one of its conditions.
 
 mod automata;
+mod pieces;
 mod routes;
 mod table;
 
 use super::puzzle::Puzzle;
 use super::writer::{Move, Name, Writer};
 pub use automata::any_automaton;
+pub use pieces::any_piece_puzzle;
 pub use routes::any_route;
 use table::{FAMILIES, Family, LEAST};
 

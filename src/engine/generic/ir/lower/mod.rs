@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use super::gather::Gathering;
 use super::scope::outer_locals;
-use super::{Expr, Label, Locals, Place, Problem, Stmt, schedule, simplify, simplify_block};
+use super::{Expr, Label, Locals, Place, Problem, Stmt, control, rewrite, schedule, simplify, simplify_block};
 use crate::diagnostic::Span;
 use crate::engine::generic::report::Missed;
 use crate::model::{self, LocalId, Model, MoveId, Type};
@@ -77,13 +77,22 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<Problem> {
         let mut condition = |condition: Option<&'a model::Expr>| {
             let mut lowered = condition.map(|condition| self.value(condition)).transpose()?;
+            lowered.iter_mut().for_each(|own| rewrite(own, &mut |node| control::compared_by_cells(node, &self.locals)));
             lowered.iter_mut().for_each(schedule::assume_variables_on_grid);
             Ok(lowered)
         };
         let (until, ending) = (condition(until)?, condition(ending)?);
         let moves = moves.iter().map(|id| moves::declared_move(self, *id)).collect::<Lowered<_>>()?;
         let variables = self.model.state.iter().map(|variable| variable.ty.clone()).collect();
-        Ok(Problem { moves, until, ending, here: self.model.here, variables, locals: self.locals.clone() })
+        Ok(Problem {
+            moves,
+            until,
+            ending,
+            estimate: None,
+            here: self.model.here,
+            variables,
+            locals: self.locals.clone(),
+        })
     }
 
     /// An expression, simplified.
