@@ -20,11 +20,11 @@ macro_rules! examples {
 /// The specs of `examples/`, which `new --from` copies. A test checks that none is missing.
 pub(crate) const EXAMPLES: &[Shipped] = examples! {
     "ball-fall" "blizzard-basin" "block-groups" "candy-walk" "cleaning-robot" "coin-game" "crucible"
-    "diagonal-shark" "downhill-paths" "dungeon-3d" "eight-puzzle" "ferry-seats" "fire-escape" "flower-garden"
-    "grid-paths" "guard-patrol" "hill-climbing" "horse-monkey" "housing-blocks" "ice-floor" "keys-and-doors"
-    "laptop-stickers" "longest-hike" "longest-line" "marble-tilt" "maze-coordinates" "melting-cheese"
-    "octopus-flashes" "pipe-moving" "reindeer-maze" "robot-commands" "robot-vacuum" "rope-knots" "rush-hour"
-    "sand-castle" "snaky-break" "sokoban" "synchronized-players" "teleporters" "tomatoes" "vault-keys"
+    "diagonal-shark" "downhill-paths" "dungeon-3d" "eight-puzzle" "ferry-seats" "fifteen-puzzle" "fire-escape"
+    "flower-garden" "grid-paths" "guard-patrol" "hill-climbing" "horse-monkey" "housing-blocks" "ice-floor"
+    "keys-and-doors" "klotski" "laptop-stickers" "longest-hike" "longest-line" "marble-tilt" "maze-coordinates"
+    "melting-cheese" "octopus-flashes" "pipe-moving" "reindeer-maze" "robot-commands" "robot-vacuum" "rope-knots"
+    "rush-hour" "sand-castle" "snaky-break" "sokoban" "synchronized-players" "teleporters" "tomatoes" "vault-keys"
     "wall-breaker" "warehouse-robot" "wizard-warp" "zmija-walls"
 };
 

@@ -54,8 +54,8 @@ fn every_example_gets_valid_inputs_that_differ_and_shrink() {
         assert!(inputs.len() >= 3, "{}", spec.title());
         let longest = inputs.iter().max_by_key(|input| input.len()).unwrap();
         let shrunk = shrink_within(100, &spec, longest, |_| true);
-        // Every position of the eight puzzle is as simple as any other.
-        assert!(shrunk != *longest || example.name == "eight-puzzle", "{}", spec.title());
+        // Every position of a numbered sliding puzzle is as simple as any other.
+        assert!(shrunk != *longest || example.name.ends_with("-puzzle"), "{}", spec.title());
     }
 }
 

@@ -10,6 +10,7 @@ mod examples;
 mod fast;
 mod fmt;
 mod generate;
+mod informed;
 mod input_forms;
 mod input_lists;
 mod language;
