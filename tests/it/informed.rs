@@ -116,6 +116,15 @@ fn other_pieces_are_unknown_and_not_absent() {
 }
 
 #[test]
+fn a_long_sum_over_the_board_is_left_unknown() {
+    let rules = "state { here = top_left }
+        move step { go right; grid[here] = '2'; let sum = 0; for c in cells() { sum += c.value }; require sum > 0 }
+        answer min cost until here.col == 2";
+    let input = format!("{}\n", "1".repeat(90)).repeat(90);
+    assert_eq!(compile(rules).solve(&input, &forced(Forced::AStar)).unwrap().output(), "2\n");
+}
+
+#[test]
 fn a_wrong_parity_needs_no_search() {
     let spec = Spec::compile(&fifteen_puzzle());
     let swapped = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14 0";

@@ -267,6 +267,21 @@ fn dead_pieces() {
 }
 
 #[test]
+fn a_cell_whose_piece_can_never_move_is_not_dead() {
+    // The only way out is over the box in the corner, which is put back where it was.
+    let rules = "state { here = find(start); boxes = cells(box | coin) }
+        move step(d in orthogonal) {
+          go d
+          if here in boxes {
+            let to = if open(here + d) and here + d not in boxes { here + d } else { here }
+            boxes = boxes - here + to
+          }
+        }
+        answer min cost until here is key and all(b is goal | coin for b in boxes)";
+    check("dead-pieces", true, rules, ".....#/S$.G.#/.....#/##.###/##*.k./######", "7");
+}
+
+#[test]
 fn a_piece_may_pass_over_a_dead_cell_within_one_move() {
     let rules = |moves: &str| {
         format!(

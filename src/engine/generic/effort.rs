@@ -1,7 +1,7 @@
 //! Work that is done on trial: it has an allowance, and is given up beyond that.
 //!
-//! Work is counted and not timed, so that every run of one input makes the same choices and prints the same moves. A
-//! unit is about ten nanoseconds.
+//! Work is counted and not timed, so that every run of one input that stays clear of the memory limit makes the same
+//! choices and prints the same moves. A unit is about ten nanoseconds.
 
 use std::cell::Cell;
 

@@ -192,7 +192,7 @@ fn fluents(ground: &Ground, all: &[Fluent], effort: &Effort<'_>) -> Attempt<Vec<
     Ok(factors)
 }
 
-/// Gives the goals that there are the pieces for.
+/// Gives each factor its targets, for every goal that the puzzle has enough pieces to meet. Returns those goals.
 fn add_targets(ground: &Ground, factors: &mut [Factor], effort: &Effort<'_>) -> Attempt<Vec<Condition>> {
     let size: usize = factors.iter().map(|factor| 4 + factor.positions.len()).sum();
     let mut goals = Vec::new();

@@ -75,6 +75,7 @@ impl Bound {
         let mut kept = cache.0.lock().unwrap_or_else(PoisonError::into_inner);
         kept.take_if(|tables| tables.factored != factored);
         kept.iter().for_each(|tables| factored = Arc::clone(&tables.factored));
+        effort.spend(ground.operators.len() * ground.pieces.len())?;
         let has_wrong_parity = parity::is_wrong(&ground, &factored);
         let mut bound = Bound { ground, factored, tables: kept.clone(), next: None, has_wrong_parity };
         bound.plan(effort)?;
@@ -143,16 +144,16 @@ impl Bound {
         effort.spend(usize::try_from(work).unwrap_or(usize::MAX)).map(|()| true)
     }
 
-    /// Each set of pieces that has dead cells, with its other cells.
-    pub(super) fn live_cells(&self, effort: &Effort<'_>) -> Attempt<Vec<(VarId, Value)>> {
+    /// Each set of pieces that has dead cells, with those cells.
+    pub(super) fn dead_cells(&self, effort: &Effort<'_>) -> Attempt<Vec<(VarId, Value)>> {
         let mut found = Vec::new();
         for (index, factor) in self.factored.factors.iter().enumerate().filter(|(_, own)| own.role == Role::Paying) {
             let Subject::Pieces { variable, .. } = factor.subject else { continue };
             let variable = &self.ground.fluents.variables[variable];
             let (Place::Var(var), Parts::Members) = (variable.place, variable.parts) else { continue };
-            let live = tables::live_positions(&self.factored, index, effort)?;
-            if live.len() < factor.positions.len() {
-                found.push((var, Value::set(live.into_iter().map(|own| variable.key(factor.positions[own]).clone()))));
+            let dead = tables::dead_positions(&self.factored, index, effort)?;
+            if !dead.is_empty() {
+                found.push((var, Value::set(dead.into_iter().map(|own| variable.key(factor.positions[own]).clone()))));
             }
         }
         Ok(found)

@@ -127,7 +127,7 @@ impl Abstraction {
         goes_on: &dyn Fn() -> bool,
     ) -> Option<Vec<u16>> {
         let mut search = Backward { costs: vec![INFINITE; self.len], buckets: Vec::new(), now: 0 };
-        self.add_goals(factored, targets, &mut SmallVec::new(), &mut search);
+        self.add_goals((factored, targets), &mut SmallVec::new(), &mut search, goes_on)?;
         let (mut positions, mut expanded) = (vec![0; self.tokens.len()], 0);
         while search.now < search.buckets.len() {
             // A step that costs nothing refills the bucket.
@@ -148,14 +148,17 @@ impl Abstraction {
         Some(search.costs)
     }
 
-    /// Adds each goal state that goes on from these first tokens.
+    /// Adds each goal state that goes on from these first tokens. `None` if it was told to stop.
     fn add_goals(
         &self,
-        factored: &Factored,
-        targets: &[Targets],
+        (factored, targets): (&Factored, &[Targets]),
         chosen: &mut SmallVec<[u16; 32]>,
         search: &mut Backward,
-    ) {
+        goes_on: &dyn Fn() -> bool,
+    ) -> Option<()> {
+        if chosen.len() == self.tokens.len() / 2 && !goes_on() {
+            return None;
+        }
         let placed = |chosen: &SmallVec<[u16; 32]>| chosen.clone().into_iter().zip(&self.tokens);
         let Some(token) = self.tokens.get(chosen.len()) else {
             let is_filled = |(token, own): (&Token, &Targets)| {
@@ -166,7 +169,7 @@ impl Abstraction {
             if self.tokens.iter().zip(targets).all(is_filled) {
                 search.offer(placed(chosen).map(|(position, token)| u32::from(position) * token.stride).sum(), 0);
             }
-            return;
+            return Some(());
         };
         let fluent = |token: &Token, position: u16| factored.factors[token.factor].positions[usize::from(position)];
         for position in targets[chosen.len()].allowed.iter() {
@@ -177,10 +180,11 @@ impl Abstraction {
             };
             if !placed(chosen).any(is_there) {
                 chosen.push(position);
-                self.add_goals(factored, targets, chosen, search);
+                self.add_goals((factored, targets), chosen, search, goes_on)?;
                 chosen.pop();
             }
         }
+        Some(())
     }
 
     fn expand(&self, state: u32, positions: &mut [u16], search: &mut Backward) {

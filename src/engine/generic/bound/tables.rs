@@ -172,8 +172,8 @@ fn solve_all(factored: &Factored, jobs: &[(&Abstraction, &[Targets])], budget: &
     limit.take().map_or_else(|| Ok(results.into_iter().filter_map(OnceLock::into_inner).collect()), Err)
 }
 
-/// The positions from which one piece of a kind can reach a place where the goal allows it.
-pub(super) fn live_positions(factored: &Factored, factor: usize, effort: &Effort<'_>) -> Attempt<Vec<usize>> {
+/// The positions from which one piece of a kind can reach no place where the goal allows it.
+pub(super) fn dead_positions(factored: &Factored, factor: usize, effort: &Effort<'_>) -> Attempt<Vec<usize>> {
     let mut tokens = [groups::context(factored), vec![factor]].concat();
     if rows(factored, &tokens) > MAX_DEAD_ENTRIES {
         tokens = vec![factor];
@@ -183,5 +183,5 @@ pub(super) fn live_positions(factored: &Factored, factor: usize, effort: &Effort
     let targets: Vec<Targets> = tokens.iter().map(|own| in_any_goal(factored, *own)).collect();
     let costs = abstraction.solve(factored, &targets, &|| true).expect("it is never told to stop");
     let rows = costs.chunks(abstraction.len / factored.factors[factor].positions.len());
-    Ok(rows.enumerate().filter(|(_, row)| row.iter().any(|cost| *cost != INFINITE)).map(|(own, _)| own).collect())
+    Ok(rows.enumerate().filter(|(_, row)| row.iter().all(|cost| *cost == INFINITE)).map(|(own, _)| own).collect())
 }

@@ -14,6 +14,8 @@ use crate::value::Value;
 
 /// A loop that may take more turns than this is not followed.
 const MAX_TURNS: usize = 1 << 10;
+/// A loop that adds to a local nests its term once more in each turn, and the work on terms is recursive.
+const MAX_DEPTH: usize = 100;
 const ENDLESS: &str = "this loop may end in too many ways";
 
 /// One way through a move so far.
@@ -181,7 +183,11 @@ fn run_one(cx: &mut Grounder<'_, '_>, stmt: &Stmt, mut case: Case) -> Flow<Vec<C
 fn change(cx: &mut Grounder<'_, '_>, stmt: &Stmt, case: &mut Case) -> Flow<bool> {
     let scope = &mut case.scope;
     let mut operands = stmt.args.iter().map(|arg| expr(cx, arg, scope)).collect::<Flow<Vec<Term>>>()?;
-    let value = operands.pop().expect("the last operand is the value");
+    let (mut value, mut visited) = (operands.pop().expect("the last operand is the value"), 0);
+    if value.is_deeper_than(MAX_DEPTH, &mut visited) {
+        value = term::unknown(cx);
+    }
+    cx.effort.spend(visited / 4)?;
     let selectors = operands.iter().map(|own| force(cx, own, scope)).collect::<Flow<Vec<Term>>>()?;
     if selectors.iter().any(|own| matches!(own, Term::Failed)) {
         return Ok(false);

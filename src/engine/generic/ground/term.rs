@@ -108,6 +108,21 @@ impl Term {
         }
     }
 
+    /// Whether it is nested more than `levels` deep. `visited` counts the terms looked at.
+    pub(super) fn is_deeper_than(&self, levels: usize, visited: &mut usize) -> bool {
+        *visited += 1;
+        let mut is_deep = |part: &Term| levels == 0 || part.is_deeper_than(levels - 1, visited);
+        match self {
+            Term::Not(inner) => is_deep(inner),
+            Term::If(parts) => parts.iter().any(is_deep),
+            Term::All(parts) | Term::Record(_, parts) | Term::Tiles(parts) | Term::Apply(_, parts) => {
+                parts.iter().any(is_deep)
+            }
+            Term::List(items) | Term::Set(items) => items.iter().any(|(guard, item)| is_deep(guard) || is_deep(item)),
+            Term::Known(_) | Term::Unknown | Term::Failed | Term::Of(..) | Term::Members(..) => false,
+        }
+    }
+
     /// Calls `visit` on the term and on each one inside it, parents first.
     pub(super) fn walk<'t>(&'t self, visit: &mut impl FnMut(&'t Term)) {
         visit(self);
@@ -302,8 +317,8 @@ fn evaluate(cx: &mut Grounder<'_, '_>, node: &Expr, operands: Vec<Value>) -> Flo
     }
 }
 
-/// Whether the result may be too large to build. The evaluator and the kernels loop over these without building them, so
-/// even an error in building one says nothing of the move.
+/// Whether the result may be too large to build. The evaluator and the kernels loop over such a result without building
+/// it, so a move may be legal although building it would fail.
 fn is_vast(op: &Op, operands: &[Value]) -> bool {
     let code = |value: &Value| match value {
         Value::Int(int) => Some(*int),

@@ -85,7 +85,7 @@ impl Packing {
         Packing { parts, dense_bits, dense_size, key_words: filled.len() }
     }
 
-    /// The bits that those of some parts have which are in the key, counted through all its words.
+    /// Where the key holds some parts: the places of their bits, counted through all the key's words.
     pub(crate) fn bits(&self, parts: std::ops::Range<usize>) -> impl Iterator<Item = u32> + '_ {
         let of_part = |part: &Part| {
             let first = part.word.map(|word| 64 * word as u32 + part.shift);
@@ -94,7 +94,7 @@ impl Packing {
         self.parts[parts].iter().flat_map(of_part)
     }
 
-    /// The place among those of bit `bit` of the words that begin at a part.
+    /// Where the key holds one bit of a bit set, whose 64-bit words are the parts from `first` on.
     pub(crate) fn bit(&self, first: usize, bit: usize) -> u32 {
         self.bits(first + bit / 64..first + bit / 64 + 1).nth(bit % 64).expect("the part has the bit")
     }

@@ -13,7 +13,7 @@ use crate::engine::generic::runtime::Interrupt;
 use crate::engine::generic::search::best_first::{BestFirst, Halt, Request};
 use crate::engine::generic::search::bit_parallel::{BitParallel, Shift};
 use crate::engine::generic::space::{Counter, Job, Run, Task};
-use crate::eval::{Choice, Path, Search, Starts, Step};
+use crate::eval::{Choice, Path, Search, Starts, Step, counted};
 use crate::model::{MoveId, Query, Type};
 use crate::value::{Point, Value};
 
@@ -47,12 +47,15 @@ fn with_race(
         return Ok(found);
     }
     let mut found = blind(job, plan, search, &mut |run| race.watch(run));
-    if let Some(Outcome::LiveCells(live)) = race.outcome.take_if(|own| matches!(own, Outcome::LiveCells(_))) {
+    if let Some(Outcome::DeadCells(dead)) = race.outcome.take_if(|own| matches!(own, Outcome::DeadCells(_))) {
         let mut problem = race.problem().clone();
-        live.iter().for_each(|(var, cells)| dead_pieces::confine(&mut problem, *var, cells));
+        dead.iter().for_each(|(var, cells)| dead_pieces::confine(&mut problem, *var, cells));
         let mut confined = Plan::of_task(Task::new(Problem { estimate: None, ..problem }, plan.task.counter));
-        let count: usize = live.iter().map(|(_, cells)| cells.count()).sum();
-        let words = format!("no piece is put where it could reach no target even alone; {count} cells are not dead");
+        let count: usize = dead.iter().map(|(_, cells)| cells.count()).sum();
+        let words = format!(
+            "no piece is put where it could reach no target even alone; that rules out {}",
+            counted(count as u64, "cell")
+        );
         job.remark(search, "dead-pieces", Ok(&words));
         found = cheapest(job, &mut confined, search, u64::MAX, &mut |run| race.watch(run));
     }
@@ -64,7 +67,11 @@ fn with_race(
             Err(Interrupt::Error(again)) if is_out_of_memory(&again) => Err(limit.into()),
             found => found?.ok_or(limit.into()),
         },
-        (_, Ok(found)) => race.explain(job).map(|()| found),
+        (_, Ok(found)) => {
+            // A limit reached in explaining takes nothing from the answer.
+            _ = race.explain(job);
+            Ok(found)
+        }
         (_, failed) => failed,
     }
 }

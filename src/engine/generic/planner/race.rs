@@ -1,8 +1,8 @@
 //! When a blind search gives way to an informed one.
 //!
-//! The blind search runs first, and is never thrown away. Each time that its work has doubled it pauses, and the informed
-//! searches get a turn with an allowance that is a small part of that work. So an easy input never pays, and a hard one
-//! on which they do not help pays little.
+//! The blind search runs first. Each time that its work has doubled it pauses, and the informed searches get a turn with
+//! an allowance that is a small part of that work. So an easy input never pays for them, and a hard one on which they do
+//! not help pays little. Only dead pieces are looked for sooner, and only they make the blind search start again.
 //!
 //! For the least cost the two can be compared, since each proves that no path is below some cost. The blind search's work
 //! so far shows how it grows with that cost, and so what it would need to catch up. A* may go on while it has used less
@@ -36,7 +36,7 @@ const LOOK: u64 = 1 << 21;
 const FIRST_TURN_WITH_MOVES: u64 = 1 << 26;
 /// A smaller allowance is not worth compiling a kernel for.
 const LEAST_TURN: u64 = 1 << 19;
-/// A* may use one in so many of the units that the blind search would need to catch up with it.
+/// A* may go on while the blind search would need this many times its work to catch up with it.
 const LEAD: f64 = 16.0;
 /// What deriving the bound may take when nothing else is left to try, or for `explain`.
 const LAST_RESORT: u64 = 1 << 27;
@@ -62,8 +62,8 @@ pub(super) struct Race<'r> {
 
 pub(super) enum Outcome {
     Solved(Cheapest),
-    /// The blind search should start again, with each of these sets kept to its cells.
-    LiveCells(Vec<(VarId, Value)>),
+    /// The blind search should start again, with each of these sets kept off its cells.
+    DeadCells(Vec<(VarId, Value)>),
     /// IDA* has given up too.
     OutOfMemory(Diagnostic),
 }
@@ -155,10 +155,10 @@ impl<'r> Race<'r> {
         }
         if let Some(bound) = self.contender.bound().filter(|_| self.seeks_dead_pieces) {
             self.seeks_dead_pieces = false;
-            let live = within_allowance(bound.live_cells(&Effort::new(budget, share.max(LOOK))))?;
-            if let Some(live) = live.filter(|live| !live.is_empty()) {
+            let dead = within_allowance(bound.dead_cells(&Effort::new(budget, share.max(LOOK))))?;
+            if let Some(dead) = dead.filter(|dead| !dead.is_empty()) {
                 (self.levels, self.ticks) = (Vec::new(), 0);
-                return Ok(Some(Outcome::LiveCells(live)));
+                return Ok(Some(Outcome::DeadCells(dead)));
             }
         }
         if work < self.first_turn() {

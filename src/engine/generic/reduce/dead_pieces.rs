@@ -7,7 +7,7 @@
 //! can undo: a piece may pass over a dead cell on its way.
 
 use crate::engine::generic::ir::{Action, Expr, Place, Problem, Stmt, Usage};
-use crate::model::{Binary, Type, VarId};
+use crate::model::{Binary, Type, Unary, VarId};
 use crate::value::Value;
 
 /// Whether the moves take cells out of a set and put cells into it, which is worth a look for dead ones.
@@ -20,20 +20,20 @@ pub(in crate::engine::generic) fn is_invited(problem: &Problem) -> bool {
     sets.any(|var| has(var, Binary::Insert) && has(var, Binary::Remove))
 }
 
-/// Demands that each cell which is put into the set for good be one of `live`.
-pub(in crate::engine::generic) fn confine(problem: &mut Problem, var: VarId, live: &Value) {
-    problem.moves.iter_mut().for_each(|own| confine_last(&mut own.body, Place::Var(var), live));
+/// Demands that each cell which is put into the set for good be none of `dead`.
+pub(in crate::engine::generic) fn confine(problem: &mut Problem, var: VarId, dead: &Value) {
+    problem.moves.iter_mut().for_each(|own| confine_last(&mut own.body, Place::Var(var), dead));
 }
 
 /// Nothing after the block writes the set.
-fn confine_last(block: &mut Vec<Stmt>, set: Place, live: &Value) {
+fn confine_last(block: &mut Vec<Stmt>, set: Place, dead: &Value) {
     let Some(last) = block.iter().rposition(|stmt| Usage::of_block([stmt]).writes(set)) else { return };
     let stmt = &mut block[last];
     if stmt.action == Action::If {
-        return stmt.blocks.iter_mut().for_each(|inner| confine_last(inner, set, live));
+        return stmt.blocks.iter_mut().for_each(|inner| confine_last(inner, set, dead));
     }
     let Some((_, cell)) = stmt.assigned_to(set).and_then(|value| value.operands(Binary::Insert)) else { return };
-    let live = Expr::constant(live.clone(), Type::Set(cell.ty.clone().into()), stmt.span);
-    let test = Stmt::require(cell.clone().binary(Binary::In, live, Type::Bool));
+    let dead = Expr::constant(dead.clone(), Type::Set(cell.ty.clone().into()), stmt.span);
+    let test = Stmt::require(cell.clone().binary(Binary::In, dead, Type::Bool).unary(Unary::Not, Type::Bool));
     block.insert(last, test);
 }

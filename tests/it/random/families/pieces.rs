@@ -81,6 +81,7 @@ const KINDS: [Kind; 7] = [
     Kind {
         states: "here = find(start)/nboxes = cells(cask)",
         moves: "move step(d in orthogonal) {/ngo d/nif here in boxes {/nrequire open(here + d) and here + d not in boxes/nboxes = boxes - here + (here + d)/n}~};
+            move step(d in orthogonal) {/ngo d/nif here in boxes {/nlet to = if open(here + d) and here + d not in boxes { here + d } else { here }/nboxes = boxes - here + to/n}~};
             move step(d in orthogonal, pulls in [false, true]) {/ngo d/nrequire here not in boxes/nif pulls {/nrequire here - d * 2 in boxes/nboxes -= here - d * 2/nboxes += here - d/n}~};
             move step(d in orthogonal) {/ngo d/nif here in boxes {/nlet p = here/nwhile open(p + d) and p + d not in boxes { p += d }/nrequire p != here/nboxes = boxes - here + p/n}~};
             move step(d in orthogonal) {/ngo d/nif here in boxes {/nlet p = here/nwhile p in boxes { p += d }/nrequire open(p)/nboxes = boxes - here + p/n}~}",
