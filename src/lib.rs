@@ -41,6 +41,8 @@ mod generate;
 #[cfg(feature = "cli")]
 mod ide;
 mod input;
+#[cfg(feature = "cli")]
+mod judge;
 mod model;
 #[cfg(feature = "cli")]
 mod solution;

@@ -3,10 +3,14 @@
 pub use crate::budget::{Backend, Forced, Progress};
 pub use crate::diagnostic::lines::Line;
 pub use crate::diagnostic::visible::visible_text;
-pub use crate::generate::{Generator, Scale, Trial};
+pub use crate::engine::state_graph::Count;
+pub use crate::generate::{
+    Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, TestCase, Trial, asking, compile_asking,
+};
 pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
 pub use crate::input::{Decoded, decode};
-pub use crate::solution::{Command, Game, Screen, Verdict, replay, show, svg};
+pub use crate::judge::{Comparison, Judge, Rejection};
+pub use crate::solution::{Command, DeadEnds, Game, Known, Level, Screen, Verdict, analyze, replay, show, svg};
 pub use crate::syntax::format::format;
 
 /// The most bytes that the file of a spec can have: UTF-32 takes four for each, and four for its byte-order mark.
@@ -15,6 +19,11 @@ pub const MAX_SPEC_FILE: usize = 4 * crate::syntax::MAX_SIZE + 4;
 /// The moves that `Case::moves` gives, without a string for each step.
 pub fn moves(case: &crate::Case) -> Option<impl ExactSizeIterator<Item = &str>> {
     case.each_move()
+}
+
+/// `Spec::validate`, which also refuses a number or white space that is not written in the one plain way.
+pub fn validate_exactly(spec: &crate::Spec, input: &str, options: &crate::Options) -> Result<(), crate::Diagnostic> {
+    spec.validate_as(crate::input::Strictness::Exact, input, options)
 }
 
 /// Limits the memory to what `limit` gives, unless `Options::max_memory` is set. Short runs never call it.

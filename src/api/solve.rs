@@ -57,9 +57,13 @@ impl Spec {
     /// assert_eq!(spec.validate("12\n", &Options::new()).unwrap_err().code(), "out-of-range");
     /// ```
     pub fn validate(&self, input: &str, options: &Options) -> Result<(), Diagnostic> {
+        self.validate_as(Strictness::Strict, input, options)
+    }
+
+    pub(crate) fn validate_as(&self, strictness: Strictness, input: &str, options: &Options) -> Result<(), Diagnostic> {
         let budget = options.budget();
         let mut evaluator = self.evaluator(&budget, options.engine);
-        input::read(input, Strictness::Strict, &mut evaluator, &mut Vec::new(), &mut |_| Ok(()))
+        input::read(input, strictness, &mut evaluator, &mut Vec::new(), &mut |_| Ok(()))
     }
 
     /// An evaluator for one input.

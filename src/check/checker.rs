@@ -45,6 +45,8 @@ pub(super) struct Checker<'a> {
     /// How many bodies of such functions have been written out. Each call from outside gets one of its own.
     pub(super) copies: usize,
     pub(super) context: Context,
+    /// The script being checked is the `judge`.
+    pub(super) is_in_judge: bool,
     /// The calls being inlined, outermost first.
     pub(super) calls: Vec<Call>,
     /// What the part being checked needs so far.
@@ -145,6 +147,7 @@ impl<'a> Checker<'a> {
             moves: Vec::new(),
             after: Vec::new(),
             answer: Vec::new(),
+            judge: None,
             examples: Vec::new(),
         };
         Checker {
@@ -165,6 +168,7 @@ impl<'a> Checker<'a> {
             instances: Vec::new(),
             copies: 0,
             context: Context::Let,
+            is_in_judge: false,
             calls: Vec::new(),
             needs: Vec::new(),
             graph: FxHashMap::default(),

@@ -53,7 +53,11 @@ impl<'a> Checker<'a> {
                     self.model.moves.push(Move { name, span, parameters: Vec::new(), body: Vec::new() });
                 }
                 ItemKind::Error(broken) => self.doubt(broken),
-                ItemKind::After(_) | ItemKind::Answer(_) | ItemKind::Script(_) | ItemKind::Example { .. } => {}
+                ItemKind::After(_)
+                | ItemKind::Answer(_)
+                | ItemKind::Script(_)
+                | ItemKind::Judge(_)
+                | ItemKind::Example { .. } => {}
             }
         }
         // The statement that reads a grid of numbers may be the one that could not be parsed.
@@ -152,7 +156,7 @@ impl<'a> Checker<'a> {
         self.numbers |= grid.numbers.is_some() || filled_with_int;
     }
 
-    fn declare_reads(&mut self, items: &'a [ast::Read], kind: Kind) -> Vec<EntryId> {
+    pub(super) fn declare_reads(&mut self, items: &'a [ast::Read], kind: Kind) -> Vec<EntryId> {
         let mut entries = Vec::new();
         for item in items {
             let ReadKind::Value(name, form) = &item.kind else { continue };

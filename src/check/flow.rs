@@ -41,6 +41,13 @@ impl<'a> Checker<'a> {
         use Context::{Input, Move, Script};
         use StmtKind::*;
         let (what, allowed): (_, &[Context]) = match &stmt.kind {
+            Read(_) if self.is_in_judge => ("`read`", &[Script]),
+            Expect { .. } if self.is_in_judge => ("`expect`", &[Script]),
+            Print(_) | Grid(_) | Ignore(_) | Cases { .. } | Require(_)
+                if self.is_in_judge && self.context == Script =>
+            {
+                return self.refuse_in_judge(stmt);
+            }
             Read(_) => ("`read`", &[Input]),
             Grid(_) => ("`grid`", &[Input]),
             Ignore(_) => ("`ignore`", &[Input]),
@@ -79,11 +86,24 @@ impl<'a> Checker<'a> {
             (Require(_), Script, _) => "`stop if C` ends a script early",
             (Go(_), Script, _) => "a script makes moves with `take`, `seek` and `play`, or assigns `here`",
             (Call(_), ..) => "`input` reads values with `read` and `grid`",
+            (Read(_) | Expect { .. }, Script, _) => "it belongs in `input { … }`, or for an output in `judge { … }`",
             (_, _, [Input]) => "it belongs in `input { … }`",
             (_, _, [Move]) => "it belongs in a `move` or in `after`",
             _ => "it belongs in `answer { … }`",
         };
         self.allow(what, stmt.span, allowed, help)
+    }
+
+    fn refuse_in_judge(&mut self, stmt: &ast::Stmt) -> bool {
+        let (what, help) = match stmt.kind {
+            StmtKind::Grid(_) => ("`grid`", "give the output's grid a name: `read drawn = grid rows by cols`"),
+            StmtKind::Cases { .. } => ("`cases`", "the judge runs once for each case, and reads on where it stopped"),
+            StmtKind::Ignore(_) => ("`ignore`", "no line of an output is skipped"),
+            StmtKind::Print(_) => ("`print`", "`expect C, \"why\"` gives the reason for refusing an output"),
+            _ => ("`require`", "`expect C, \"why\"` states what an output must be like"),
+        };
+        self.misplaced(format!("{what} cannot stand in `judge`"), stmt.span, help);
+        false
     }
 
     /// Reports `what` unless it stands in one of these contexts, and in no function or `each` that cannot hold it.

@@ -155,8 +155,15 @@ impl<'a> Checker<'a> {
     /// A size, a count or a range, which can use only what was read before it.
     fn layout(&mut self, expr: &'a ast::Expr) -> Typed {
         let value = self.expr(expr);
-        self.settle_needs(expr.span);
+        self.settle_layout(expr.span);
         value
+    }
+
+    /// A `judge` runs when all the input has been read.
+    fn settle_layout(&mut self, span: Span) {
+        if !self.is_in_judge {
+            self.settle_needs(span);
+        }
     }
 
     fn layout_int(&mut self, expr: &'a ast::Expr, user: &str) -> Expr {
@@ -180,7 +187,8 @@ impl<'a> Checker<'a> {
     fn read_range(&mut self, range: Option<&'a ast::Expr>, wanted: &Ty, user: &str) -> Option<ReadRange> {
         let range = self.layout(range?);
         let values = self.allowed(range, wanted, user);
-        let fields = self.names.locals.iter().map(|&field| ExprKind::Global(self.names.entries[field].id));
+        let in_scope = self.names.locals.iter().map(|&entry| &self.names.entries[entry]);
+        let fields = in_scope.filter(|entry| entry.kind == Kind::Field).map(|field| ExprKind::Global(field.id));
         let fields: Vec<_> = fields.collect();
         Some(ReadRange { uses_fields: values.any(&|part| fields.contains(&part.kind)), values })
     }
@@ -201,7 +209,7 @@ impl<'a> Checker<'a> {
         self.names.reads.get(&item.span).map_or(0, |&entry| self.names.entries[entry].id)
     }
 
-    fn read_item(&mut self, item: &'a ast::Read) -> ReadItem {
+    pub(super) fn read_item(&mut self, item: &'a ast::Read) -> ReadItem {
         let (global, entry) = (self.global_of(item), self.names.reads.get(&item.span).copied());
         let kind = match &item.kind {
             ReadKind::Text(text) => model::ReadKind::Text(self.nonblank(text, "`read`").trim().to_owned()),
@@ -317,7 +325,7 @@ impl<'a> Checker<'a> {
             return GridForm::Sized(size, notation(grid));
         };
         let tile = self.tile(tile, "`filled`");
-        self.settle_needs(tile.span);
+        self.settle_layout(tile.span);
         GridForm::Filled(size, tile)
     }
 

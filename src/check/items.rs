@@ -1,4 +1,4 @@
-//! The items of a spec, in the order that their types need: state, `let`s, moves, the answer, the input.
+//! The items of a spec, in the order that their types need: state, `let`s, moves, the answer, the judge, the input.
 
 use std::mem::{replace, take};
 
@@ -44,10 +44,12 @@ impl<'a> Checker<'a> {
                 | ItemKind::Fn { .. }
                 | ItemKind::Answer(_)
                 | ItemKind::Script(_)
+                | ItemKind::Judge(_)
                 | ItemKind::Error(_) => {}
             }
         }
         self.within(Context::Script, Self::answer);
+        self.judge();
         let places = self.order_lets();
         self.within(Context::Input, |checker| checker.input(&places));
         self.uncalled_functions();
@@ -63,6 +65,7 @@ impl<'a> Checker<'a> {
                 ItemKind::Symbols(_) => ("symbols", "put all the symbols in one block"),
                 ItemKind::State(_) => ("state", "put all the variables in one block"),
                 ItemKind::After(_) => ("after", "put all its statements in one block"),
+                ItemKind::Judge(_) => ("judge", "put all its statements in one block"),
                 ItemKind::Answer(_) | ItemKind::Script(_) => {
                     ("answer", "print several lines with `answer { print A; print B }`")
                 }

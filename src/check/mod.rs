@@ -19,6 +19,7 @@ mod index;
 mod inline;
 mod input;
 mod items;
+mod judge;
 mod mismatch;
 mod names;
 mod operators;

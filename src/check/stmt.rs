@@ -92,7 +92,12 @@ impl<'a> Checker<'a> {
             Take(call) => StmtKind::Attempt(self.take(call)),
             Play(clauses) => StmtKind::Play(self.play(clauses, span)),
             Error(broken) => return self.doubt(broken),
-            Read(_) | Grid(_) | Ignore(_) | Expect { .. } | Cases { .. } => return,
+            Read(items) => return self.read_output(items, span, out),
+            // `expect false, "why"` is the plain way to refuse.
+            Expect { condition, why } => {
+                StmtKind::Expect(self.expect(condition, &Ty::Bool, "`expect`"), why.value.clone())
+            }
+            Grid(_) | Ignore(_) | Cases { .. } => return,
         };
         out.push(Stmt { kind, span });
     }

@@ -8,7 +8,8 @@ use clap::{Parser, Subcommand};
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
 use crate::{
-    check, completions, explain, fmt, generate, list, lsp, new, output, play, replay, run, stress, test, validate,
+    analyze, check, completions, explain, fmt, generate, judge, list, lsp, new, output, play, replay, run, stress,
+    suite, test, validate,
 };
 
 const AFTER_HELP: &str = "\
@@ -42,6 +43,9 @@ pub(crate) enum Command {
     Validate(validate::Validate),
     Gen(generate::Gen),
     Stress(stress::Stress),
+    Judge(judge::Judging),
+    Suite(suite::Suite),
+    Analyze(analyze::Analyze),
     Replay(replay::Replay),
     Play(play::Play),
     Fmt(fmt::Fmt),

@@ -44,3 +44,11 @@ fn writable(path: &Path) -> io::Result<Permissions> {
     let permissions = File::options().append(true).open(path)?.metadata()?.permissions();
     if permissions.readonly() { Err(io::Error::other("it is read-only")) } else { Ok(permissions) }
 }
+
+/// Fails if a folder could never be made here, because a file is in the way.
+pub(crate) fn check_folder(dir: &Path) -> io::Result<()> {
+    match dir.ancestors().find(|path| path.exists()) {
+        Some(file) if !file.is_dir() => Err(io::Error::other(format!("{} is not a folder", file.display()))),
+        _ => Ok(()),
+    }
+}

@@ -8,6 +8,9 @@ use gridspec::{Engine, Options, tooling};
 use crate::report::Reporter;
 use crate::{memory, progress};
 
+/// What `test` and `suite` give a program for one input.
+pub(crate) const PROGRAM_TIME: Duration = Duration::from_secs(5);
+
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Solving {
     /// The engine that searches; all give the same answers
@@ -15,7 +18,7 @@ pub(crate) struct Solving {
     engine: EngineName,
     /// Give up on an input after this long, and exit with 5
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    pub(crate) timeout: Option<Duration>,
     /// Give up above this much memory, such as 512M or 4G [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     pub(crate) max_memory: Option<usize>,
@@ -32,6 +35,15 @@ enum EngineName {
 }
 
 impl Solving {
+    /// With this time limit, unless one is given.
+    pub(crate) fn within(self, timeout: Duration) -> Solving {
+        Solving { timeout: self.timeout.or(Some(timeout)), ..self }
+    }
+
+    pub(crate) fn without_timeout(self) -> Solving {
+        Solving { timeout: None, ..self }
+    }
+
     /// The options for one input. Progress is timed from this call.
     pub(crate) fn options(&self, reporter: Reporter) -> Options {
         let mut options = default_options().engine(match self.engine {

@@ -4,6 +4,7 @@
 
 #[cfg(target_os = "linux")]
 mod allocator;
+mod analyze;
 mod arguments;
 mod batch;
 mod check;
@@ -13,6 +14,7 @@ mod explain;
 mod files;
 mod fmt;
 mod generate;
+mod judge;
 mod limits;
 mod list;
 mod lsp;
@@ -22,6 +24,7 @@ mod output;
 mod parallel;
 mod pictures;
 mod play;
+mod process;
 mod progress;
 mod replay;
 mod report;
@@ -29,6 +32,7 @@ mod run;
 mod shipped;
 mod source;
 mod stress;
+mod suite;
 mod test;
 mod validate;
 
@@ -52,6 +56,9 @@ fn dispatch(command: &Command, reporter: Reporter) -> Outcome {
         Command::Validate(validate) => validate.execute(reporter),
         Command::Gen(generate) => generate.execute(reporter),
         Command::Stress(stress) => stress.execute(reporter),
+        Command::Judge(judge) => judge.execute(reporter),
+        Command::Suite(suite) => suite.execute(reporter),
+        Command::Analyze(analyze) => analyze.execute(reporter),
         Command::Replay(replay) => replay.execute(reporter),
         Command::Play(play) => play.execute(reporter),
         Command::Fmt(fmt) => fmt.execute(reporter),

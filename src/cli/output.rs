@@ -68,3 +68,13 @@ pub(crate) fn grouped(number: u64) -> String {
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }
+
+/// `grouped`, with a sign if it needs one.
+pub(crate) fn signed(number: i64) -> String {
+    format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs()))
+}
+
+/// "1 case", "1,234 cases".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}

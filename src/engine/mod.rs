@@ -3,3 +3,5 @@
 pub(crate) mod fast;
 pub(crate) mod generic;
 pub(crate) mod reference;
+#[cfg(feature = "cli")]
+pub(crate) mod state_graph;

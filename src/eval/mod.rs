@@ -11,6 +11,7 @@ mod engine;
 mod expr;
 mod generator;
 mod journal;
+mod judge;
 mod lists;
 mod locate;
 mod moves;
@@ -48,6 +49,7 @@ use crate::value::{Board, Value};
 pub(crate) use compiler::{Compiler, Ran};
 pub(crate) use engine::{Arrival, Engine, Finding, Search, Wanted};
 pub(crate) use journal::Write;
+pub(crate) use judge::Output;
 pub(crate) use lists::next_places;
 pub(crate) use moves::Successor;
 pub(crate) use numbering::Numbering;
@@ -92,6 +94,10 @@ pub(crate) struct Evaluator<'a> {
     motion: Option<moves::Motion>,
     journal: journal::Journal,
     script: script::Script,
+    /// What a `judge` reads.
+    output: Option<Box<dyn Output<'a> + 'a>>,
+    /// If present, it counts how often the `require`, `go` or `if` at each place has come out each way.
+    pub(crate) branches: Option<FxHashMap<(usize, bool), u64>>,
     /// How often the query or `seek` at each span has been run for this input.
     searches: FxHashMap<Span, u64>,
 }
@@ -122,6 +128,8 @@ impl<'a> Evaluator<'a> {
             motion: None,
             journal: journal::Journal::default(),
             script: script::Script::default(),
+            output: None,
+            branches: None,
             searches: FxHashMap::default(),
         }
     }

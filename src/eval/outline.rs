@@ -4,7 +4,7 @@ use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Ask, Expr, ExprKind, InputKind, InputStep, Model, Node, Place, Stmt, StmtKind, Type};
+use crate::model::{Ask, Expr, ExprKind, InputKind, InputStep, Model, Node, Place, ReadItem, Stmt, StmtKind, Type};
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -13,6 +13,8 @@ pub(super) struct Outline<'a> {
     delegated: FxHashMap<*const Expr, &'a Expr>,
     /// The same for the loops of the script.
     loops: FxHashMap<*const Stmt, &'a Stmt>,
+    /// And for the `read`s of a `judge`.
+    reads: FxHashMap<*const Stmt, &'a [ReadItem]>,
     /// The work that the evaluator has spent on each generator.
     work: FxHashMap<*const Expr, u64>,
     admitted: FxHashSet<*const Expr>,
@@ -37,7 +39,7 @@ pub(super) enum Role {
     /// The answer is made from it.
     Answering,
     Other,
-    /// Only an `expect` that holds a query needs it, and solving does not check those.
+    /// Only the `judge` needs it, or an `expect` that holds a query. Solving runs neither.
     Validating,
 }
 
@@ -54,6 +56,9 @@ impl<'a> Outline<'a> {
                 outline.has_best_paths |= matches!(&expr.kind, ExprKind::Query(query) if has_best_paths(&query.ask));
             }
             Node::Stmt(stmt) => {
+                if let StmtKind::Read(items) = &stmt.kind {
+                    outline.reads.insert(stmt, items);
+                }
                 outline.travels |= travels(node);
                 outline.changes_state |= matches!(stmt.target(), Some(None | Some(Place::Var(_))));
                 outline.loops.extend((is_loop(stmt) && !chooses_boards(stmt)).then_some((ptr::from_ref(stmt), stmt)));
@@ -95,6 +100,10 @@ impl<'a> Outline<'a> {
 
     pub(super) fn offered_loop(&self, stmt: &Stmt) -> Option<&'a Stmt> {
         self.loops.get(&ptr::from_ref(stmt)).copied()
+    }
+
+    pub(super) fn items_of(&self, read: &Stmt) -> &'a [ReadItem] {
+        self.reads[&ptr::from_ref(read)]
     }
 
     pub(super) fn work_of(&self, generator: &Expr) -> u64 {
@@ -186,6 +195,10 @@ fn roles(model: &Model) -> Vec<Role> {
 
     let mut validating = vec![false; model.lets.len()];
     mark_validating(&model.input, &mut validating);
+    let mut judging = Reads(vec![false; model.globals.len()]);
+    walk_block(model.judge.as_deref().unwrap_or_default(), &mut |node| judging.note(node));
+    judging.close(model);
+    model.lets.iter().zip(&mut validating).for_each(|(binding, own)| *own |= judging.0[binding.global]);
     let mut needed = Reads(answering.0.clone());
     walk_block(&model.after, &mut |node| needed.note(node));
     model.moves.iter().for_each(|declared| declared.walk(&mut |node| needed.note(node)));

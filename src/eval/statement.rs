@@ -48,12 +48,16 @@ impl Evaluator<'_> {
         }
         match &stmt.kind {
             StmtKind::Require(condition) => {
-                return Ok((!self.holds(condition, state)?).then_some(Exit::Refused(stmt.span)));
+                let holds = self.holds(condition, state)?;
+                return Ok((!self.branch(stmt, holds)).then_some(Exit::Refused(stmt.span)));
             }
             StmtKind::StopIf(condition) => {
                 return Ok(self.holds(condition, state)?.then_some(Exit::Refused(stmt.span)));
             }
-            StmtKind::Go(dir) => return Ok((!self.go(dir, stmt.span, state)?).then_some(Exit::Refused(stmt.span))),
+            StmtKind::Go(dir) => {
+                let is_open = self.go(dir, stmt.span, state)?;
+                return Ok((!self.branch(stmt, is_open)).then_some(Exit::Refused(stmt.span)));
+            }
             StmtKind::Cost(cost) => self.pay(cost, stmt.span, state)?,
             StmtKind::Assign(place, value) => self.assign(*place, value, stmt.span, state)?,
             StmtKind::AssignItem(place, path, value) => {
@@ -85,7 +89,8 @@ impl Evaluator<'_> {
                 return Ok(self.run(body, state)?.filter(|exit| !matches!(exit, Exit::Return(_))));
             }
             StmtKind::If(condition, then, otherwise) => {
-                let chosen = if self.condition(condition, state)? { then } else { otherwise };
+                let holds = self.condition(condition, state)?;
+                let chosen = if self.branch(stmt, holds) { then } else { otherwise };
                 return self.run(chosen, state);
             }
             StmtKind::While(seek @ Expr { kind: ExprKind::Seek(_), .. }, body) => {
@@ -104,11 +109,22 @@ impl Evaluator<'_> {
                 });
                 return exit.map(Option::flatten);
             }
+            StmtKind::Read(_) => self.read_output(stmt, state)?,
+            StmtKind::Expect(condition, why) => self.expect(condition, why, state)?,
             StmtKind::Print(items) => self.print(items, state)?,
             StmtKind::Attempt(attempt) => _ = self.condition(attempt, state)?,
             StmtKind::Play(play) => self.looping(Loop::Play, stmt.span, |this| this.play(play, stmt.span, state))?,
         }
         Ok(None)
+    }
+
+    /// Counts the way that a statement goes, if that is wanted, and gives it back.
+    #[inline]
+    fn branch(&mut self, stmt: &Stmt, way: bool) -> bool {
+        if let Some(branches) = &mut self.branches {
+            *branches.entry((stmt.span.start, way)).or_default() += 1;
+        }
+        way
     }
 
     /// The compiler needs a single state, so after a first turn from several starts the loop is offered again.

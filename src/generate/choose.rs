@@ -44,7 +44,7 @@ pub(super) fn typical(plan: &Plan, seed: u64) -> Result<String> {
     };
     while !is_enough(&candidates, effort) && unanswered.len() < MOST_UNANSWERED {
         let mut workshop = Workshop::new(plan, dice.up_to(u64::MAX), Scale::UpTo(side));
-        let input = match workshop.input() {
+        let input = match workshop.any_sample().map(|sample| sample.text) {
             Ok(input) if input.len() > LONGEST_COMPARED => return Ok(input),
             Ok(input) => input,
             Err(error) if is_fatal(&error) || candidates.len() + unanswered.len() == 0 => return Err(error),

@@ -50,6 +50,11 @@ impl Draft {
         case.map_or(&mut self.shared, |case| &mut self.cases[case])
     }
 
+    /// `None` for the shared scope, then each case.
+    pub(super) fn places(&self) -> impl Iterator<Item = Option<usize>> + use<> {
+        [None].into_iter().chain((0..self.cases.len()).map(Some))
+    }
+
     pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
         [&self.shared].into_iter().chain(&self.cases)
     }

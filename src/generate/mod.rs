@@ -3,6 +3,8 @@
 //! An input is drawn as values (`fit`, `texture`), repaired until its `expect`s hold (`repair`, `gap`, `edit`), written
 //! out (`write`), and then given to the strict reader, which has the last word on what is valid. Nothing here looks at
 //! the clock: a seed gives the same input everywhere.
+//!
+//! On that stand the search for hard inputs (`hard`), the inputs of a stress test (`hunter`) and test sets (`suite`).
 
 mod choose;
 mod dice;
@@ -11,21 +13,31 @@ mod edit;
 mod failure;
 mod fit;
 mod gap;
+mod hard;
+mod hunter;
 mod numbers;
+mod outcome;
 mod palette;
+mod pattern;
 mod plan;
 mod repair;
 mod setting;
 mod shrink;
+mod suite;
 mod texture;
+mod thresholds;
+mod wishes;
 mod workshop;
 mod write;
 
 use crate::diagnostic::Diagnostic;
 use crate::{Options, Spec};
 
+pub use hard::{Found, Objective, Pace, Pool, Quest, asking, compile_asking};
+pub use hunter::Hunter;
 use plan::Plan;
 pub use shrink::Trial;
+pub use suite::{Part, TestCase};
 use workshop::Workshop;
 
 /// Makes inputs for one spec.
@@ -61,7 +73,7 @@ impl<'a> Generator<'a> {
     /// # Errors
     /// None was found. The cause is the input if a value that was set is outside its range.
     pub fn input(&self, seed: u64, scale: Scale) -> Result<String, Diagnostic> {
-        Workshop::new(&self.plan, seed, scale).input()
+        Workshop::new(&self.plan, seed, scale).any_sample().map(|sample| sample.text)
     }
 
     /// A valid input of a size that a person can read, chosen from several for having an answer worth checking.
@@ -70,6 +82,47 @@ impl<'a> Generator<'a> {
     /// As for [`Generator::input`].
     pub fn typical(&self, seed: u64) -> Result<String, Diagnostic> {
         choose::typical(&self.plan, seed)
+    }
+
+    /// An input as `input` would write it.
+    ///
+    /// # Errors
+    /// It cannot be read.
+    pub fn rewritten(&self, input: &str) -> Result<String, Diagnostic> {
+        let draft = draft::Draft::read(&self.plan, input)?;
+        Ok(Workshop::new(&self.plan, 0, Scale::Largest).text(&draft))
+    }
+
+    /// Checks that a valid input has the values that were set.
+    ///
+    /// # Errors
+    /// Names the first that it has not.
+    pub fn admit(&self, input: &str) -> Result<(), Diagnostic> {
+        if self.plan.settings.is_empty() {
+            return Ok(());
+        }
+        self.plan.settings.admit(&self.plan, &draft::Draft::read(&self.plan, input)?)
+    }
+
+    /// Offers `pace` ever harder inputs, until that says that the search is done.
+    ///
+    /// # Errors
+    /// No input could be made; or the spec failed on one, though others may have been offered.
+    pub fn maximize(&self, quest: Quest<'_>, seed: u64, pace: &dyn Pace) -> Result<(), Diagnostic> {
+        hard::maximize(&self.plan, quest, seed, pace)
+    }
+
+    /// The parts of a test set, from small inputs to large.
+    pub fn parts(&self) -> Vec<Part> {
+        suite::parts(&self.plan)
+    }
+
+    /// The cases of one part. There are none if the spec has no such input, or takes too long over it.
+    ///
+    /// # Errors
+    /// The spec fails on a valid input, which is given too.
+    pub fn cases(&self, part: Part, seed: u64) -> Result<Vec<TestCase>, (Diagnostic, String)> {
+        suite::make(&self.plan, part, seed)
     }
 
     /// The smallest valid input found that `trial` still fails on. `input` is valid, and fails.

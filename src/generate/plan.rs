@@ -7,10 +7,10 @@ use super::palette::Palette;
 use super::setting::Settings;
 use crate::diagnostic::Span;
 use crate::model::{
-    Expect, Expr, ExprKind, GlobalId, GridForm, InputKind, InputStep, Let, ListCount, Model, ReadForm, ReadItem, Type,
-    all_steps,
+    Expect, Expr, ExprKind, GlobalId, GridForm, GridSize, InputKind, InputStep, Let, ListCount, Model, ReadForm,
+    ReadItem, Type, all_steps,
 };
-use crate::value::TileKind;
+use crate::value::{TileKind, Value};
 use crate::{Options, Spec};
 
 pub(super) struct Plan<'a> {
@@ -23,6 +23,8 @@ pub(super) struct Plan<'a> {
     pub(super) cases: Option<Cases<'a>>,
     /// The integers that say how much else is read.
     pub(super) sizes: BTreeMap<GlobalId, Size>,
+    /// Those of them that give the columns of a grid, and not its rows.
+    pub(super) columns: Vec<GlobalId>,
     /// How each value and each field of a record is read.
     pub(super) forms: BTreeMap<GlobalId, &'a ReadForm>,
     /// The texts of every choice, in the order written.
@@ -75,6 +77,14 @@ impl<'a> Plan<'a> {
         let model = spec.model();
         let mut sizes = BTreeMap::new();
         all_steps(&model.input).into_iter().for_each(|step| note_sizes(step, &mut sizes));
+        let sized = all_steps(&model.input).into_iter().flat_map(grids_of).filter_map(|grid| match grid {
+            GridForm::Sized(size, _) | GridForm::Filled(size, _) => Some(size),
+            GridForm::Measured { .. } => None,
+        });
+        let only_in_columns = |size: &GridSize| {
+            globals_in(&size.cols).into_iter().filter(|own| !globals_in(&size.rows).contains(own)).collect::<Vec<_>>()
+        };
+        let columns = sized.flat_map(only_in_columns).collect();
         let (mut forms, mut choices) = (BTreeMap::new(), Vec::new());
         for step in all_steps(&model.input) {
             walk_forms(step, &mut |global, form| {
@@ -96,11 +106,39 @@ impl<'a> Plan<'a> {
             shared: Block::new(model, &model.input),
             cases,
             sizes,
+            columns,
             forms,
             choices,
             chars: Palette::new(model, TileKind::Char),
             numbers: Palette::new(model, TileKind::Number),
         }
+    }
+
+    /// The same plan without the settings that fix a side or a cell, for a small model of a large input.
+    pub(super) fn with_any_sides(&self) -> Plan<'a> {
+        let mut settings = Settings { sides: [None, None], ..self.settings.clone() };
+        settings.integers.retain(|global, _| self.sizes.get(global) != Some(&Size::Side));
+        settings.values.retain(|_, value| !matches!(value, Value::Cell(_)));
+        Plan { settings, ..Plan::new(self.spec, &self.options) }
+    }
+
+    /// The block of a case, or for `None` the shared one.
+    pub(super) fn block(&self, case: Option<usize>) -> &Block<'a> {
+        case.and(self.cases.as_ref()).map_or(&self.shared, |cases| &cases.block)
+    }
+
+    /// Whether the tiles of an empty cell are a range, as heights and costs are.
+    pub(super) fn has_many_plain_tiles(&self) -> bool {
+        let notations = all_steps(&self.model.input).into_iter().flat_map(grids_of).filter_map(GridForm::notation);
+        notations.map(|own| self.palette(own.kind())).any(|palette| palette.groups[0].len() > 3)
+    }
+
+    /// The integers that are read, those in lists and records too.
+    pub(super) fn integers(&self) -> impl Iterator<Item = GlobalId> + '_ {
+        fn is_integer(form: &ReadForm) -> bool {
+            if let ReadForm::List(list) = form { is_integer(&list.item) } else { matches!(form, ReadForm::Int(_)) }
+        }
+        self.forms.iter().filter(|(_, form)| is_integer(form)).map(|(global, _)| *global)
     }
 
     pub(super) fn palette(&self, kind: TileKind) -> &Palette {

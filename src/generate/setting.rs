@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::draft::{Draft, parts};
 use super::numbers::Numbers;
-use super::plan::walk_forms;
+use super::plan::{Plan, walk_forms};
+use crate::diagnostic::Diagnostic;
+use crate::eval::shown;
 use crate::model::{GlobalId, GridForm, InputKind, Model, ReadForm, all_steps};
 use crate::value::{Point, Tile, Value};
 
 /// The names of a board's sides, for a grid whose size is not read.
 const SIDES: [&str; 2] = ["rows", "cols"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Settings {
     pub(super) integers: BTreeMap<GlobalId, Numbers>,
     /// Cells, tiles, words and texts. Like an integer, one that is set for a list holds for each item.
@@ -81,6 +84,43 @@ impl Settings {
         Ok(())
     }
 
+    /// Fails if an input has another value than one that was set.
+    pub(super) fn admit(&self, plan: &Plan, draft: &Draft) -> Result<(), Diagnostic> {
+        for (case, scope) in draft.places().zip(draft.scopes()) {
+            let sides = scope.board.iter().flat_map(|board| [board.shape().rows, board.shape().cols]);
+            let mut sides = sides.zip(&self.sides).zip(SIDES);
+            let mut misfit = sides.find_map(|((side, set), name)| outside(name, side as i64, set.as_ref()?));
+            for (global, value) in &scope.values {
+                misfit = misfit.or_else(|| self.misfit(plan, *global, plan.forms.get(global)?, value));
+            }
+            if let Some(message) = misfit {
+                let error = Diagnostic::input("out-of-range", message);
+                return Err(case
+                    .iter()
+                    .fold(error, |error, done| error.with_note(format!("in case {} of the input", done + 1))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says which part of a value, which `form` reads, is not as it was set.
+    fn misfit(&self, plan: &Plan, global: GlobalId, form: &ReadForm, value: &Value) -> Option<String> {
+        let name = &plan.model.globals[global].name;
+        match (form, value) {
+            (ReadForm::List(list), _) => {
+                parts(value).iter().find_map(|item| self.misfit(plan, global, &list.item, item))
+            }
+            (ReadForm::Record(_, fields), _) => {
+                let mut fields = fields.iter().filter_map(|field| field.value()).zip(parts(value));
+                fields.find_map(|((global, form), value)| self.misfit(plan, global, form, value))
+            }
+            (_, Value::Int(number)) => outside(name, *number, self.integers.get(&global)?),
+            _ => self.values.get(&global).filter(|set| *set != value).map(|set| {
+                format!("{name} is {}, but `--set` wants {}", shown(plan.model, value), shown(plan.model, set))
+            }),
+        }
+    }
+
     pub(super) fn fixes(&self, global: GlobalId) -> bool {
         self.values.contains_key(&global) || self.integers.get(&global).is_some_and(|numbers| numbers.len() == 1)
     }
@@ -88,6 +128,12 @@ impl Settings {
     pub(super) fn is_empty(&self) -> bool {
         self.integers.is_empty() && self.values.is_empty() && self.sides == [None, None]
     }
+}
+
+fn outside(name: &str, number: i64, set: &Numbers) -> Option<String> {
+    let (first, last) = set.ends().filter(|_| !set.contains(number))?;
+    let wanted = if first == last { first.to_string() } else { format!("{first}..={last}") };
+    Some(format!("{name} is {number}, but `--set` wants {wanted}"))
 }
 
 /// `5`, `2..=8` or `2..9`.

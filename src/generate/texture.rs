@@ -184,7 +184,13 @@ pub(super) fn steps_between(a: Point, b: Point) -> u64 {
 }
 
 /// A random depth-first walk of one layer, `stride` cells a step. `visit` gets both ends of each step, and its depth.
-fn wander(shape: Shape, start: Point, stride: i64, dice: &mut Dice, mut visit: impl FnMut(usize, usize, u64)) {
+pub(super) fn wander(
+    shape: Shape,
+    start: Point,
+    stride: i64,
+    dice: &mut Dice,
+    mut visit: impl FnMut(usize, usize, u64),
+) {
     let Some(start) = shape.index(start) else { return };
     let mut seen = vec![false; shape.slots()];
     let mut route = vec![start];

@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use super::dice::Dice;
 use super::draft::{Draft, Scope};
-use super::fit::Cut;
+use super::fit::{Cut, shortened};
 use super::plan::{Block, Cases, Plan, Size};
+use super::wishes::{MOST, Wishes};
 use super::write::write;
 use super::{Scale, failure, texture};
 use crate::Engine;
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::eval::Evaluator;
-use crate::value::Board;
+use crate::value::{Board, Point};
 
 /// Cells looked over, or the like, in fresh starts that came to nothing, before giving up.
 const PATIENCE: u64 = 12_000_000;
@@ -22,6 +23,8 @@ const MOST_OVERRUN: u64 = 200_000_000;
 const ATTEMPTS: Range<u64> = 24..2_000;
 /// Fresh starts of one case, before what the cases share is drawn again.
 const ATTEMPTS_PER_CASE: Range<u64> = 4..60;
+/// Fresh starts for an input that has a wished form. If they fail, another form is likelier to succeed than more of them.
+const WISHED_ATTEMPTS: Range<u64> = 1..2;
 /// Fresh starts that keep the sizes drawn.
 const ATTEMPTS_AT_ONE_SIZE: u64 = 10;
 /// How much longer the sides may get in later starts.
@@ -40,23 +43,65 @@ pub(super) struct Workshop<'w> {
     pub(super) overrun: u64,
     /// Whether a repair may change any size. It may only once the sizes that were drawn have often failed.
     pub(super) may_resize: bool,
+    pub(super) wishes: Wishes,
+    /// Whether an empty cell is always written alike, where the spec has several ways. That is easier on the eye.
+    pub(super) has_one_floor: bool,
+    /// The places that the last pattern has for cells that are read, the first one last.
+    pub(super) ends: Vec<Point>,
+}
+
+/// An input, both as values and as text.
+#[derive(Clone)]
+pub(super) struct Sample {
+    pub(super) draft: Draft,
+    pub(super) text: String,
 }
 
 impl<'w> Workshop<'w> {
     pub(super) fn new(plan: &'w Plan<'w>, seed: u64, scale: Scale) -> Workshop<'w> {
-        Workshop { plan, dice: Dice::new(seed), scale, effort: 0, wasted: 0, overrun: 0, may_resize: false }
+        let (dice, wishes, ends) = (Dice::new(seed), Wishes::default(), Vec::new());
+        Workshop {
+            plan,
+            dice,
+            scale,
+            effort: 0,
+            wasted: 0,
+            overrun: 0,
+            may_resize: false,
+            wishes,
+            has_one_floor: false,
+            ends,
+        }
     }
 
-    pub(super) fn input(&mut self) -> Result<String> {
-        let input = self.persist(ATTEMPTS, |workshop| {
+    pub(super) fn any_sample(&mut self) -> Result<Sample> {
+        self.sample(ATTEMPTS)
+    }
+
+    /// A valid input as wished, if one comes easily.
+    pub(super) fn wished(&mut self, wishes: Wishes) -> Option<Sample> {
+        (self.wishes, self.wasted, self.overrun) = (wishes, 0, 0);
+        let sample = self.sample(WISHED_ATTEMPTS);
+        (self.wishes, self.may_resize) = (Wishes::default(), false);
+        sample.ok()
+    }
+
+    fn sample(&mut self, attempts: Range<u64>) -> Result<Sample> {
+        let per_case = if attempts == WISHED_ATTEMPTS && self.wishes.cases == Some(1) {
+            WISHED_ATTEMPTS
+        } else {
+            ATTEMPTS_PER_CASE
+        };
+        let input = self.persist(attempts, |workshop| {
             let plan = workshop.plan;
             let mut draft = Draft { shared: workshop.fresh(&plan.shared, &Scope::default())?, cases: Vec::new() };
             if let Some(cases) = &plan.cases {
                 let count = workshop.case_count(cases, &draft.shared)?;
-                let count = count.unwrap_or_else(|| workshop.size(Size::Cases, 1, None) as usize);
+                let count =
+                    count.unwrap_or_else(|| workshop.wished_size(Size::Cases, workshop.wishes.cases, 1, None) as usize);
                 for done in 0..count {
                     let outer = draft.shared.before_case(plan.model, done);
-                    let case = workshop.persist(ATTEMPTS_PER_CASE, |shop| shop.fresh(&cases.block, &outer))?;
+                    let case = workshop.persist(per_case.clone(), |shop| shop.fresh(&cases.block, &outer))?;
                     failure::check_cells(count.saturating_mul(case.bulk().max(16)))?;
                     draft.cases.push(case);
                 }
@@ -65,7 +110,7 @@ impl<'w> Workshop<'w> {
             workshop
                 .validate(&draft, &text)
                 .map_err(|error| if is_fatal(&error) { error } else { failure::refused(error) })?;
-            Ok(text)
+            Ok(Sample { draft, text })
         });
         input.map_err(|error| match error.cause() {
             Cause::Spec if !self.plan.settings.is_empty() => {
@@ -88,6 +133,36 @@ impl<'w> Workshop<'w> {
         let engine = engine_for(draft.scopes().map(Scope::cells).max().unwrap_or(0));
         let ration = draft.scopes().map(|scope| ration(scope.bulk() + draft.shared.bulk())).sum::<u64>() * 2;
         self.plan.spec.validate(text, &self.plan.options.clone().engine(engine).ration(ration))
+    }
+
+    /// The draft with a new version of one scope, fitted, and with the cases fitted to that. With `repair`, each is also
+    /// repaired in so many steps.
+    pub(super) fn mended(
+        &mut self,
+        old: &Draft,
+        case: Option<usize>,
+        scope: &Scope,
+        cut: Cut,
+        repair: Option<usize>,
+    ) -> Option<Draft> {
+        let (plan, mut draft) = (self.plan, old.clone());
+        let mend = |workshop: &mut Workshop<'w>, block: &Block<'w>, outer: &Scope, scope: &Scope| {
+            let scope = workshop.fit(block, outer, scope, cut).ok()?;
+            match repair {
+                Some(steps) => workshop.repair(block, outer, scope, steps).ok(),
+                None => Some(scope),
+            }
+        };
+        let outer = case.map(|done| old.shared.before_case(plan.model, done));
+        *draft.scope_mut(case) = mend(self, plan.block(case), &outer.unwrap_or_default(), scope)?;
+        if let (None, Some(cases)) = (case, &plan.cases) {
+            let count = self.case_count(cases, &draft.shared).ok()?.unwrap_or(usize::MAX);
+            let kept = shortened(&old.cases, count, cut.item).enumerate();
+            let mended =
+                kept.map(|(done, case)| mend(self, &cases.block, &draft.shared.before_case(plan.model, done), case));
+            draft.cases = mended.collect::<Option<_>>()?;
+        }
+        Some(draft)
     }
 
     /// A new board of the same shape.
@@ -145,14 +220,20 @@ impl<'w> Workshop<'w> {
         evaluator
     }
 
+    /// The size that is wished for, as far as it lies within these; without a wish, one that suits the scale.
+    pub(super) fn wished_size(&mut self, size: Size, wish: Option<i64>, least: i64, most: Option<i64>) -> i64 {
+        match wish {
+            Some(MOST) => largest(size, least, most),
+            Some(wish) => wish.max(least).min(most.unwrap_or(MOST)),
+            None => self.size(size, least, most),
+        }
+    }
+
     /// A size of at least `least`, to suit the scale.
     pub(super) fn size(&mut self, size: Size, least: i64, most: Option<i64>) -> i64 {
-        let side = match (self.scale, most) {
-            (Scale::Largest, Some(most)) => return most,
-            (Scale::Largest, None) => {
-                return least.max(if size == Size::Side || size == Size::Items { 100 } else { 10 });
-            }
-            (Scale::UpTo(side), _) => side as i64,
+        let side = match self.scale {
+            Scale::Largest => return largest(size, least, most),
+            Scale::UpTo(side) => side as i64,
         };
         let usual = match size {
             Size::Side => side,
@@ -170,6 +251,10 @@ impl<'w> Workshop<'w> {
             _ => self.dice.between(least.max(top - top / 3), top),
         }
     }
+}
+
+fn largest(size: Size, least: i64, most: Option<i64>) -> i64 {
+    most.unwrap_or(least.max(if size == Size::Side || size == Size::Items { 100 } else { 10 }))
 }
 
 /// Whether trying something else is no answer to the error: the user has had enough, or the machine has.

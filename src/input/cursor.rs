@@ -25,7 +25,7 @@ pub(super) struct Cursor<'t> {
 impl<'t> Cursor<'t> {
     pub(super) fn new(text: &'t str, comments: &'t [&'t str], symbols: &'t Symbols, strictness: Strictness) -> Self {
         let start = text.len() - text.trim_start_matches(BYTE_ORDER_MARK).len();
-        let is_strict = strictness == Strictness::Strict;
+        let is_strict = strictness != Strictness::Tolerant;
         Cursor { text, at: start, symbols, is_strict, number: None, comments, start }
     }
 

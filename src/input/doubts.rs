@@ -1,23 +1,22 @@
 //! Faults that `run` only warns about, and that do not count in the pass which `stop if` ends.
 
-use super::Strictness;
 use crate::diagnostic::{Diagnostic, Origin, Result, Span};
 
 pub(super) struct Doubts {
     pub(super) warnings: Vec<Diagnostic>,
-    strictness: Strictness,
+    is_strict: bool,
     /// Present while a `stop if` lies ahead in the pass.
     held: Option<Vec<Diagnostic>>,
 }
 
 impl Doubts {
-    pub(super) fn new(strictness: Strictness) -> Doubts {
-        Doubts { warnings: Vec::new(), strictness, held: None }
+    pub(super) fn new(is_strict: bool) -> Doubts {
+        Doubts { warnings: Vec::new(), is_strict, held: None }
     }
 
     /// An error when strict, else a warning.
     pub(super) fn raise(&mut self, doubt: Diagnostic) -> Result<()> {
-        self.record(if self.strictness == Strictness::Strict { doubt } else { doubt.warning() })
+        self.record(if self.is_strict { doubt } else { doubt.warning() })
     }
 
     /// Fails with an error and keeps a warning, unless the pass may yet be stopped.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cursor::is_invisible;
 use super::integer::{NoInteger, too_large};
 use super::wording::empty_input;
-use super::{Reader, header, tiles};
+use super::{Reader, exact, header, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{GlobalId, ReadForm, ReadItem, ReadKind, ReadRange};
 use crate::value::{Point, Tile, Value};
@@ -124,7 +124,7 @@ impl<'a> Reader<'_, 'a> {
     /// Reads an integer for `subject`, or for `part` of it.
     #[inline]
     fn integer(&mut self, part: &str, subject: Subject, unread: &[ReadItem]) -> Result<(i64, Span)> {
-        self.cursor.integer().map_err(|failure| {
+        let (number, span) = self.cursor.integer().map_err(|failure| {
             let wanted = format!("{part}{subject}");
             match failure {
                 NoInteger::End => self.ended(&wanted, subject.span),
@@ -135,7 +135,11 @@ impl<'a> Reader<'_, 'a> {
                     })
                 }
             }
-        })
+        })?;
+        if self.exact.is_some() {
+            exact::number(self.cursor, span)?;
+        }
+        Ok((number, span))
     }
 
     /// Skips to the text of `wanted`, which the spec reads at `span`.

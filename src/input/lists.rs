@@ -90,7 +90,11 @@ impl<'a> Reader<'_, 'a> {
             ListCount::Line => self.line(list, subject),
         };
         self.separators.truncate(outer);
-        Ok(Value::List(Arc::new(items?)))
+        let items = items?;
+        if let Some(exact) = self.exact.as_mut().filter(|_| items.is_empty()) {
+            exact.empty_list(self.cursor);
+        }
+        Ok(Value::List(Arc::new(items)))
     }
 
     fn stated(&mut self, list: &'a ListForm, count: &'a Expr, subject: Subject<'a>) -> Result<Vec<Value>> {

@@ -12,6 +12,7 @@ mod decode;
 mod digit_grid;
 mod digits;
 mod doubts;
+mod exact;
 mod header;
 mod integer;
 mod items;
@@ -19,6 +20,8 @@ mod line_kinds;
 mod lists;
 mod number_grid;
 mod one_line;
+#[cfg(feature = "cli")]
+mod output;
 mod pasted;
 mod prose;
 mod range;
@@ -32,15 +35,18 @@ mod wording;
 use std::cell::LazyCell;
 
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, State};
 use crate::model::{Ignored, InputKind, InputStep, all_steps};
 
 use cursor::Cursor;
 #[cfg(feature = "cli")]
 pub use decode::{Decoded, decode};
 use doubts::Doubts;
+use exact::Exact;
 use items::ReadCell;
 use lists::EndOfMany;
+#[cfg(feature = "cli")]
+pub(crate) use output::Output;
 use pasted::Alphabet;
 use prose::Prose;
 use range::KnownRanges;
@@ -51,6 +57,9 @@ pub(crate) enum Strictness {
     Tolerant,
     /// For `validate`: exactly a legal input, with every `expect` checked.
     Strict,
+    /// For `validate --exact`: that, with numbers and white space written in the one plain way.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary offers it"))]
+    Exact,
 }
 
 /// Reads `text`. For each case it leaves the read values and the board in `evaluator`, then calls `on_case`.
@@ -75,25 +84,14 @@ pub(crate) fn read<'a>(
     let (blanked, skipped_grid) = blanked.unzip();
     let may_be_pasted = LazyCell::new(|| pasted::has_marks(text));
     let may_be_pasted = || *may_be_pasted;
-    let mut reader = Reader {
-        cursor: Cursor::new(blanked.as_deref().unwrap_or(text), &comments, &model.symbols, strictness),
-        alphabet: Alphabet::new(model),
-        may_be_pasted: &may_be_pasted,
-        is_pasted: false,
-        ignores_prose,
-        sources: vec![None; model.globals.len()],
-        evaluator,
-        doubts: Doubts::new(strictness),
-        cells: Vec::new(),
-        has_board: false,
-        last_step: None,
-        ranges: KnownRanges::default(),
-        separators: Vec::new(),
-        is_in_line: false,
-        end_of_many: None,
-    };
+    let cursor = Cursor::new(blanked.as_deref().unwrap_or(text), &comments, &model.symbols, strictness);
+    let exact = (strictness == Strictness::Exact).then(Exact::default);
+    let mut reader = Reader { ignores_prose, exact, ..Reader::new(cursor, evaluator, &may_be_pasted) };
     skipped_grid.flatten().map_or(Ok(()), |warning| reader.doubts.record(warning))?;
     reader.read_all(on_case).map_err(|error| reader.doubts.annotate(error))?;
+    if let Some(exact) = &reader.exact {
+        exact.check(reader.cursor, ignores_prose.is_some())?;
+    }
     warnings.append(&mut reader.doubts.warnings);
     Ok(())
 }
@@ -123,9 +121,34 @@ struct Reader<'r, 'a> {
     /// Whether a `line of` is under way, for which the cursor's text has been cut at the end of the line.
     is_in_line: bool,
     end_of_many: Option<EndOfMany<'a>>,
+    exact: Option<Exact>,
+    /// The state of the `judge` that is reading.
+    state: Option<&'r State>,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'r, 'a> Reader<'r, 'a> {
+    fn new(cursor: Cursor<'r>, evaluator: &'r mut Evaluator<'a>, may_be_pasted: &'r dyn Fn() -> bool) -> Self {
+        Reader {
+            cursor,
+            alphabet: Alphabet::new(evaluator.model),
+            may_be_pasted,
+            is_pasted: false,
+            ignores_prose: None,
+            sources: vec![None; evaluator.model.globals.len()],
+            evaluator,
+            doubts: Doubts::new(cursor.is_strict),
+            cells: Vec::new(),
+            has_board: false,
+            last_step: None,
+            ranges: KnownRanges::default(),
+            separators: Vec::new(),
+            is_in_line: false,
+            end_of_many: None,
+            exact: None,
+            state: None,
+        }
+    }
+
     fn read_all(&mut self, on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>) -> Result<()> {
         let model = self.evaluator.model;
         self.cursor.check_plain()?;

@@ -111,6 +111,7 @@ impl<'a> Reader<'_, 'a> {
         match &expr.kind {
             ExprKind::Const(value) => Ok(value.clone()),
             ExprKind::Global(global) if self.sources[*global].is_some() => Ok(self.evaluator.globals[*global].clone()),
+            _ if let Some(state) = self.state => self.evaluator.value(expr, state),
             _ => self.evaluator.outer_value(expr),
         }
     }

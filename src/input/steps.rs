@@ -91,6 +91,7 @@ impl<'a> Reader<'_, 'a> {
             self.has_board &= !reads_board;
             self.cells.clone_from(&outer_cells);
             let before = self.cursor;
+            self.exact.iter_mut().for_each(|exact| exact.allow_gap(before));
             let pass = self.block(steps, Some(done + 1), on_case).map_err(|error| match &count {
                 Some(count) if error.code() == "input-ends" && before.is_at_end() => {
                     let message = format!("the input has {} where {count}", counted(done as usize, "case"));
@@ -123,6 +124,15 @@ impl<'a> Reader<'_, 'a> {
 
     /// The board has no `name`.
     pub(super) fn grid(&mut self, form: &'a GridForm, span: Span, name: Option<&str>) -> Result<Board> {
+        let start = self.cursor.at;
+        let grid = self.grid_of_form(form, span, name)?;
+        if let Some((exact, notation)) = self.exact.as_mut().zip(form.notation()) {
+            exact.grid(self.cursor, start, notation)?;
+        }
+        Ok(grid)
+    }
+
+    fn grid_of_form(&mut self, form: &'a GridForm, span: Span, name: Option<&str>) -> Result<Board> {
         let is_board = name.is_none();
         let standing = if is_board { Standing::Board } else { Standing::Named };
         match form {

@@ -32,13 +32,13 @@ pub(crate) enum Ignored {
     Prose,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReadItem {
     pub(crate) kind: ReadKind,
     pub(crate) span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ReadKind {
     /// It must stand in the input. It is trimmed.
     Text(String),
@@ -61,7 +61,7 @@ impl ReadItem {
 }
 
 /// How a value, or each item of a list, stands in the input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ReadForm {
     Int(Option<ReadRange>),
     /// With the number of the first row and column.
@@ -78,7 +78,7 @@ pub(crate) enum ReadForm {
 }
 
 /// What follows `in`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReadRange {
     /// Any list or set of ints or of tiles, most often a `Range` or `RangeInclusive`.
     pub(crate) values: Expr,
@@ -86,7 +86,7 @@ pub(crate) struct ReadRange {
     pub(crate) uses_fields: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ListForm {
     pub(crate) count: ListCount,
     pub(crate) item: ReadForm,
@@ -95,14 +95,14 @@ pub(crate) struct ListForm {
     pub(crate) span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ListCount {
     Stated(Expr),
     Many,
     Line,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum GridForm {
     /// `grid [L by] H by W`
     Sized(GridSize, Notation),
@@ -147,7 +147,7 @@ impl Notation {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GridSize {
     pub(crate) layers: Option<Expr>,
     pub(crate) rows: Expr,

@@ -51,7 +51,20 @@ pub(crate) struct Model {
     pub(crate) after: Vec<Stmt>,
     /// `answer E` is the script `print E`.
     pub(crate) answer: Vec<Stmt>,
+    pub(crate) judge: Option<Vec<Stmt>>,
     pub(crate) examples: Vec<Example>,
+}
+
+#[cfg(feature = "cli")]
+impl Model {
+    /// The model whose script is the `judge`, if there is one. Its `judge` is the answer, which it then never runs.
+    pub(crate) fn judging(&self) -> Option<Model> {
+        Some(Model { answer: self.judge.clone()?, judge: Some(self.answer.clone()), ..self.clone() })
+    }
+
+    pub(crate) fn has_cases(&self) -> bool {
+        self.input.iter().any(|step| matches!(step.kind, InputKind::Cases(..)))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! The statements of moves and scripts.
 
-use super::{Binary, Expr, LocalId, MoveId, VarId};
+use super::{Binary, Expr, LocalId, MoveId, ReadItem, VarId};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -51,6 +51,10 @@ pub(crate) enum StmtKind {
     /// A bare `seek` or `take`: the expression is an `ExprKind::Seek` or an `ExprKind::Take`.
     Attempt(Expr),
     Play(Play),
+    /// Only in a `judge`, as is `Expect`. It fills the items' globals.
+    Read(Vec<ReadItem>),
+    /// With the reason.
+    Expect(Expr, String),
 }
 
 /// An assignment that takes effect when an `each` ends.

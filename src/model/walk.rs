@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Clause, Expr, ExprKind, Move, Place, Start, Stmt, StmtKind, Type};
+use super::{Clause, Expr, ExprKind, GridForm, ListCount, Move, Place, ReadForm, Start, Stmt, StmtKind, Type};
 
 /// Nearly always few, and the analyses ask for them often.
 type Operands<'a> = SmallVec<[&'a Expr; 4]>;
@@ -116,6 +116,10 @@ impl Stmt {
             Write(cell, tile) => (smallvec![cell, tile], [none; 2]),
             If(condition, then, otherwise) => (smallvec![condition], [then, otherwise]),
             While(a, body) | For(_, a, body) | Each(_, a, body) => (smallvec![a], [body, none]),
+            Expect(condition, _) => (smallvec![condition], [none; 2]),
+            Read(items) => {
+                (items.iter().filter_map(|item| item.value()).flat_map(|own| own.1.exprs()).collect(), [none; 2])
+            }
             Print(items) => (items.iter().collect(), [none; 2]),
             Play(play) => (play.until.iter().chain(&play.within).collect(), [none; 2]),
         }
@@ -136,7 +140,7 @@ impl Stmt {
             Defer(deferred) => Some(deferred.place),
             Require(_) | Go(_) | Cost(_) | WaitUntil(_) | Print(_) | StopIf(_) | Attempt(_) | Play(_) => None,
             If(..) | While(..) | For(..) | Each(..) | Settle(..) | Suppose(_) | Procedure(_) => None,
-            Break | Continue | Return(_) => None,
+            Break | Continue | Return(_) | Read(_) | Expect(..) => None,
         }
     }
 
@@ -147,6 +151,30 @@ impl Stmt {
         let (exprs, blocks) = self.children();
         exprs.into_iter().for_each(|expr| expr.walk(&mut |expr| visit(Node::Expr(expr))));
         blocks.into_iter().flatten().for_each(|stmt| stmt.walk(visit));
+    }
+}
+
+impl ReadForm {
+    /// Its ranges, counts and sizes, at any depth.
+    fn exprs(&self) -> Operands<'_> {
+        match self {
+            ReadForm::Int(range) | ReadForm::Tile(range) | ReadForm::Word(range) => {
+                range.iter().map(|range| &range.values).collect()
+            }
+            ReadForm::Cell(_) | ReadForm::Choice(_) => Operands::new(),
+            ReadForm::Grid(grid, _) => match &**grid {
+                GridForm::Sized(size, _) => size.layers.iter().chain([&size.rows, &size.cols]).collect(),
+                GridForm::Filled(size, tile) => size.layers.iter().chain([&size.rows, &size.cols, tile]).collect(),
+                GridForm::Measured { limits, .. } => limits.iter().flat_map(|limits| limits.iter()).collect(),
+            },
+            ReadForm::Record(_, fields) => {
+                fields.iter().filter_map(|field| field.value()).flat_map(|(_, form)| form.exprs()).collect()
+            }
+            ReadForm::List(list) => {
+                let count = if let ListCount::Stated(count) = &list.count { Some(count) } else { None };
+                count.into_iter().chain(list.item.exprs()).collect()
+            }
+        }
     }
 }
 

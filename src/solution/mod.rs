@@ -7,7 +7,7 @@ mod score;
 mod svg;
 mod text;
 
-pub use game::{Command, Game, Verdict, replay};
+pub use game::{Command, DeadEnds, Game, Known, Level, Verdict, analyze, replay};
 pub use svg::svg;
 pub use text::{Screen, show};
 

@@ -65,6 +65,7 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "input",
     "int",
     "is",
+    "judge",
     "let",
     "max",
     "min",

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use gridspec::tooling::Trial;
 use gridspec::{Diagnostic, Options};
 
-use super::family;
 use super::inputs::{Draw, Inputs};
-use super::judge::{Answer, Failure, Fault, Judge, Kind};
+use super::tester::{Answer, Failure, Fault, Tester};
 use crate::exit::{Exit, Outcome};
 use crate::output::grouped;
+use crate::process::{Kind, family};
 use crate::{generate, progress};
 
 /// Shrinking may take as long as the hunt could, and at least this.
@@ -23,7 +23,7 @@ const BRIEF_TIMEOUT: Duration = Duration::from_millis(150);
 const HOPELESS: u64 = 100;
 
 pub(super) struct Hunt<'a> {
-    pub(super) judge: Judge<'a>,
+    pub(super) tester: Tester<'a>,
     pub(super) inputs: Inputs<'a>,
     pub(super) clock: Clock,
     pub(super) tally: Tally,
@@ -79,8 +79,8 @@ impl Clock {
 }
 
 impl<'a> Hunt<'a> {
-    pub(super) fn new(judge: Judge<'a>, inputs: Inputs<'a>, clock: Clock) -> Hunt<'a> {
-        Hunt { judge, inputs, clock, tally: Tally::default() }
+    pub(super) fn new(tester: Tester<'a>, inputs: Inputs<'a>, clock: Clock) -> Hunt<'a> {
+        Hunt { tester, inputs, clock, tally: Tally::default() }
     }
 
     /// `None` if the time ran out first.
@@ -93,7 +93,7 @@ impl<'a> Hunt<'a> {
                 self.tally.repeated += 1;
                 continue;
             }
-            let fault = match self.judge.answer(&input) {
+            let fault = match self.tester.answer(&input) {
                 Answer::Unknown => {
                     self.tally.skipped += 1;
                     continue;
@@ -108,8 +108,11 @@ impl<'a> Hunt<'a> {
                         continue;
                     }
                     *times += 1;
-                    self.tally.compared += 1;
-                    self.judge.compare(&input, expected, self.judge.timeout)?
+                    let fault = self.tester.compare(&input, expected, self.tester.timeout)?;
+                    let unjudged = std::mem::take(&mut self.tester.unjudged).min(1);
+                    (self.tally.compared, self.tally.skipped) =
+                        (self.tally.compared + 1 - unjudged, self.tally.skipped + unjudged);
+                    fault
                 }
             };
             if let Some(fault) = fault
@@ -122,11 +125,11 @@ impl<'a> Hunt<'a> {
     }
 
     fn draw(&mut self, is_first: bool) -> Outcome<Option<String>> {
-        match self.inputs.next(&self.judge)? {
+        match self.inputs.next(&self.tester)? {
             Draw::Valid(input) => return Ok(Some(input)),
             Draw::Failed(_) | Draw::Unknown if self.clock.is_up() => {}
             Draw::Failed(error) if is_first => {
-                return Err(generate::fail(self.judge.reporter, self.judge.puzzle, &error));
+                return Err(generate::fail(self.tester.reporter, self.tester.puzzle, &error));
             }
             Draw::Failed(_) => {}
             Draw::Unknown => self.tally.skipped += 1,
@@ -139,10 +142,10 @@ impl<'a> Hunt<'a> {
     }
 
     /// `None` for a hang that does not happen again: the machine was busy.
-    fn shrink(&mut self, first: Failure) -> Outcome<Option<Finding>> {
-        let (generator, seed, timeout) = (self.inputs.generator, self.inputs.seed, self.judge.timeout);
+    pub(super) fn shrink(&mut self, first: Failure) -> Outcome<Option<Finding>> {
+        let (generator, seed, timeout) = (self.inputs.generator, self.inputs.seed, self.tester.timeout);
         let is_hang = first.fault.kind() == Some(Kind::Hang);
-        let time = if is_hang { BRIEF_TIMEOUT.max(self.judge.slowest * 4).min(timeout) } else { timeout };
+        let time = if is_hang { BRIEF_TIMEOUT.max(self.tester.slowest * 4).min(timeout) } else { timeout };
         self.clock.end_at(Instant::now() + self.clock.time.max(LEAST_TIME_TO_SHRINK));
         let mut shrinking = Shrinking { hunt: self, like: &first.fault, time, best: None, trouble: None };
         generator.shrink(&first.input, seed, &mut shrinking);
@@ -154,7 +157,7 @@ impl<'a> Hunt<'a> {
         let finding = |failure, is_steady| Some(Finding { failure, bytes_at_first, is_steady });
         let suspects = best.iter().chain((is_hang || best.is_none()).then_some(&first));
         for suspect in suspects {
-            if let Some(again) = self.judge.repeat(&first.fault, &suspect.input, timeout)? {
+            if let Some(again) = self.tester.repeat(&first.fault, &suspect.input, timeout)? {
                 return Ok(finding(again, true));
             }
         }
@@ -167,7 +170,7 @@ impl<'a> Hunt<'a> {
     }
 
     fn show_progress(&self, status: std::fmt::Arguments) {
-        if !self.judge.reporter.is_json() {
+        if !self.tester.reporter.is_json() {
             progress::show(|| format!("{} s, {status}", self.clock.started.elapsed().as_secs()));
         }
     }
@@ -186,7 +189,7 @@ impl Trial for Shrinking<'_, '_> {
     fn fails(&mut self, input: &str) -> bool {
         let bytes = self.best.as_ref().map_or(input.len(), |best| best.input.len());
         self.hunt.show_progress(format_args!("found one; shrinking it, now {} bytes", grouped(bytes as u64)));
-        let failure = self.hunt.judge.repeat(self.like, input, self.time).unwrap_or_else(|exit| {
+        let failure = self.hunt.tester.repeat(self.like, input, self.time).unwrap_or_else(|exit| {
             self.trouble = Some(exit);
             None
         });

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use gridspec::tooling::{Generator, Scale, decode};
+use gridspec::tooling::{Generator, Hunter, Scale, decode};
 use gridspec::{Cause, Diagnostic, Origin};
 
-use super::judge::{Judge, cannot_run};
-use super::program::{Bounds, Ending, Program};
-use super::{family, verdict};
+use super::tester::Tester;
 use crate::exit::Outcome;
 use crate::limits;
+use crate::process::{self, Bounds, Ending, Program, cannot_run, family};
 use crate::report::Problem;
 
 const GENERATOR_BOUNDS: Bounds = Bounds { time: Duration::from_secs(10), output: 256 << 20 };
@@ -24,6 +23,7 @@ pub(super) struct Inputs<'a> {
     is_largest: bool,
     pub(super) seed: u64,
     round: u64,
+    hunter: Hunter<'a>,
 }
 
 pub(super) enum Draw {
@@ -43,17 +43,17 @@ impl<'a> Inputs<'a> {
         is_largest: bool,
         seed: u64,
     ) -> Inputs<'a> {
-        Inputs { generator, own, is_largest, seed, round: 0 }
+        Inputs { generator, own, is_largest, seed, round: 0, hunter: Hunter::new(generator, seed) }
     }
 
-    pub(super) fn next(&mut self, judge: &Judge) -> Outcome<Draw> {
+    pub(super) fn next(&mut self, tester: &Tester) -> Outcome<Draw> {
         self.round += 1;
         // Neighbouring seeds must not share their inputs.
         let seed = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(self.round);
         match self.own {
             // Small enough for any language's `int`.
-            Some(own) => run_own(judge, own, seed % (1 << 31)),
-            None => Ok(self.generator.input(seed, self.scale()).map_or_else(Draw::Failed, Draw::Valid)),
+            Some(own) => run_own(tester, own, seed % (1 << 31)),
+            None => Ok(self.hunter.next(self.scale()).map_or_else(Draw::Failed, Draw::Valid)),
         }
     }
 
@@ -69,17 +69,17 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn run_own(judge: &Judge, own: &Program, seed: u64) -> Outcome<Draw> {
-    let (reporter, seed) = (judge.reporter, seed.to_string());
+fn run_own(tester: &Tester, own: &Program, seed: u64) -> Outcome<Draw> {
+    let (reporter, seed) = (tester.reporter, seed.to_string());
     let words = own.words.iter().map(|word| word.to_string_lossy().replace("{seed}", &seed).into());
     let program = Program { words: words.collect(), environment: vec![("GRIDSPEC_SEED", seed.clone())] };
-    let bounds = Bounds { time: GENERATOR_BOUNDS.time.max(judge.timeout), ..GENERATOR_BOUNDS };
+    let bounds = Bounds { time: GENERATOR_BOUNDS.time.max(tester.timeout), ..GENERATOR_BOUNDS };
     let run = program.run("", bounds).map_err(|error| cannot_run(reporter, &program, &error))?;
     match run.ending {
         Ending::Interrupted => return Ok(Draw::Unknown),
         Ending::Exited(status) if status.success() => {}
         ending => {
-            let message = format!("the generator {} with the seed {seed}", verdict::ending(ending, bounds.time));
+            let message = format!("the generator {} with the seed {seed}", process::ending(ending, bounds.time));
             let errors = String::from_utf8_lossy(&run.errors);
             let help = errors.trim().lines().last().map(|line| format!("its last words were: {line}"));
             return Err(reporter.fail(&Problem { help, ..Problem::error("generator-failed", message) }));
@@ -88,8 +88,8 @@ fn run_own(judge: &Judge, own: &Program, seed: u64) -> Outcome<Draw> {
     // A generator on Windows ends its lines in CRLF without being asked to.
     let decoded = decode(run.output, Origin::Input);
     let (fault, text) = (decoded.strict_fault(), decoded.text.replace("\r\n", "\n"));
-    let options = limits::default_options().timeout(judge.timeout).watch(|_| family::interruption().is_none());
-    Ok(match fault.map_or_else(|| judge.puzzle.spec.validate(&text, &options), Err) {
+    let options = limits::default_options().timeout(tester.timeout).watch(|_| family::interruption().is_none());
+    Ok(match fault.map_or_else(|| tester.puzzle.spec.validate(&text, &options), Err) {
         Ok(()) => Draw::Valid(text),
         Err(error) if error.cause() == Cause::Limit => Draw::Unknown,
         Err(error) => Draw::Invalid(text, error),

@@ -1,11 +1,9 @@
 //! `gridspec stress`
 
-mod family;
 mod hunt;
 mod inputs;
-mod judge;
-mod program;
 mod save;
+mod tester;
 mod verdict;
 
 use std::ffi::OsString;
@@ -13,17 +11,23 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use gridspec::tooling::{Comparison, TestCase};
 
-use crate::exit::{Exit, Outcome};
-use crate::generate::Drawing;
-use crate::report::{Problem, Reporter};
-use crate::source::Puzzle;
+use crate::exit::Outcome;
+use crate::generate::{Drawing, Settings};
+use crate::judge::Comparing;
+use crate::process::{self, Kind, Program};
+use crate::report::Reporter;
+use crate::source::{Puzzle, Source};
 use crate::{limits, output};
 
 use hunt::{Clock, Hunt};
 use inputs::Inputs;
-use judge::Judge;
-use program::Program;
+use tester::{Failure, Fault, Tester};
+pub(crate) use verdict::input_section;
+
+/// How long `suite --against` hunts for each program.
+const TIME_AGAINST: Duration = Duration::from_secs(10);
 
 /// Hunt for an input on which your program disagrees with the spec, and shrink it
 #[derive(Args)]
@@ -49,8 +53,10 @@ pub(crate) struct Stress {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Take the inputs from your own generator. {seed} in it stands for a new number each time
-    #[arg(long = "gen", value_name = "COMMAND", value_parser = words, conflicts_with_all = ["set", "max"])]
+    #[arg(long = "gen", value_name = "COMMAND", value_parser = process::words, conflicts_with_all = ["set", "max"])]
     generator: Option<Program>,
+    #[command(flatten)]
+    comparing: Comparing,
 }
 
 impl Stress {
@@ -59,60 +65,69 @@ impl Stress {
         self.save.as_deref().map_or(Ok(()), |dir| save::check(reporter, dir))?;
         let clock = Clock::new(self.time);
         let generator = self.drawing.generator(reporter, &puzzle, &clock.watched(limits::default_options()))?;
-        family::prepare().map_err(|error| {
-            reporter.fail(&Problem::error("cannot-run", format!("cannot prepare to run a program: {error}")))
-        })?;
+        process::prepare(reporter)?;
         let seed = self.drawing.seed();
         if !reporter.is_json() {
             output::tell(&format!("seed {seed}\n"));
         }
-        let program = Program { words: self.command.clone(), environment: Vec::new() };
+        let program = Program::new(self.command.clone());
         let is_small = self.generator.is_none() && !self.drawing.max;
-        let judge = Judge::new(reporter, &puzzle, program, self.timeout, is_small);
+        let mut tester = Tester::new(reporter, &puzzle, program, self.timeout, is_small);
+        tester.comparison = self.comparing.or(Comparison::Lines);
         let inputs = Inputs::new(&generator, self.generator.as_ref(), self.drawing.max, seed);
-        let mut hunt = Hunt::new(judge, inputs, clock);
+        let mut hunt = Hunt::new(tester, inputs, clock);
         let outcome = hunt.run().and_then(|finding| {
             let Some(finding) = finding else { return verdict::nothing_found(&hunt) };
             let printed = verdict::found(&hunt, &finding);
             self.save.as_deref().map_or(Ok(()), |dir| save::save(reporter, dir, &finding.failure))?;
             printed
         });
-        // Ending as the signal would have tells a shell's loop to stop too.
-        if let Some(signal) = family::interruption() {
-            output::tell("");
-            signal_hook::low_level::emulate_default_handler(signal).map_err(|_| Exit::Limit)?;
+        process::end_if_interrupted().and(outcome)
+    }
+}
+
+/// An input on which a program fails.
+pub(crate) struct Defeat {
+    pub(crate) input: String,
+    pub(crate) answer: String,
+    /// What the program does, as in "gives a wrong answer".
+    pub(crate) how: String,
+}
+
+/// Tries a program on some cases, and then hunts. Outputs are compared as Kattis does. What is found is shrunk, unless the
+/// program is only too slow on it: the least such input would be a poor test.
+pub(crate) fn defeat(
+    reporter: Reporter,
+    puzzle: &Puzzle,
+    settings: &Settings,
+    program: &Program,
+    cases: &[TestCase],
+    (seed, timeout): (u64, Duration),
+) -> Outcome<Option<Defeat>> {
+    let mut tester = Tester::new(reporter, puzzle, program.clone(), timeout, true);
+    tester.comparison = Comparison::TOKENS;
+    let mut known = None;
+    for case in cases {
+        if let Some(fault) = tester.compare(&case.input, case.answer.clone(), timeout)? {
+            known = Some(Failure { input: case.input.clone(), fault });
+            break;
         }
-        outcome
     }
-}
-
-/// Splits a command at its spaces, with a shell's quoting but none of its other syntax.
-fn words(text: &str) -> Result<Program, String> {
-    let words = split(text, cfg!(windows)).ok_or("a quote is not closed")?;
-    if let Some(syntax) = words.iter().find(|word| ["|", "<", ">", "&&", ";"].contains(&word.as_str())) {
-        return Err(format!("no shell runs this, so `{syntax}` means nothing; put the command in a script"));
-    }
-    if words.is_empty() {
-        return Err("give a program, such as 'python3 gen.py {seed}'".to_owned());
-    }
-    Ok(Program { words: words.into_iter().map(OsString::from).collect(), environment: Vec::new() })
-}
-
-/// On Windows a backslash parts the folders of a path, and escapes nothing.
-fn split(text: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
-    // No argument can hold a NUL, so one stands in for each backslash.
-    let words = shlex::split(&if keeps_backslashes { text.replace('\\', "\0") } else { text.to_owned() })?;
-    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::split;
-
-    #[test]
-    fn backslashes_stay_only_on_windows() {
-        let words = split(r#""C:\My Tools\" .\gen.py \\host\share {seed}"#, true).unwrap();
-        assert_eq!(words, [r"C:\My Tools\", r".\gen.py", r"\\host\share", "{seed}"]);
-        assert_eq!(split(r"my\ gen {seed}", false).unwrap(), ["my gen", "{seed}"]);
+    let clock = Clock::new(TIME_AGAINST);
+    let generator = settings.generator(reporter, puzzle, &clock.watched(limits::default_options()))?;
+    let mut hunt = Hunt::new(tester, Inputs::new(&generator, None, false, seed), clock);
+    let failure = match known {
+        Some(known) if known.fault.kind() == Some(Kind::Hang) => Some(known),
+        Some(known) => hunt.shrink(known)?.map(|finding| finding.failure),
+        None => hunt.run()?.map(|finding| finding.failure),
+    };
+    let Some(Failure { input, fault }) = failure else { return Ok(None) };
+    match fault {
+        Fault::Program { expected, run, .. } => {
+            Ok(Some(Defeat { input, answer: expected, how: process::ending(run.ending, timeout) }))
+        }
+        Fault::Spec(error) => {
+            Err(puzzle.fail(reporter, &error, &Source { name: "<generated>".to_owned(), text: input }))
+        }
     }
 }

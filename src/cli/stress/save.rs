@@ -4,19 +4,14 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::judge::{Failure, Fault};
+use super::tester::{Failure, Fault};
 use crate::exit::Outcome;
 use crate::report::{Problem, Reporter};
 use crate::{files, output};
 
 /// Refuses, before the hunt, a folder that could never be made.
 pub(super) fn check(reporter: Reporter, dir: &Path) -> Outcome {
-    match dir.ancestors().find(|path| path.exists()) {
-        Some(file) if !file.is_dir() => {
-            Err(fail(reporter, dir, &io::Error::other(format!("{} is not a folder", file.display()))))
-        }
-        _ => Ok(()),
-    }
+    files::check_folder(dir).map_err(|error| fail(reporter, dir, &error))
 }
 
 /// An input on which the spec itself fails has no answer to save.

@@ -1,18 +1,16 @@
 //! Says what the hunt found, or how much it tried.
 
 use std::io;
-use std::process::ExitStatus;
-use std::time::Duration;
 
 use gridspec::tooling::show;
 use serde_json::json;
 
-use super::family;
 use super::hunt::{Finding, Hunt, Tally};
-use super::judge::{Fault, Judge, Kind};
-use super::program::{Ending, Run};
+use super::tester::{Fault, Tester};
 use crate::exit::{Exit, Outcome};
-use crate::output::{grouped, visible_text};
+use crate::judge::in_a_line;
+use crate::output::{counted, grouped, visible_text};
+use crate::process::{Run, ending, family};
 use crate::report::Problem;
 use crate::source::Source;
 use crate::{limits, pictures};
@@ -24,33 +22,40 @@ const MOST_DRAWINGS: usize = 4;
 
 /// Always fails: with a difference, or with the spec's own error.
 pub(super) fn found(hunt: &Hunt, finding: &Finding) -> Outcome {
-    let (judge, input) = (&hunt.judge, &finding.failure.input);
+    let (tester, input) = (&hunt.tester, &finding.failure.input);
     report_invalid(hunt);
     let (exit, text, mut object) = match &finding.failure.fault {
         Fault::Spec(error) => {
-            let exit = judge.puzzle.fail(
-                judge.reporter,
+            let exit = tester.puzzle.fail(
+                tester.reporter,
                 error,
                 &Source { name: "<generated>".to_owned(), text: input.clone() },
             );
             let text =
                 "The spec itself fails on this valid input. Mend its rules, or rule the input out with an `expect`.\n";
-            (exit, text.to_owned() + &section("Input", input, INPUT_SHOWN), json!({ "verdict": "spec-error" }))
+            (exit, text.to_owned() + &input_section(input), json!({ "verdict": "spec-error" }))
         }
-        Fault::Program { expected, run, kind } => {
+        Fault::Program { expected, run, kind, rejection } => {
             let (output, errors) = (String::from_utf8_lossy(&run.output), String::from_utf8_lossy(&run.errors));
-            let object = json!({ "verdict": name(*kind), "expected": expected, "output": output, "errors": errors });
-            (Exit::Difference, difference(hunt, finding, expected, run), object)
+            let mut object =
+                json!({ "verdict": kind.name(), "expected": expected, "output": output, "errors": errors });
+            object["reason"] = json!(rejection.as_ref().map(in_a_line));
+            // Two texts that are compared speak for themselves, but for a hint.
+            let reason = rejection.as_ref().and_then(|own| match tester.has_judge() {
+                true => Some(in_a_line(own)),
+                false => own.reason.help().map(str::to_owned),
+            });
+            (Exit::Difference, difference(hunt, finding, expected, run, reason), object)
         }
     };
     object["input"] = json!(input);
     print(hunt, object, &text).and(Err(exit))
 }
 
-fn difference(hunt: &Hunt, finding: &Finding, expected: &str, run: &Run) -> String {
+fn difference(hunt: &Hunt, finding: &Finding, expected: &str, run: &Run, reason: Option<String>) -> String {
     let input = &finding.failure.input;
-    let (name, number) = (hunt.judge.program.name(), grouped(hunt.tally.compared));
-    let mut text = visible_text(&format!("{name} {} on input {number}", ending(run.ending, hunt.judge.timeout)));
+    let (name, number) = (hunt.tester.program.name(), grouped(hunt.tally.compared));
+    let mut text = visible_text(&format!("{name} {} on input {number}", ending(run.ending, hunt.tester.timeout)));
     if input.len() < finding.bytes_at_first {
         text += &format!(
             ", shrunk here from {} to {} bytes",
@@ -63,26 +68,28 @@ fn difference(hunt: &Hunt, finding: &Finding, expected: &str, run: &Run) -> Stri
         text += "It did not fail that way when run again: look for uninitialised memory, or for chance in it.\n";
     }
     let output = String::from_utf8_lossy(&run.output);
-    text += &section("Input", input, INPUT_SHOWN);
+    text += &input_section(input);
     // Long answers are shown from just before they part.
     let agreed = expected.lines().zip(output.lines()).take_while(|(a, b)| a.trim_end() == b.trim_end()).count();
     let skipped = if agreed < OUTPUT_SHOWN.0 { 0 } else { agreed - 2 };
-    for (title, answer) in [("Right answer", expected), ("Your answer", &output)] {
+    let right = if hunt.tester.has_judge() { "One right answer" } else { "Right answer" };
+    for (title, answer) in [(right, expected), ("Your answer", &output)] {
         let title = if skipped == 0 { title.to_owned() } else { format!("{title}, from line {}", skipped + 1) };
         text += &section(&title, &answer.split_inclusive('\n').skip(skipped).collect::<String>(), OUTPUT_SHOWN);
     }
+    text.extend(reason.map(|reason| section("Why it is wrong", &reason, INPUT_SHOWN)));
     let errors = String::from_utf8_lossy(&run.errors);
     let lines: Vec<&str> = errors.trim_end().lines().collect();
     if !lines.is_empty() {
         let last = &lines[lines.len().saturating_sub(OUTPUT_SHOWN.0)..];
         text += &section("The end of your standard error", &last.join("\n"), OUTPUT_SHOWN);
     }
-    text + &drawing(&hunt.judge, input)
+    text + &drawing(&hunt.tester, input)
 }
 
 /// The right solution on the grid, for the cases that have a path.
-fn drawing(judge: &Judge, input: &str) -> String {
-    let (spec, options) = (&judge.puzzle.spec, limits::default_options().moves(true).timeout(judge.timeout * 2));
+fn drawing(tester: &Tester, input: &str) -> String {
+    let (spec, options) = (&tester.puzzle.spec, limits::default_options().moves(true).timeout(tester.timeout * 2));
     let Ok(solution) = spec.solve(input, &options) else { return String::new() };
     let drawings = solution.cases().iter().enumerate().filter_map(|(place, case)| {
         let drawing = show(spec, case, pictures::screen(&io::stdout()), &gridspec::Options::new()).ok()??;
@@ -93,11 +100,11 @@ fn drawing(judge: &Judge, input: &str) -> String {
 }
 
 pub(super) fn nothing_found(hunt: &Hunt) -> Outcome {
-    let (reporter, Tally { compared, skipped, repeated, .. }) = (hunt.judge.reporter, &hunt.tally);
+    let (reporter, Tally { compared, skipped, repeated, .. }) = (hunt.tester.reporter, &hunt.tally);
     if *compared == 0 && family::interruption().is_none() {
         if let Some((text, error)) = &hunt.tally.first_invalid {
             let input = Source { name: "<generated>".to_owned(), text: text.clone() };
-            return Err(hunt.judge.puzzle.fail(reporter, error, &input));
+            return Err(hunt.tester.puzzle.fail(reporter, error, &input));
         }
         let (message, help) = match skipped {
             0 => ("the time ran out before an input was made".to_owned(), "give a longer `--time`"),
@@ -128,7 +135,7 @@ pub(super) fn nothing_found(hunt: &Hunt) -> Outcome {
 
 /// The exit code is the verdict, whether or not anybody reads this.
 fn print(hunt: &Hunt, mut object: serde_json::Value, text: &str) -> Outcome {
-    let reporter = hunt.judge.reporter;
+    let reporter = hunt.tester.reporter;
     object["seed"] = json!(hunt.inputs.seed);
     object["compared"] = json!(hunt.tally.compared);
     object["skipped"] = json!(hunt.tally.skipped);
@@ -140,7 +147,11 @@ fn report_invalid(hunt: &Hunt) {
     let message =
         format!("skipped {} of the generator's; in the first, {error}", counted(hunt.tally.invalid, "invalid input"));
     let help = "`gridspec validate` shows where an input is wrong";
-    hunt.judge.reporter.warn(&Problem::error("generator-invalid", message).with_help(help));
+    hunt.tester.reporter.warn(&Problem::error("generator-invalid", message).with_help(help));
+}
+
+pub(crate) fn input_section(input: &str) -> String {
+    section("Input", input, INPUT_SHOWN)
 }
 
 /// Not indented, so that it can be copied as it is.
@@ -158,32 +169,4 @@ fn section(title: &str, body: &str, (most_lines, width): (usize, usize)) -> Stri
         0 => text,
         more => text + &format!("… and {}\n", counted(more as u64, "more line")),
     }
-}
-
-/// What a program did that failed. One that ended well can only have been wrong.
-pub(super) fn ending(ending: Ending, limit: Duration) -> String {
-    match ending {
-        Ending::Exited(status) if status.success() => "gives a wrong answer".to_owned(),
-        Ending::Exited(status) => format!("crashes ({})", cause(status)),
-        Ending::OutOfTime => format!("hangs (no answer in {} s)", limit.as_secs_f64()),
-        Ending::TooMuchOutput => "prints far too much".to_owned(),
-        Ending::Interrupted => "was interrupted".to_owned(),
-    }
-}
-
-fn cause(status: ExitStatus) -> String {
-    status.code().map_or_else(|| status.to_string(), |code| format!("exit code {code}"))
-}
-
-fn name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::WrongAnswer => "wrong-answer",
-        Kind::Crash => "crash",
-        Kind::Hang => "hang",
-        Kind::Flood => "too-much-output",
-    }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

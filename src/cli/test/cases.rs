@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use gridspec::Origin;
 use gridspec::tooling::Line;
 
-use super::compare::Comparison;
 use crate::exit::Outcome;
 use crate::report::{Problem, Reporter};
 use crate::source::{Loaded, Puzzle, Source};
+use gridspec::tooling::Comparison;
 
 pub(super) struct TestCase {
     pub(super) name: String,

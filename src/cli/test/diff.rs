@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
+use gridspec::tooling::Comparison;
 use similar::{ChangeTag, TextDiff};
-
-use super::compare::lines;
 
 const MOST_LINES: usize = 30;
 const LINE_WIDTH: usize = 100;
@@ -13,7 +12,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 /// The lines that differ, with their numbers and a little context.
 pub(super) fn diff(expected: &str, output: &str) -> String {
-    let (expected, output): (Vec<&str>, Vec<&str>) = (lines(expected).collect(), lines(output).collect());
+    let (expected, output): (Vec<&str>, Vec<&str>) =
+        (Comparison::lines(expected).collect(), Comparison::lines(output).collect());
     let skipped = first_column_shown(&expected, &output);
     let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&expected, &output);
     let groups = diff.grouped_ops(2);

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::cargo_compete;
 use super::cases::TestCase;
-use super::compare::Comparison;
-use super::suite;
 use crate::exit::Outcome;
 use crate::report::{Problem, Reporter};
+use gridspec::tooling::Comparison;
 
 /// Each word that marks an input in the name of a file or a folder, and those that its answer may have instead.
 /// A Kattis package may hold a program's `.out` beside the right `.ans`.
@@ -41,7 +41,7 @@ pub(super) fn find(reporter: Reporter, dir: &Path) -> Outcome<Vec<TestCase>> {
     let (files, mut seen) = (files(reporter, dir)?, Seen::default());
     // A suite says how its files are compared, so it has the first claim on them.
     let mut reached = Vec::new();
-    let suites = files.iter().map(|file| suite::cases(reporter, file, &mut seen, &mut reached));
+    let suites = files.iter().map(|file| cargo_compete::cases(reporter, file, &mut seen, &mut reached));
     let suites = suites.collect::<Outcome<Vec<_>>>()?;
     let mut cases = Vec::new();
     for (file, suite) in files.iter().zip(suites) {

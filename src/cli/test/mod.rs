@@ -1,37 +1,45 @@
 //! `gridspec test`
 
+mod cargo_compete;
 mod cases;
-mod compare;
 mod diff;
 mod folder;
-mod suite;
+mod program;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
 use gridspec::Solution;
+use gridspec::tooling::Judge;
 use serde_json::json;
 
 use crate::batch::Attempt;
 use crate::exit::{Exit, Outcome};
+use crate::judge::{Comparing, in_a_line};
 use crate::limits::Solving;
 use crate::report::{Problem, Reporter};
 use crate::source::Puzzle;
 use crate::{output, parallel};
 
 use cases::TestCase;
-pub(crate) use compare::Comparison;
 
-/// Run a spec's examples, and the cases in a folder
+/// Run a spec, or your own program, on the spec's examples and the cases in a folder
 #[derive(Args)]
 #[command(after_help = "Examples:
   gridspec test maze.puzzle
-  gridspec test maze.puzzle data/")]
+  gridspec test maze.puzzle data/
+  gridspec test maze.puzzle data/ --timeout 2 -- ./a.out")]
 pub(crate) struct Test {
     /// A spec file, or the name of a shipped spec
     spec: PathBuf,
     /// Searched for inputs with their answers: NAME.in with NAME.ans or NAME.out, and the layouts of other judges
     dir: Option<PathBuf>,
+    /// A program to run in place of the spec. --timeout is then its time for one case, 5 seconds by default
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    comparing: Comparing,
     #[command(flatten)]
     solving: Solving,
 }
@@ -41,6 +49,8 @@ enum Verdict {
     Differs {
         expected: String,
         output: String,
+        /// What a diff does not show: why the spec's `judge` refuses one of them, or a hint.
+        reason: Option<String>,
     },
     /// The reason has been reported.
     NoAnswer(Exit),
@@ -60,7 +70,10 @@ impl Test {
         if cases.is_empty() {
             return Err(no_cases(reporter, format!("{} has no `example`, and no DIR is given", puzzle.source.name)));
         }
-        let (mut passed, mut differing) = (0, 0);
+        if !self.command.is_empty() {
+            return program::test(reporter, &puzzle, self, &cases);
+        }
+        let (judge, mut passed, mut differing) = (Judge::new(&puzzle.spec), 0, 0);
         let attempt = |case: &TestCase| {
             let file = case.input(self.solving.max_memory);
             Attempt::new(file, |input| puzzle.spec.solve(&input.source.text, &self.solving.options(reporter)))
@@ -70,8 +83,12 @@ impl Test {
             attempt,
             |_, attempt| attempt.lacked_memory(),
             |case, attempt| {
-                let verdict = judge(reporter, &puzzle, case, attempt).unwrap_or_else(Verdict::NoAnswer);
-                print(reporter, &if reporter.is_json() { verdict.json(case) } else { verdict.text(case) })?;
+                let verdict =
+                    self.verdict(reporter, (&puzzle, &judge), case, attempt).unwrap_or_else(Verdict::NoAnswer);
+                print(
+                    reporter,
+                    &if reporter.is_json() { verdict.json(case) } else { verdict.text(case, judge.has_item()) },
+                )?;
                 match verdict {
                     Verdict::Passed => passed += 1,
                     Verdict::Differs { .. } => differing += 1,
@@ -85,30 +102,49 @@ impl Test {
         }
         if differing > 0 { Err(Exit::Difference) } else { outcome }
     }
-}
 
-fn judge(reporter: Reporter, puzzle: &Puzzle, case: &TestCase, attempt: Attempt<Solution>) -> Outcome<Verdict> {
-    let (input, solution) = attempt.reported(reporter, puzzle)?;
-    puzzle.warn(reporter, solution.warnings(), &input);
-    let expected = case.expected(reporter)?;
-    Ok(match case.comparison.accepts(&expected, solution.output()) {
-        true => Verdict::Passed,
-        false => Verdict::Differs { expected, output: solution.output().to_owned() },
-    })
+    fn verdict(
+        &self,
+        reporter: Reporter,
+        (puzzle, judge): (&Puzzle, &Judge),
+        case: &TestCase,
+        attempt: Attempt<Solution>,
+    ) -> Outcome<Verdict> {
+        let (input, solution) = attempt.reported(reporter, puzzle)?;
+        puzzle.warn(reporter, solution.warnings(), &input);
+        let (expected, output) = (case.expected(reporter)?, solution.output().to_owned());
+        for (whose, text) in [("the spec's answer", &output), ("the expected text", &expected)] {
+            let judged = judge.run(&input.text, text, &self.solving.options(reporter));
+            if let Some(rejection) = judged.map_err(|error| puzzle.fail(reporter, &error, &input))? {
+                let reason = Some(format!("the judge refuses {whose}: {}", in_a_line(&rejection)));
+                return Ok(Verdict::Differs { expected: expected.clone(), output: output.clone(), reason });
+            }
+        }
+        let comparison = self.comparing.or(case.comparison);
+        Ok(match judge.has_item() || comparison.accepts(&expected, &output) {
+            true => Verdict::Passed,
+            false => Verdict::Differs { reason: comparison.hint(&expected, &output), expected, output },
+        })
+    }
 }
 
 impl Verdict {
-    fn text(&self, case: &TestCase) -> String {
+    fn text(&self, case: &TestCase, is_judged: bool) -> String {
         output::visible_text(&match self {
             Verdict::Passed => format!("ok    {}\n", case.name),
-            Verdict::Differs { expected, output } => format!("FAIL  {}\n{}", case.name, diff::diff(expected, output)),
+            Verdict::Differs { expected, output, reason } => {
+                let diff = if is_judged { String::new() } else { diff::diff(expected, output) };
+                let reason = reason.as_ref().map(|reason| format!("      {reason}\n"));
+                format!("FAIL  {}\n{diff}{}", case.name, reason.unwrap_or_default())
+            }
             Verdict::NoAnswer(_) => format!("FAIL  {}: no answer\n", case.name),
         })
     }
 
     fn json(&self, case: &TestCase) -> String {
         let mut object = json!({ "case": case.name, "passed": matches!(self, Verdict::Passed) });
-        if let Verdict::Differs { expected, output } = self {
+        if let Verdict::Differs { expected, output, reason } = self {
+            reason.iter().for_each(|reason| object["reason"] = json!(reason));
             (object["expected"], object["output"]) = (json!(expected), json!(output));
         }
         format!("{object}\n")

@@ -83,7 +83,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             let allowed = self.allowed(limits.map(|limits| &limits[axis]), setting, name, span)?;
             let side = match like {
                 Some((shape, growth)) => (sides(shape)[axis + 1] as i64).saturating_add(growth[axis]),
-                None => self.size(Size::Side, &allowed),
+                None => self.size(Size::Side, self.workshop.wishes.sides.map(|sides| sides[axis]), &allowed),
             };
             let side = allowed.and(&Numbers::range(1, i64::MAX)).nearest(side);
             side.map(|side| side as usize).ok_or_else(|| failure::bad_size(span))
@@ -108,6 +108,11 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         let mut board = match old {
             Some((old, _)) if old.shape() == shape => old.clone(),
             Some((old, removed)) => resized(old, shape, removed, palette),
+            None if let Some(pattern) = self.workshop.wishes.pattern.filter(|_| id.is_none()) => {
+                let (board, ends) = pattern.paint(shape, palette);
+                self.workshop.ends = ends.into_iter().rev().collect();
+                board
+            }
             None if is_like_board && dice.one_in(2) => {
                 let mut copy = Board::clone(&self.evaluator.board);
                 (0..=dice.below(shape.cells() + 1)).for_each(|_| edit::swap(&mut copy, dice));
@@ -122,6 +127,13 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
                     board.set(index, palette.tile(usable.draw(dice).unwrap_or_default()));
                 }
             }
+        }
+        let floor = &palette.groups[0];
+        if self.workshop.has_one_floor
+            && (2..=3).contains(&floor.len())
+            && b" .".iter().any(|own| palette.tile(palette.plain) == Tile::Char(char::from(*own)))
+        {
+            holders(&board, floor).into_iter().for_each(|index| board.set(index, palette.tile(palette.plain)));
         }
         if id.is_none() {
             palette.settle(&mut board, dice);
@@ -163,6 +175,9 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             // The board comes later, in each case, and may be small.
             (None, UNPLACED) => Point::flat(dice.any_magnitude(7) as i64, dice.any_magnitude(7) as i64),
             (None, _) => cell,
+            (Some(_), UNPLACED) if let Some(end) = self.workshop.ends.pop().filter(|own| shape.contains(*own)) => {
+                Point { layer: 0, ..end }
+            }
             (Some(_), UNPLACED) => {
                 Point::flat(dice.below(shape.rows.max(1)) as i64, dice.below(shape.cols.max(1)) as i64)
             }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use super::draft::{HOLE, Scope, parts};
 use super::numbers::Numbers;
 use super::plan::{Block, Size};
+use super::wishes::{LEAST, MOST};
 use super::workshop::Workshop;
 use super::{Scale, failure};
 use crate::diagnostic::{Result, Span};
@@ -167,9 +168,16 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         if let Some(Value::Int(old)) = old {
             return Ok(allowed.nearest(*old).unwrap_or(*old));
         }
-        let drawn = match plan.sizes.get(&global) {
-            Some(size) => self.size(*size, &allowed),
-            None => self.quantity(&allowed),
+        let (wishes, size) = (&self.workshop.wishes, plan.sizes.get(&global).copied());
+        let wish = wishes.integers.get(&global).copied().or(match size {
+            Some(Size::Side) => wishes.sides.map(|sides| sides[usize::from(plan.columns.contains(&global))]),
+            Some(Size::Cases) => wishes.cases,
+            _ => None,
+        });
+        let drawn = match (size, wish, bounds(&allowed)) {
+            (Some(size), ..) => self.size(size, wish, &allowed),
+            (None, Some(MOST), (_, Some(end))) | (None, Some(LEAST), (Some(end), _)) => end,
+            (None, ..) => self.quantity(&allowed),
         };
         Ok(self.foresee(global, drawn, &allowed))
     }
@@ -191,10 +199,10 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         if allowed.is_empty() { Err(failure::setting_refused(name, span, &declared)) } else { Ok(allowed) }
     }
 
-    fn size(&mut self, size: Size, allowed: &Numbers) -> i64 {
+    fn size(&mut self, size: Size, wish: Option<i64>, allowed: &Numbers) -> i64 {
         let (least, most) = bounds(allowed);
         let least = least.unwrap_or(1).max(0).min(most.unwrap_or(i64::MAX));
-        let drawn = self.workshop.size(size, least, most);
+        let drawn = self.workshop.wished_size(size, wish, least, most);
         allowed.nearest(drawn).unwrap_or(drawn)
     }
 

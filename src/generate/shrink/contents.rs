@@ -9,8 +9,8 @@ impl Shrinker<'_, '_> {
     /// Returns whether anything became simpler.
     pub(super) fn simplify(&mut self) -> bool {
         let before = self.weight;
-        for case in self.scopes() {
-            let block = self.block(case);
+        for case in self.best.places() {
+            let block = self.workshop.plan.block(case);
             let grids: Vec<GridId> = self.best.scope(case).grids().map(|(id, _)| id).collect();
             for id in grids.into_iter().filter(|id| id.is_some() || block.has_board) {
                 self.clear_cells(case, id);

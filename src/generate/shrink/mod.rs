@@ -11,9 +11,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Scale;
 use super::draft::{Draft, Scope, parts};
-use super::fit::{Cut, shortened};
+use super::fit::Cut;
 use super::palette::code_at;
-use super::plan::{Block, Plan};
+use super::plan::Plan;
 use super::workshop::Workshop;
 use crate::value::{Board, Tile, Value};
 
@@ -74,16 +74,6 @@ pub(super) fn shrink(plan: &Plan, input: &str, seed: u64, trial: &mut dyn Trial)
 }
 
 impl<'w> Shrinker<'_, 'w> {
-    /// `None` for the shared scope, then each case.
-    fn scopes(&self) -> impl Iterator<Item = Option<usize>> + use<> {
-        [None].into_iter().chain((0..self.best.cases.len()).map(Some))
-    }
-
-    fn block(&self, case: Option<usize>) -> &'w Block<'w> {
-        let plan = self.workshop.plan;
-        case.and(plan.cases.as_ref()).map_or(&plan.shared, |cases| &cases.block)
-    }
-
     fn unchanged(&self, case: Option<usize>) -> Change {
         Change { case, scope: self.best.scope(case).clone(), cut: Cut::default() }
     }
@@ -94,24 +84,7 @@ impl<'w> Shrinker<'_, 'w> {
     }
 
     fn changed(&mut self, change: &Change, repaired: bool) -> Option<Draft> {
-        let mut draft = self.best.clone();
-        let mend = |workshop: &mut Workshop<'w>, block: &Block<'w>, outer: &Scope, scope: &Scope| {
-            let scope = workshop.fit(block, outer, scope, change.cut).ok()?;
-            if repaired { workshop.repair(block, outer, scope, REPAIR_STEPS).ok() } else { Some(scope) }
-        };
-        let model = self.workshop.plan.model;
-        let (block, outer) =
-            (self.block(change.case), change.case.map(|done| self.best.shared.before_case(model, done)));
-        *draft.scope_mut(change.case) = mend(&mut self.workshop, block, &outer.unwrap_or_default(), &change.scope)?;
-        if let (None, Some(cases)) = (change.case, &self.workshop.plan.cases) {
-            let count = self.workshop.case_count(cases, &draft.shared).ok()?.unwrap_or(usize::MAX);
-            let kept = shortened(&self.best.cases, count, change.cut.item).enumerate();
-            let mended = kept.map(|(done, case)| {
-                mend(&mut self.workshop, &cases.block, &draft.shared.before_case(model, done), case)
-            });
-            draft.cases = mended.collect::<Option<_>>()?;
-        }
-        Some(draft)
+        self.workshop.mended(&self.best, change.case, &change.scope, change.cut, repaired.then_some(REPAIR_STEPS))
     }
 
     fn offer(&mut self, draft: Draft) -> bool {

@@ -66,7 +66,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn mutate(&mut self, change: &mut Change) {
-        let (block, count) = (self.block(change.case), 1 + self.workshop.dice.below(4));
+        let (block, count) = (self.workshop.plan.block(change.case), 1 + self.workshop.dice.below(4));
         let edits: Vec<_> = (0..count).filter_map(|_| self.workshop.mutation(block, &mut change.scope)).collect();
         self.workshop.apply(block, &self.best.shared, &mut change.scope, &edits);
     }
@@ -74,7 +74,7 @@ impl Shrinker<'_, '_> {
     /// Each way to lessen one size by at most `most`, the boldest first.
     fn reductions(&self, most: usize) -> Vec<Change> {
         let mut changes: Vec<(usize, Change)> = Vec::new();
-        for case in self.scopes() {
+        for case in self.best.places() {
             let scope = self.best.scope(case);
             for (global, kind) in &self.workshop.plan.sizes {
                 let Some(&Value::Int(size @ 1..)) = scope.values.get(global) else { continue };
@@ -86,7 +86,7 @@ impl Shrinker<'_, '_> {
                     changes.push((rank, change));
                 }
             }
-            let measured = self.block(case).steps.iter().find_map(|step| match step.kind {
+            let measured = self.workshop.plan.block(case).steps.iter().find_map(|step| match step.kind {
                 InputKind::Grid(id, GridForm::Measured { .. }) => scope.grid(id),
                 _ => None,
             });

@@ -1,5 +1,7 @@
-//! Moves that come from a person or a program: a list checked by `replay`, or a game played key by key.
+//! Moves that come from a person or a program: a list checked by `replay`, or a game played key by key. Also
+//! the analysis of all the moves that could be made.
 
+mod analysis;
 mod attempt;
 mod course;
 mod hint;
@@ -10,5 +12,6 @@ mod replay;
 mod spy;
 mod view;
 
+pub use analysis::{DeadEnds, Known, Level, analyze};
 pub use play::{Command, Game};
 pub use replay::{Verdict, replay};

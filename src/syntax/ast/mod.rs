@@ -76,6 +76,7 @@ pub(crate) enum ItemKind {
     Answer(Expr),
     /// `answer { … }`
     Script(Block),
+    Judge(Block),
     Example {
         input: Text,
         output: Text,

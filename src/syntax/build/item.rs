@@ -50,6 +50,7 @@ impl Builder<'_> {
         let kind = match pair.as_rule() {
             Rule::input => ItemKind::Input(self.block(parts.get(Rule::block))),
             Rule::after => ItemKind::After(self.block(parts.get(Rule::block))),
+            Rule::judge => ItemKind::Judge(self.block(parts.get(Rule::block))),
             Rule::script => ItemKind::Script(self.block(parts.get(Rule::block))),
             Rule::answer => ItemKind::Answer(self.value(&mut parts)),
             Rule::symbols => ItemKind::Symbols(self.entries(parts, Rule::symbol, Self::symbol)),

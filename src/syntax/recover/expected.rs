@@ -45,7 +45,7 @@ fn explain(site: &Site) -> Repair {
         (Some((span, text, help)), _) => error.with_help(help).with_fix(span, text),
         (None, Some(form)) => error.with_help(form),
         (None, None) if site.context == Context::Top && site.at == site.statement.start => error.with_help(
-            "a spec is made of `input`, `symbols`, `state`, `move`, `after`, `let`, `fn`, `enum`, `answer` and `example`",
+            "a spec is made of `input`, `symbols`, `state`, `move`, `after`, `let`, `fn`, `enum`, `answer`, `judge` and `example`",
         ),
         (None, None) if site.statement.len() == 1 && site.has_declared("fn", site.first().text) => {
             error.with_help(format!("a call has parentheses: `{}()`", site.first().text))
@@ -244,7 +244,9 @@ fn form(site: &Site) -> Option<&'static str> {
             "a state variable is written `x = E`, or `x in XS` to start with any of several"
         }
         "puzzle" => "write `puzzle \"Title\"`",
-        "input" | "symbols" | "state" | "after" if site.context == Context::Top => "its contents go in braces: `{ … }`",
+        "input" | "symbols" | "state" | "after" | "judge" if site.context == Context::Top => {
+            "its contents go in braces: `{ … }`"
+        }
         "enum" => "write `enum Name { first, second }`",
         "fn" => "write `fn name(a, b) = E`, or with statements `fn name(a, b) { … }`",
         "let" if site.context == Context::Top => "write `let name = E`",

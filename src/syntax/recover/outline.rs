@@ -78,9 +78,8 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
 /// Whether a `{` after these tokens, the start of a statement, opens a block.
 fn is_header(tokens: &[Token]) -> bool {
     match tokens {
-        [only] => {
-            only.is(&["input", "symbols", "state", "after", "answer", "cases", "else", "settle", "suppose", HOLE])
-        }
+        [only] => only
+            .is(&["input", "symbols", "state", "after", "answer", "judge", "cases", "else", "settle", "suppose", HOLE]),
         [first, .., last] if first.text == "fn" => last.text == ")" && tokens.iter().all(|token| token.text != "="),
         [first, .., last] => first.is(&["move", "cases", "if", "else", "while", "for", "each"]) && last.ends_value(),
         [] => false,

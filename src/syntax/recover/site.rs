@@ -204,7 +204,7 @@ impl<'t> Site<'t> {
         let (start, last) = (self.statement.start, self.statement.end - 1);
         let first = self.first();
         let holds_statements = self.context == Context::Block
-            || first.is(&["move", "input", "after", "answer"])
+            || first.is(&["move", "input", "after", "answer", "judge"])
             || first.text == "fn" && self.tokens[last - usize::from(last > 0)].text != "=";
         match self.pairs[last] {
             Pairing::Paired(close) if close > last && last > start && holds_statements => {

@@ -34,17 +34,26 @@ const PREFIX: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Expansion {
-    names_steps: bool,
+    wants: Wants,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wants {
+    Cost,
+    /// The edges name their steps.
+    Path,
+    /// That, and a state where `where` holds has its edges too.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary analyses levels"))]
+    Graph,
 }
 
 impl Algorithm for Expansion {
-    /// Whether a path is wanted.
-    type Request = bool;
+    type Request = Wants;
     type Scratch = ();
 
-    fn choose(names_steps: bool, setting: &Setting<'_>) -> Option<(Expansion, Packing)> {
+    fn choose(wants: Wants, setting: &Setting<'_>) -> Option<(Expansion, Packing)> {
         let density = Density { position: None, counter: None, is_position_major: false, narrow_bits: 0, max_bits: 0 };
-        Some((Expansion { names_steps }, Packing::new(&setting.layout.ranges(), density)))
+        Some((Expansion { wants }, Packing::new(&setting.layout.ranges(), density)))
     }
 
     fn write(self, cg: &mut Codegen, problem: &Problem, packing: &Packing, cursors: &mut Cursors) -> Flow<()> {
@@ -95,11 +104,11 @@ impl Expansion {
         cg.code.store(heads, 8, head, zero);
         codegen::if_path_ends(cg, problem, done, |cg| {
             cg.code.store(heads, 8, head, one);
-            flow::jump(cg, done)
+            if self.wants == Wants::Graph { Ok(()) } else { flow::jump(cg, done) }
         })?;
         codegen::make_room(cg, edges, used)?;
         let list = &mut |cg: &mut Codegen, edge: codegen::Edge<'_>, _| {
-            let step = if self.names_steps { edge.step(cg)? } else { zero };
+            let step = if self.wants != Wants::Cost { edge.step(cg)? } else { zero };
             codegen::append(cg, edges, used, &[&[edge.cost, step, zero], &edge.target.key[..]].concat())
         };
         Moves::plain(problem, source, false, list).for_each(cg)
@@ -136,7 +145,7 @@ impl Batch {
         self.costs.push(cost);
     }
 
-    /// The first state where a path may end. It has no edges.
+    /// The first state where a path may end. It has no edges, but for `Wants::Graph`.
     pub(super) fn end(&self) -> Option<usize> {
         self.heads.iter().step_by(2).position(|is_end| *is_end == 1)
     }
@@ -259,7 +268,7 @@ impl<'e, 'r, 'a> Expander<'e, 'r, 'a> {
     /// The path from a start by the steps with these numbers, if one is wanted.
     pub(super) fn path(&mut self, start: &[i64], steps: impl ExactSizeIterator<Item = u32>) -> Attempt<Option<Path>> {
         self.put(start);
-        self.run.algorithm.names_steps.then(|| self.run.path(0, steps)).transpose()
+        (self.run.algorithm.wants != Wants::Cost).then(|| self.run.path(0, steps)).transpose()
     }
 
     /// The bits that hold the number of one of an overlay's cells, the lowest first.

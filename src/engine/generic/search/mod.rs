@@ -47,3 +47,5 @@ fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Vec<T> {
     }
     zeros
 }
+#[cfg(feature = "cli")]
+pub(super) mod whole_graph;

@@ -97,6 +97,9 @@ pub(super) fn stmt<'a>(lowering: &mut Lowering<'a>, stmt: &'a model::Stmt) -> Lo
             let wait = Place::Local(lowering.surroundings.motion.ok_or_else(outside)?[1]);
             Stmt::assign(wait, Expr::read(wait, Type::Int, span).binary(Binary::Max, lowering.expr(time)?, Type::Int))
         }
+        StmtKind::Read(_) | StmtKind::Expect(..) => {
+            return Err(Missed::at(span, "a judge's `read` and `expect` are run by the evaluator"));
+        }
         StmtKind::Attempt(attempt) => return condition(lowering, attempt, &mut out).map(|_| out),
         StmtKind::Play(play) => {
             let until = play.until.as_ref().map_or(Ok(Expr::bool(false, span)), |until| lowering.expr(until))?;

@@ -15,7 +15,7 @@ use crate::engine::generic::ir::{Place, Problem};
 use crate::engine::generic::reduce::{Unordered, dead_pieces};
 use crate::engine::generic::report::{Missed, Technique};
 use crate::engine::generic::runtime::Interrupt;
-use crate::engine::generic::search::expansion::{Expander, Expansion};
+use crate::engine::generic::search::expansion::{Expander, Expansion, Wants};
 use crate::engine::generic::search::informed::Merging;
 use crate::engine::generic::space::{Job, Run, Task};
 use crate::eval::Search;
@@ -204,10 +204,10 @@ impl<'c> Contender<'c> {
         mut work: impl FnMut(Turn<'_, '_, '_, 'a>) -> Attempt<Cheapest>,
     ) -> Attempt<Cheapest> {
         let (Informed { proved, task, .. }, search, mut used) = (&mut *self.informed, self.search, Used::default());
-        let cache = job.tables;
+        let (cache, wants) = (job.tables, if wants_path(search) { Wants::Path } else { Wants::Cost });
         let task = task.get_or_insert_with(|| Task::new(proved.problem.clone(), None));
         let blind = job.report.borrow_mut().profile(search.span, false).cloned();
-        let found = job.run(task, wants_path(search), search, |run: &mut Run<'_, 'a, Expansion>| {
+        let found = job.run(task, wants, search, |run: &mut Run<'_, 'a, Expansion>| {
             let mut expander = Expander::new(run, self.query, effort)?;
             let mut merging = Merging::new(&expander, self.classes.as_deref().unwrap_or_default(), &proved.counters);
             used = Used::default();

@@ -9,11 +9,11 @@ use gridspec::Origin;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::cases::TestCase;
-use super::compare::Comparison;
 use super::folder::{self, Seen};
 use crate::exit::{Exit, Outcome};
 use crate::report::{Problem, Reporter};
 use crate::source::Loaded;
+use gridspec::tooling::Comparison;
 
 struct Suite<'s> {
     reporter: Reporter,
@@ -152,7 +152,7 @@ impl Suite<'_> {
         Ok(match rule.as_str() {
             Some("Lines") => Comparison::Lines,
             Some("Exact") => Comparison::Exact,
-            Some("SplitWhitespace") => Comparison::Tokens,
+            Some("SplitWhitespace") => Comparison::Tokens { minds_case: true, minds_space: false },
             _ if rule.is_badvalue() || rule.is_null() => inherited,
             _ if !rule["Float"].is_badvalue() => {
                 Comparison::Float { absolute: error("absolute_error")?, relative: error("relative_error")? }

@@ -67,7 +67,7 @@ fn hangup() -> Option<i32> {
 }
 
 /// The signal that asked gridspec to end, if one has.
-pub(super) fn interruption() -> Option<i32> {
+pub(crate) fn interruption() -> Option<i32> {
     Some(INTERRUPTION.load(Ordering::Relaxed) as i32).filter(|signal| *signal != 0)
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -17,28 +18,28 @@ const LONGEST_NAP: Duration = Duration::from_millis(10);
 
 /// A program and its arguments. No shell ever sees them.
 #[derive(Clone)]
-pub(super) struct Program {
-    pub(super) words: Vec<OsString>,
-    pub(super) environment: Vec<(&'static str, String)>,
+pub(crate) struct Program {
+    pub(crate) words: Vec<OsString>,
+    pub(crate) environment: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
-    pub(super) time: Duration,
+pub(crate) struct Bounds {
+    pub(crate) time: Duration,
     /// Bytes of standard output.
-    pub(super) output: usize,
+    pub(crate) output: usize,
 }
 
-pub(super) struct Run {
-    pub(super) ending: Ending,
-    pub(super) output: Vec<u8>,
+pub(crate) struct Run {
+    pub(crate) ending: Ending,
+    pub(crate) output: Vec<u8>,
     /// The end of standard error.
-    pub(super) errors: Vec<u8>,
-    pub(super) time: Duration,
+    pub(crate) errors: Vec<u8>,
+    pub(crate) time: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Exited(ExitStatus),
     OutOfTime,
     TooMuchOutput,
@@ -54,8 +55,12 @@ struct Drained {
 }
 
 impl Program {
+    pub(crate) fn new(words: Vec<OsString>) -> Program {
+        Program { words, environment: Vec::new() }
+    }
+
     /// Nothing that the program started is left running afterwards.
-    pub(super) fn run(&self, input: &str, bounds: Bounds) -> io::Result<Run> {
+    pub(crate) fn run(&self, input: &str, bounds: Bounds) -> io::Result<Run> {
         // A file, as most judges give: the program may seek or map it, and need not read it at all.
         let mut stdin = tempfile::tempfile()?;
         stdin.write_all(input.as_bytes())?;
@@ -83,7 +88,20 @@ impl Program {
         Ok(Run { ending, output: take(true), errors: take(false), time })
     }
 
-    pub(super) fn name(&self) -> String {
+    /// All its words.
+    pub(crate) fn command(&self) -> String {
+        self.words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A part of a file's name: `slow` for `python3 solutions/slow.py`.
+    pub(crate) fn short_name(&self) -> String {
+        let stem = Path::new(&self.words[self.words.len() - 1]).file_stem().unwrap_or_default().to_string_lossy();
+        let words = stem.split(|char: char| !char.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<&str>>().join("-").to_lowercase().chars().take(40).collect();
+        if name.is_empty() { "program".to_owned() } else { name }
+    }
+
+    pub(crate) fn name(&self) -> String {
         self.words[0].to_string_lossy().into_owned()
     }
 }

@@ -1,25 +1,20 @@
 //! Sets the user's program against the spec on one valid input.
 
-use std::io;
-use std::path::Path;
 use std::time::Duration;
 
-use gridspec::{Cause, Diagnostic};
+use gridspec::tooling::{Comparison, Judge, Rejection};
+use gridspec::{Cause, Diagnostic, Options};
 
-use super::family;
-use super::program::{Bounds, Ending, Program, Run};
-use crate::exit::{Exit, Outcome};
+use crate::exit::Outcome;
 use crate::limits;
-use crate::report::{Problem, Reporter};
+use crate::process::{self, Ending, Kind, Program, Run, family};
+use crate::report::Reporter;
 use crate::source::Puzzle;
-use crate::test::Comparison;
 
-/// Bytes that a program may print beyond twice the right answer.
-const SPARE_OUTPUT: usize = 1 << 20;
 /// A small input that takes the spec more states than this is a poor use of the time: hundreds of others would fit.
 const STATES_FOR_A_SMALL_INPUT: u64 = 250_000;
 
-pub(super) struct Judge<'a> {
+pub(super) struct Tester<'a> {
     pub(super) reporter: Reporter,
     pub(super) puzzle: &'a Puzzle,
     pub(super) program: Program,
@@ -28,6 +23,10 @@ pub(super) struct Judge<'a> {
     is_choosy: bool,
     /// The longest that the program has taken over a right answer.
     pub(super) slowest: Duration,
+    judge: Judge<'a>,
+    pub(super) comparison: Comparison,
+    /// The outputs on which the spec's `judge` reached a limit.
+    pub(super) unjudged: u64,
 }
 
 pub(super) struct Failure {
@@ -39,19 +38,13 @@ pub(super) enum Fault {
     Program {
         expected: String,
         run: Run,
+        /// Shrinking keeps to one kind, so that it does not wander off to another fault.
         kind: Kind,
+        /// Why the output is wrong, if it is.
+        rejection: Option<Rejection>,
     },
     /// The spec itself fails on the input, so the program is not to blame.
     Spec(Diagnostic),
-}
-
-/// Shrinking keeps to one kind, so that it does not wander off to another fault.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    WrongAnswer,
-    Crash,
-    Hang,
-    Flood,
 }
 
 /// What the spec makes of an input.
@@ -61,7 +54,7 @@ pub(super) enum Answer {
     Error(Diagnostic),
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Tester<'a> {
     pub(super) fn new(
         reporter: Reporter,
         puzzle: &'a Puzzle,
@@ -69,14 +62,35 @@ impl<'a> Judge<'a> {
         timeout: Duration,
         is_choosy: bool,
     ) -> Self {
-        Judge { reporter, puzzle, program, timeout, is_choosy, slowest: Duration::ZERO }
+        let (judge, comparison) = (Judge::new(&puzzle.spec), Comparison::Lines);
+        Tester {
+            reporter,
+            puzzle,
+            program,
+            timeout,
+            is_choosy,
+            slowest: Duration::ZERO,
+            judge,
+            comparison,
+            unjudged: 0,
+        }
+    }
+
+    pub(super) fn has_judge(&self) -> bool {
+        self.judge.has_item()
+    }
+
+    /// A judge may search as long as the answer did, and must then follow the output too.
+    fn judging(&self) -> Options {
+        limits::default_options().timeout(self.timeout * 4).watch(|_| family::interruption().is_none())
     }
 
     pub(super) fn answer(&self, input: &str) -> Answer {
         let most = if self.is_choosy { STATES_FOR_A_SMALL_INPUT + 32 * input.len() as u64 } else { u64::MAX };
         let options = limits::default_options().timeout(self.timeout);
         let options = options.watch(move |states| states <= most && family::interruption().is_none());
-        match self.puzzle.spec.solve(input, &options) {
+        let judged = |own: gridspec::Solution| self.judge.check_own(input, own.output(), &self.judging()).map(|()| own);
+        match self.puzzle.spec.solve(input, &options).and_then(judged) {
             // The watcher is only asked now and then, and a seed must skip the same inputs every time.
             Ok(solution) if solution.cases().iter().map(|case| case.states()).sum::<u64>() > most => Answer::Unknown,
             Ok(solution) => Answer::Known(solution.output().to_owned()),
@@ -87,22 +101,25 @@ impl<'a> Judge<'a> {
 
     /// `None` if the program is right, or gridspec was interrupted.
     pub(super) fn compare(&mut self, input: &str, expected: String, time: Duration) -> Outcome<Option<Fault>> {
-        let bounds = Bounds { time, output: 2 * expected.len() + SPARE_OUTPUT };
-        let run = self.program.run(input, bounds).map_err(|error| cannot_run(self.reporter, &self.program, &error))?;
-        let kind = match run.ending {
-            Ending::Interrupted => return Ok(None),
-            Ending::OutOfTime => Kind::Hang,
-            Ending::TooMuchOutput => Kind::Flood,
-            Ending::Exited(status) if !status.success() => Kind::Crash,
-            Ending::Exited(_) if !Comparison::Lines.accepts(&expected, &String::from_utf8_lossy(&run.output)) => {
-                Kind::WrongAnswer
-            }
-            Ending::Exited(_) => {
-                self.slowest = self.slowest.max(run.time);
-                return Ok(None);
-            }
+        let run = process::solve(self.reporter, &self.program, input, (&expected, self.has_judge()), time)?;
+        if run.ending == Ending::Interrupted {
+            return Ok(None);
+        } else if let Some(kind) = Kind::of(run.ending) {
+            return Ok(Some(Fault::Program { expected, run, kind, rejection: None }));
+        }
+        let output = String::from_utf8_lossy(&run.output);
+        // The spec's own answer has been judged already.
+        let verdict = match output == expected {
+            true => Ok(None),
+            false => self.judge.check(input, &output, (&expected, self.comparison), &self.judging()),
         };
-        Ok(Some(Fault::Program { expected, run, kind }))
+        match verdict {
+            Ok(None) => self.slowest = self.slowest.max(run.time),
+            Ok(rejection) => return Ok(Some(Fault::Program { expected, run, kind: Kind::WrongAnswer, rejection })),
+            Err(error) if error.cause() == Cause::Limit => self.unjudged += 1,
+            Err(error) => return Ok(Some(Fault::Spec(error))),
+        }
+        Ok(None)
     }
 
     /// The failure on `input`, if it is of the same kind as `like`.
@@ -123,26 +140,4 @@ impl Fault {
             Fault::Spec(_) => None,
         }
     }
-}
-
-pub(super) fn cannot_run(reporter: Reporter, program: &Program, error: &io::Error) -> Exit {
-    let name = program.name();
-    let is_file = Path::new(&name).is_file();
-    let (why, help) = match error.kind() {
-        io::ErrorKind::NotFound if is_file && !name.contains('/') => {
-            ("it is not on the PATH".to_owned(), Some(format!("write ./{name}")))
-        }
-        io::ErrorKind::NotFound if is_file => ("the interpreter on its first line is missing".to_owned(), None),
-        io::ErrorKind::NotFound if name.contains(' ') => (
-            "there is no such program".to_owned(),
-            Some("no shell runs it, so leave out the quotes round the command".to_owned()),
-        ),
-        io::ErrorKind::NotFound => ("there is no such program".to_owned(), None),
-        _ => (
-            error.to_string(),
-            is_file
-                .then(|| "compile it first, or name its interpreter before it, as in `python3 solution.py`".to_owned()),
-        ),
-    };
-    reporter.fail(&Problem { help, ..Problem::error("cannot-run", format!("cannot run {name}: {why}")) })
 }

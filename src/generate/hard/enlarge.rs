@@ -1,0 +1,59 @@
+//! Scales a small hard level up, by repeating one band of its rows and one of its columns. Its edges stay as they are,
+//! and with them the turns that join the repeated parts.
+
+use crate::generate::dice::Dice;
+use crate::generate::draft::Draft;
+use crate::generate::palette::code_at;
+use crate::generate::workshop::{Sample, Workshop};
+use crate::value::{Board, Point, Value};
+
+/// Sides that differ by a multiple of this can be joined by a band of any width in `Bands::random`.
+pub(super) const PERIOD: i64 = 6;
+const REPAIR_STEPS: usize = 8;
+
+/// For the rows and for the columns: the first line of the band, and its width.
+#[derive(Clone, Copy)]
+pub(super) struct Bands([(i64, i64); 2]);
+
+impl Bands {
+    pub(super) fn random(small: &Board, dice: &mut Dice) -> Bands {
+        Bands([small.shape().rows, small.shape().cols].map(|side| {
+            let width = dice.among([1, 2, 2, 3, 3, PERIOD, PERIOD]).min(side as i64);
+            (dice.between(0, side as i64 - width), width)
+        }))
+    }
+
+    /// `large` with the board and the cells of `small`, stretched to its size. The input has not been validated.
+    pub(super) fn apply(self, workshop: &mut Workshop, small: &Draft, large: &Draft) -> Option<Sample> {
+        let case = large.places().find(|case| large.scope(*case).board.is_some())?;
+        let (source, mut scope) = (small.scope(case).board.as_ref()?, large.scope(case).clone());
+        let (from, to, palette) = (source.shape(), scope.board.as_ref()?.shape(), workshop.plan.palette(source.kind()));
+        let added = [to.rows.checked_sub(from.rows)? as i64, to.cols.checked_sub(from.cols)? as i64];
+        let origin = |axis: usize, line: i64| match self.0[axis] {
+            (first, _) if line < first => line,
+            (first, width) if line < first + width + added[axis] => first + (line - first) % width,
+            _ => line - added[axis],
+        };
+        // A line of the first half of the band stays, and a later one goes to the band's last copy.
+        let image =
+            |axis: usize, line: i64| line + if line < self.0[axis].0 + self.0[axis].1 / 2 { 0 } else { added[axis] };
+        let moved = |cell: Point| Point { row: image(0, cell.row), col: image(1, cell.col), ..cell };
+        let board = scope.grid_mut(None)?;
+        for index in to.indices() {
+            let cell = to.point(index);
+            let own = Point::new(cell.layer % from.layers as i64, origin(0, cell.row), origin(1, cell.col));
+            let code = code_at(source, from.index(own)?);
+            board.set(index, palette.tile(if palette.is_single(code) { palette.plain } else { code }));
+        }
+        for index in from.indices().filter(|index| palette.is_single(code_at(source, *index))) {
+            board.set(to.index(moved(from.point(index)))?, source.at(index)?);
+        }
+        for (global, value) in &small.scope(case).values {
+            if let Value::Cell(cell) = value {
+                scope.values.insert(*global, Value::Cell(moved(*cell)));
+            }
+        }
+        let draft = workshop.mended(large, case, &scope, Default::default(), Some(REPAIR_STEPS))?;
+        Some(Sample { text: workshop.text(&draft), draft })
+    }
+}
