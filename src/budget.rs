@@ -100,6 +100,8 @@ pub(crate) struct Budget {
     polled: Cell<u64>,
     states: Cell<u64>,
     least_cost: Cell<i64>,
+    /// The instructions of the kernels that have been made.
+    compiled: Cell<u64>,
 }
 
 impl Budget {
@@ -113,6 +115,7 @@ impl Budget {
             polled: Cell::new(0),
             states: Cell::new(0),
             least_cost: Cell::new(0),
+            compiled: Cell::new(0),
         }
     }
 
@@ -161,6 +164,17 @@ impl Budget {
     #[inline]
     pub(crate) fn take_least_cost(&self) -> i64 {
         self.least_cost.take()
+    }
+
+    pub(crate) fn note_kernel(&self, instructions: usize) {
+        self.compiled.set(self.compiled.get() + instructions as u64);
+    }
+
+    /// `work`, with about as many ticks more as making the kernels has taken. No limit counts those.
+    #[cfg(feature = "cli")]
+    pub(crate) fn whole_work(&self) -> u64 {
+        const TICKS_PER_INSTRUCTION: u64 = 200;
+        self.work() + TICKS_PER_INSTRUCTION * self.compiled.get()
     }
 
     pub(crate) fn states(&self) -> u64 {

@@ -143,7 +143,7 @@ pub(crate) fn report(reporter: Reporter, puzzle: &Puzzle, rejection: &Rejection,
 /// The reason with its place and its notes.
 pub(crate) fn in_a_line(Rejection { reason, output }: &Rejection) -> String {
     let place = reason.labels().iter().find(|label| label.origin() == Origin::Input);
-    let line = place.map(|label| format!("line {} of the output: ", Line::at(output, label.range().start).number));
+    let line = place.map(|label| format!("line {}: ", Line::at(output, label.range().start).number));
     let notes = reason.notes().iter().map(String::as_str).chain(reason.help()).filter(|note| !note.contains('\n'));
     notes.fold(line.unwrap_or_default() + reason.message(), |text, note| text + "; " + note)
 }

@@ -10,8 +10,8 @@ use crate::diagnostic::Result;
 use crate::input::{self, Strictness};
 use crate::{Case, Engine};
 
-/// The work that stands for compiling a spec for one input, which no budget counts. A unit is some tens of nanoseconds.
-pub(super) const COMPILING: u64 = 30_000;
+/// The work of setting out on an input, which no budget counts.
+const SETTING_OUT: u64 = 4_000;
 
 pub(super) struct Outcome {
     pub(super) output: String,
@@ -40,9 +40,7 @@ pub(super) fn solve(plan: &Plan, text: &str, method: Method, ration: u64, work: 
         cases.push(solve_case(evaluator, fast.as_ref(), method != Method::Quickest)?);
         Ok(())
     });
-    *work += budget.work()
-        + text.len() as u64 / 2
-        + if engine == Engine::Auto && fast.is_none() { COMPILING } else { 1_000 };
+    *work += budget.whole_work() + text.len() as u64 / 2 + SETTING_OUT;
     read?;
     let output: String = cases.iter().map(Case::output).collect();
     let mut behaviours = Vec::new();

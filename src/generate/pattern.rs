@@ -117,9 +117,15 @@ impl Pattern {
             let cells = around.filter_map(|step| shape.index(shape.point(ends[1]).checked_add(step)?));
             cells.filter(|index| !ends.contains(index)).for_each(|index| is_open[index] = false);
         }
+        // Walls of the corridors' own tiles must still differ from them.
+        let wall_shade = if tiles.wall == tiles.corridor && self.shades == [Shade::Any; 2] {
+            Shade::Greatest
+        } else {
+            self.shades[1]
+        };
         for index in shape.indices() {
             let (group, shade) =
-                if is_open[index] { (tiles.corridor, self.shades[0]) } else { (tiles.wall, self.shades[1]) };
+                if is_open[index] { (tiles.corridor, self.shades[0]) } else { (tiles.wall, wall_shade) };
             board.set(index, palette.tile(shade.pick(group, (depths[index], depths[farthest]), dice)));
         }
         let room: Vec<usize> = shape.indices().filter(|index| is_open[*index] && !ends.contains(index)).collect();
@@ -169,7 +175,7 @@ impl Pattern {
         let (width, gap, pitch) = (self.width, self.gap, self.width + 1);
         let mut is_open = |row: usize, col: usize| match self.layout {
             Layout::Serpentine => {
-                row % pitch != width || (if row / pitch % 2 == 0 { cols - 1 - col } else { col }) < gap
+                row % pitch != width || (if (row / pitch).is_multiple_of(2) { cols - 1 - col } else { col }) < gap
             }
             Layout::DiagonalSerpentine => {
                 let (line, across) = ((row + col) / (pitch + 1), (row + col) % (pitch + 1));

@@ -127,6 +127,12 @@ impl<'a> Plan<'a> {
         case.and(self.cases.as_ref()).map_or(&self.shared, |cases| &cases.block)
     }
 
+    /// Whether some grid has no fixed size.
+    pub(super) fn has_free_sides(&self) -> bool {
+        let mut grids = all_steps(&self.model.input).into_iter().flat_map(grids_of);
+        self.sizes.values().any(|size| *size == Size::Side) || grids.any(|own| matches!(own, GridForm::Measured { .. }))
+    }
+
     /// Whether the tiles of an empty cell are a range, as heights and costs are.
     pub(super) fn has_many_plain_tiles(&self) -> bool {
         let notations = all_steps(&self.model.input).into_iter().flat_map(grids_of).filter_map(GridForm::notation);

@@ -73,14 +73,15 @@ pub(super) fn parts(plan: &Plan) -> Vec<Part> {
     let has_board = plan.shared.has_board || plan.cases.as_ref().is_some_and(|cases| cases.block.has_board);
     let densities = DENSITIES.iter().filter(|_| has_board);
     kinds.extend(densities.clone().map(|percent| Noise(*percent, SMALL)));
-    kinds.extend([Thin(0), Thin(1)]);
+    let can_grow = plan.has_free_sides();
+    kinds.extend([Thin(0), Thin(1)].into_iter().filter(|_| can_grow));
     for global in plan.integers().filter(|own| !matches!(plan.sizes.get(own), Some(Size::Side | Size::Cases))) {
         kinds.extend([End(global, LEAST), End(global, MOST)]);
     }
     kinds.extend(plan.cases.as_ref().map(|_| ManyCases));
     let whole_board = [Corners([false; 2]), Corners([false, true]), Uniform(Shade::Least), Uniform(Shade::Greatest)];
     kinds.extend(whole_board.into_iter().filter(|_| has_board));
-    kinds.extend(densities.map(|percent| Noise(*percent, MOST)));
+    kinds.extend(densities.filter(|_| can_grow).map(|percent| Noise(*percent, MOST)));
     kinds.extend(
         [Objective::StatesInVain, Objective::States, Objective::Answer].map(|own| Hardest(own, Scale::Largest)),
     );
@@ -197,8 +198,15 @@ impl Maker<'_> {
 
     /// Adds the most telling of a few inputs, at the first of these sides at which any is answered.
     fn largest(&mut self, name: &str, sides: &[i64], wish: impl Fn(&mut Workshop) -> Wishes) {
-        let found = sides.iter().find_map(|side| most_telling(self.draws(6, |own| wish(own).with_sides([*side; 2]))));
-        found.into_iter().for_each(|found| self.add(name, found));
+        let mut best = None;
+        for side in sides {
+            // An input that is solved before any move, or at a glance, says too little for its size to matter.
+            if best.as_ref().is_none_or(|(_, outcome): &Answered| outcome.greatest() == Some(0) && outcome.states <= 1)
+            {
+                best = most_telling(self.draws(6, |own| wish(own).with_sides([*side; 2]))).or(best);
+            }
+        }
+        best.into_iter().for_each(|found| self.add(name, found));
     }
 
     /// The spec's examples that are valid, in the layout that a judge's validator wants; or else one typical input.

@@ -2,7 +2,6 @@
 //! whole range is nearly always so large that it does not matter.
 
 use super::draft::Draft;
-use super::outcome::COMPILING;
 use super::workshop::{Sample, Workshop};
 use crate::Engine;
 use crate::input::{self, Strictness};
@@ -82,6 +81,6 @@ pub(super) fn find(workshop: &mut Workshop, draft: &Draft, quantity: Quantity) -
             waiting.extend([(middle.clone(), high), (low, middle)]);
         }
     }
-    workshop.effort += budget.work() + 2 * COMPILING;
+    workshop.effort += budget.whole_work();
     found
 }

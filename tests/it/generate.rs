@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use gridspec::tooling::{Generator, Scale, Trial};
+use gridspec::tooling::{Generator, Scale, Trial, validate_exactly};
 use gridspec::{Options, Spec};
 
 use crate::support::{Folder, examples, gridspec};
@@ -19,7 +19,7 @@ fn compile(input: &str, rest: &str) -> Spec {
 
 fn generate(spec: &Spec, seed: u64, scale: Scale) -> String {
     let input = Generator::new(spec, &Options::new()).input(seed, scale).unwrap();
-    spec.validate(&input, &Options::new()).unwrap_or_else(|error| panic!("{error}:\n{input}"));
+    validate_exactly(spec, &input, &Options::new()).unwrap_or_else(|error| panic!("{error}:\n{input}"));
     input
 }
 

@@ -1,18 +1,22 @@
 //! The integration tests, as one binary because each binary costs a link. A file for each feature.
 
+mod analyze;
 mod checker;
 mod cli;
 mod compiled;
 mod diagnostics;
 mod docs;
 mod error_codes;
+mod exact;
 mod examples;
 mod fast;
 mod fmt;
 mod generate;
+mod hard_inputs;
 mod informed;
 mod input_forms;
 mod input_lists;
+mod judge;
 mod language;
 mod limits;
 mod lsp;

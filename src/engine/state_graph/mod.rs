@@ -159,6 +159,7 @@ impl<K: Clone + Eq + Hash> Builder<'_, K> {
                     continue;
                 }
                 let is_end = source.expand(&self.keys[node as usize], now, &mut found)?;
+                self.budget.tick(2 * found.len() as u64)?;
                 let first = self.graph.edges.len() as u32;
                 for (key, step, cost) in found.drain(..) {
                     let total = now.saturating_add(cost);

@@ -11,16 +11,22 @@ use crate::value::{Board, Point, Value};
 pub(super) const PERIOD: i64 = 6;
 const REPAIR_STEPS: usize = 8;
 
-/// For the rows and for the columns: the first line of the band, and its width.
 #[derive(Clone, Copy)]
-pub(super) struct Bands([(i64, i64); 2]);
+pub(super) struct Bands {
+    /// For the rows and for the columns: the first line of the band, and its width.
+    lines: [(i64, i64); 2],
+    /// Otherwise only walls and floors are repeated, so that the states do not multiply with the pieces.
+    repeats_pieces: bool,
+}
 
 impl Bands {
     pub(super) fn random(small: &Board, dice: &mut Dice) -> Bands {
-        Bands([small.shape().rows, small.shape().cols].map(|side| {
-            let width = dice.among([1, 2, 2, 3, 3, PERIOD, PERIOD]).min(side as i64);
-            (dice.between(0, side as i64 - width), width)
-        }))
+        let lines = [small.shape().rows as i64, small.shape().cols as i64].map(|side| {
+            let width = dice.among([1, 2, 2, 3, 3, PERIOD, PERIOD]).min(side);
+            // Repeating an edge often only pads the level, which at least loses nothing.
+            if dice.one_in(5) { (side - 1, 1) } else { (dice.between(0, side - width), width) }
+        });
+        Bands { lines, repeats_pieces: dice.one_in(2) }
     }
 
     /// `large` with the board and the cells of `small`, stretched to its size. The input has not been validated.
@@ -29,23 +35,28 @@ impl Bands {
         let (source, mut scope) = (small.scope(case).board.as_ref()?, large.scope(case).clone());
         let (from, to, palette) = (source.shape(), scope.board.as_ref()?.shape(), workshop.plan.palette(source.kind()));
         let added = [to.rows.checked_sub(from.rows)? as i64, to.cols.checked_sub(from.cols)? as i64];
-        let origin = |axis: usize, line: i64| match self.0[axis] {
+        let origin = |axis: usize, line: i64| match self.lines[axis] {
             (first, _) if line < first => line,
             (first, width) if line < first + width + added[axis] => first + (line - first) % width,
             _ => line - added[axis],
         };
         // A line of the first half of the band stays, and a later one goes to the band's last copy.
-        let image =
-            |axis: usize, line: i64| line + if line < self.0[axis].0 + self.0[axis].1 / 2 { 0 } else { added[axis] };
+        let image = |axis: usize, line: i64| {
+            line + if line <= self.lines[axis].0 + (self.lines[axis].1 - 1) / 2 { 0 } else { added[axis] }
+        };
         let moved = |cell: Point| Point { row: image(0, cell.row), col: image(1, cell.col), ..cell };
+        let is_kept_once = |code: i64| {
+            let is_piece = !palette.groups[0].contains(code) && !palette.blocking.contains(code);
+            palette.is_single(code) || (is_piece && !self.repeats_pieces)
+        };
         let board = scope.grid_mut(None)?;
         for index in to.indices() {
             let cell = to.point(index);
             let own = Point::new(cell.layer % from.layers as i64, origin(0, cell.row), origin(1, cell.col));
             let code = code_at(source, from.index(own)?);
-            board.set(index, palette.tile(if palette.is_single(code) { palette.plain } else { code }));
+            board.set(index, palette.tile(if is_kept_once(code) { palette.plain } else { code }));
         }
-        for index in from.indices().filter(|index| palette.is_single(code_at(source, *index))) {
+        for index in from.indices().filter(|index| is_kept_once(code_at(source, *index))) {
             board.set(to.index(moved(from.point(index)))?, source.at(index)?);
         }
         for (global, value) in &small.scope(case).values {

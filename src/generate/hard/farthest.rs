@@ -10,7 +10,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state_graph::{Node, StateGraph};
 use crate::eval::{self, Arrival, Evaluator, Finding, Search, State, Wanted};
 use crate::generate::draft::Scope;
-use crate::generate::outcome::COMPILING;
 use crate::generate::palette::code_at;
 use crate::generate::plan::Plan;
 use crate::generate::workshop::{Sample, Workshop};
@@ -30,7 +29,7 @@ pub(super) fn restarted(workshop: &mut Workshop, sample: &Sample, ration: u64) -
     _ = input::read(&sample.text, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
         evaluator.answer(true, |_| Ok(None)).map(drop)
     });
-    workshop.effort += budget.work() + COMPILING;
+    workshop.effort += budget.whole_work();
     let (state, cost) = found.take().filter(|_| sample.draft.cases.len() <= 1)?;
     let scope = as_input(plan, sample.draft.scope(case), &state)?;
     let draft = workshop.mended(&sample.draft, case, &scope, Default::default(), Some(0))?;

@@ -1,5 +1,6 @@
 //! Holds the generic engine against the reference on one puzzle.
 
+use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
@@ -104,10 +105,33 @@ pub fn judge(puzzle: &Puzzle, patience: Patience) -> Verdict {
         }
         engines.extend(found.iter().flat_map(Solution::cases).map(|case| case.engine().to_owned()));
     }
+    if expected.is_ok()
+        && lists_moves
+        && let Some(difference) = analysis_difference(&spec, puzzle, patience)
+    {
+        return Verdict::Different(difference);
+    }
     match expected {
         Ok(solution) => Verdict::Same { output: solution.output().to_owned(), engines },
         Err(error) => Verdict::Failed(error.code().to_owned()),
     }
+}
+
+/// Holds the first case's graph of states, as a kernel gives it, against the evaluator's.
+fn analysis_difference(spec: &Spec, puzzle: &Puzzle, patience: Patience) -> Option<String> {
+    let [expected, found] = [Engine::Reference, Engine::Generic].map(|engine| {
+        let (mut facts, options) = (None, SETTINGS[1].apply(patience.options(MOST_STATES / 10).engine(engine)));
+        let mut keep = |_, _, level: tooling::Level| {
+            let dead_ends = level.dead_ends.map(|own| (own.count, own.nearest.map(|(cost, _)| cost)));
+            let needed = level.needed_moves.map(BTreeSet::from_iter);
+            let all = (level.best, level.best_solutions, level.states, dead_ends, level.unused_moves, needed);
+            facts = (!level.is_cut_short).then(|| format!("{all:?}"));
+        };
+        _ = tooling::analyze((spec, &puzzle.spec()), &puzzle.input(), &options, Some(0), &mut Vec::new(), &mut keep);
+        facts
+    });
+    let (expected, found) = expected.zip(found).filter(|(expected, found)| expected != found)?;
+    Some(format!("the analysis should be {expected}\nbut is {found}"))
 }
 
 /// The searches that only a hard input would get.

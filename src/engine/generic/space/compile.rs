@@ -82,6 +82,7 @@ pub(super) fn compile<A: Algorithm>(
         let scratch = &mut context.memory[SCRATCH];
         scratch.resize(scratch.len().max(packing.key_words), 0);
         let expected = (board.shape().cells() as u64) << (packing.dense_bits.min(24) / 8);
+        budget.note_kernel(program.len());
         let compiled = Compiled::new(program, context, layout, board, (job.code, budget), expected);
         return Ok((
             algorithm,
