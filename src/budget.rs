@@ -24,6 +24,7 @@ pub struct Progress {
     /// The states met so far.
     pub states: u64,
     /// What the `min cost` under way has shown that no path costs less than; otherwise 0.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary shows it"))]
     pub least_cost: i64,
 }
 

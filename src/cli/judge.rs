@@ -79,7 +79,11 @@ impl Judging {
         let output = Loaded::read(self.output_path(), Origin::Input, self.solving.max_memory);
         let output = output.map_err(|problem| reporter.fail(&problem))?;
         let (options, fail) = (self.solving.options(reporter), |error| puzzle.fail(reporter, &error, &input));
-        let solve = || puzzle.spec.solve(&input.text, &options).map(|own| own.output().to_owned()).map_err(fail);
+        let solve = || {
+            let solution = puzzle.spec.solve(&input.text, &options).map_err(fail)?;
+            puzzle.warn(reporter, solution.warnings(), &input);
+            Ok::<String, Exit>(solution.output().to_owned())
+        };
         let answer = match (judge.has_item(), self.kattis) {
             (true, _) => String::new(),
             (false, true) => Source::input(reporter, &self.output)?.text,

@@ -40,10 +40,6 @@ impl Solving {
         Solving { timeout: self.timeout.or(Some(timeout)), ..self }
     }
 
-    pub(crate) fn without_timeout(self) -> Solving {
-        Solving { timeout: None, ..self }
-    }
-
     /// The options for one input. Progress is timed from this call.
     pub(crate) fn options(&self, reporter: Reporter) -> Options {
         let mut options = default_options().engine(match self.engine {

@@ -74,9 +74,8 @@ fn magnitude(count: u64) -> u32 {
 }
 
 impl Outcome {
-    /// The greatest integer in the output.
-    pub(super) fn greatest(&self) -> Option<i64> {
-        let words = self.output.split(|char: char| !char.is_ascii_digit() && char != '-');
-        words.filter_map(|word| word.parse().ok()).max()
+    /// The integers in the output.
+    pub(super) fn integers(&self) -> impl Iterator<Item = i64> + '_ {
+        self.output.split(|char: char| !char.is_ascii_digit() && char != '-').filter_map(|word| word.parse().ok())
     }
 }

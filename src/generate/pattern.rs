@@ -95,7 +95,7 @@ impl Pattern {
         Pattern { layout, ends, shades, has_border: false, flips: [false; 2], is_usual: true, ..Pattern::random(dice) }
     }
 
-    /// The board, and the places of its two ends in the order in which cells that are read should take them.
+    /// The board, and those of its two ends that no tile has taken, for the cells that are read.
     pub(super) fn paint(&self, shape: Shape, palette: &Palette) -> (Board, Vec<Point>) {
         let (mut board, dice) = (Board::filled(shape, palette.tile(palette.plain)), &mut Dice::new(self.seed));
         if shape.cells() == 0 {
@@ -141,7 +141,7 @@ impl Pattern {
         for (single, index) in tiles.singles.iter().zip(ends) {
             board.set(index, palette.tile(single.nth(u64::MAX)));
         }
-        (board, ends.map(|index| shape.point(index)).into())
+        (board, ends[tiles.singles.len()..].iter().map(|index| shape.point(*index)).collect())
     }
 
     /// The first corner inside the border, or the one opposite.

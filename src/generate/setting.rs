@@ -116,7 +116,11 @@ impl Settings {
             }
             (_, Value::Int(number)) => outside(name, *number, self.integers.get(&global)?),
             _ => self.values.get(&global).filter(|set| *set != value).map(|set| {
-                format!("{name} is {}, but `--set` wants {}", shown(plan.model, value), shown(plan.model, set))
+                let written = |own: &Value| match (form, own) {
+                    (ReadForm::Cell(first), Value::Cell(cell)) => format!("{},{}", cell.row + first, cell.col + first),
+                    _ => shown(plan.model, own),
+                };
+                format!("{name} is {}, but `--set` wants {}", written(value), written(set))
             }),
         }
     }

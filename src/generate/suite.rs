@@ -59,6 +59,8 @@ enum Kind {
     Thin(usize),
     End(GlobalId, i64),
     ManyCases,
+    /// A program must forget one large case before the next.
+    LargeCases,
     /// With the side.
     Noise(usize, i64),
     Corners([bool; 2]),
@@ -78,7 +80,7 @@ pub(super) fn parts(plan: &Plan) -> Vec<Part> {
     for global in plan.integers().filter(|own| !matches!(plan.sizes.get(own), Some(Size::Side | Size::Cases))) {
         kinds.extend([End(global, LEAST), End(global, MOST)]);
     }
-    kinds.extend(plan.cases.as_ref().map(|_| ManyCases));
+    kinds.extend(plan.cases.iter().flat_map(|_| [ManyCases, LargeCases]));
     let whole_board = [Corners([false; 2]), Corners([false, true]), Uniform(Shade::Least), Uniform(Shade::Greatest)];
     kinds.extend(whole_board.into_iter().filter(|_| has_board));
     kinds.extend(densities.filter(|_| can_grow).map(|percent| Noise(*percent, MOST)));
@@ -117,14 +119,17 @@ impl Maker<'_> {
             Kind::End(global, end) => {
                 let name =
                     format!("{}-{}", plan.model.globals[global].name, if end == MOST { "greatest" } else { "least" });
-                self.largest(&name, &LADDER[if end == MOST { 0 } else { 1 }..], |workshop| {
-                    let mut wishes = any_wishes(workshop);
-                    wishes.integers.insert(global, end);
-                    wishes
+                self.largest(&name, &LADDER[if end == MOST { 0 } else { 1 }..], |workshop| Wishes {
+                    integers: [(global, end)].into(),
+                    ..any_wishes(workshop)
                 });
+                self.cases.retain(|_| !self.workshop.has_missed_end);
             }
             Kind::ManyCases => {
                 self.largest("most-cases", &LADDER[2..], |_| Wishes { cases: Some(MOST), ..Wishes::default() })
+            }
+            Kind::LargeCases => {
+                self.largest("several-large-cases", &LADDER[..2], |_| Wishes { cases: Some(3), ..Wishes::default() })
             }
             Kind::Noise(percent, side) => {
                 let (size, sides) = if side == MOST { ("large", &LADDER[..2]) } else { ("small", &LADDER[2..]) };
@@ -201,7 +206,9 @@ impl Maker<'_> {
         let mut best = None;
         for side in sides {
             // An input that is solved before any move, or at a glance, says too little for its size to matter.
-            if best.as_ref().is_none_or(|(_, outcome): &Answered| outcome.greatest() == Some(0) && outcome.states <= 1)
+            if best
+                .as_ref()
+                .is_none_or(|(_, outcome): &Answered| outcome.integers().max() == Some(0) && outcome.states <= 1)
             {
                 best = most_telling(self.draws(6, |own| wish(own).with_sides([*side; 2]))).or(best);
             }
@@ -297,7 +304,10 @@ impl Maker<'_> {
         }
         for (global, mut found) in best {
             let name = &self.workshop.plan.model.globals[global].name;
-            found.drain(found.len().min(1)..found.len().saturating_sub(1).max(found.len().min(1)));
+            // The lowest and the highest say the most.
+            if found.len() > 2 {
+                found.drain(1..found.len() - 1);
+            }
             for (side, sample) in found.into_iter().flat_map(|own| [("below", own.below), ("at", own.at)]) {
                 self.checked(sample).into_iter().for_each(|found| self.add(&format!("{name}-{side}-threshold"), found));
             }
@@ -332,7 +342,9 @@ impl Maker<'_> {
         let pace = Counted { plan, work, pool: RefCell::new(Pool::new(count)) };
         // An error of the spec is for the other parts to show, since they know the input.
         _ = hard::maximize(plan, Quest { objective, scale, from: None, starts: 1 }, seed, &pace);
-        for found in pace.pool.into_inner().into_inputs() {
+        let pool = pace.pool.into_inner();
+        let least = pool.best().map(|best| best - best.saturating_abs() / 2);
+        for found in pool.into_inputs().into_iter().filter(|own| Some(own.score) >= least) {
             self.answered(found.input, work).into_iter().for_each(|found| self.add(name, found));
         }
     }
@@ -340,7 +352,7 @@ impl Maker<'_> {
 
 /// A solution tells more than none, and a long one more than a short one.
 fn most_telling(found: Vec<Answered>) -> Option<Answered> {
-    found.into_iter().max_by_key(|(_, outcome)| (outcome.has_solution, outcome.greatest(), outcome.states))
+    found.into_iter().max_by_key(|(_, outcome)| (outcome.has_solution, outcome.integers().max(), outcome.states))
 }
 
 fn any_wishes(workshop: &mut Workshop) -> Wishes {

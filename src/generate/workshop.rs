@@ -44,6 +44,8 @@ pub(super) struct Workshop<'w> {
     /// Whether a repair may change any size. It may only once the sizes that were drawn have often failed.
     pub(super) may_resize: bool,
     pub(super) wishes: Wishes,
+    /// Whether an integer has been wished to the end of its range, and has not got there.
+    pub(super) has_missed_end: bool,
     /// Whether an empty cell is always written alike, where the spec has several ways. That is easier on the eye.
     pub(super) has_one_floor: bool,
     /// The places that the last pattern has for cells that are read, the first one last.
@@ -69,6 +71,7 @@ impl<'w> Workshop<'w> {
             overrun: 0,
             may_resize: false,
             wishes,
+            has_missed_end: false,
             has_one_floor: false,
             ends,
         }

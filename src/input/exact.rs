@@ -3,12 +3,12 @@
 use super::cursor::Cursor;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::Notation;
-use crate::value::Tile;
+use crate::value::{Shape, Tile};
 
 /// What the reader has met that makes some white space legal.
 #[derive(Default)]
 pub(super) struct Exact {
-    /// The grids in which a space is a tile, ascending.
+    /// The rows in which a space is a tile, ascending.
     spaced: Vec<Span>,
     /// A blank line may follow the visible text that ends in one of these. They ascend.
     gaps: Vec<Span>,
@@ -28,14 +28,34 @@ impl Exact {
         self.empty_list = Some(visible_end(cursor.text, cursor.at));
     }
 
-    /// A grid has been read, from `start` up to the cursor. Blank lines may part its layers, and one may follow it.
-    pub(super) fn grid(&mut self, cursor: Cursor, start: usize, notation: Notation) -> Result<()> {
-        let (span, end) = (Span::new(start, cursor.at), visible_end(cursor.text, cursor.at));
+    /// A grid of this shape has been read, from `start` up to the cursor. A blank line may follow each of its layers.
+    /// `is_in_line` says that it is part of a `line of`, and so has no lines of its own.
+    pub(super) fn grid(
+        &mut self,
+        cursor: Cursor,
+        start: usize,
+        (notation, shape): (Notation, Shape),
+        is_in_line: bool,
+    ) -> Result<()> {
         let is_space_a_tile = cursor.symbols.covered.as_ref().is_some_and(|own| own.contains(Tile::Char(' ')));
-        self.spaced.extend((notation == Notation::Characters && is_space_a_tile).then_some(span));
-        self.gaps.push(Span::new(end.min(start + 1), end));
-        let mut numbers = cursor.slice(span).split_ascii_whitespace().filter(|_| notation == Notation::Numbers);
-        numbers.try_for_each(|word| number(cursor, cursor.span_of(word)))
+        let has_spaces = notation == Notation::Characters && is_space_a_tile;
+        let mut lines = cursor.text[start..cursor.at].split('\n').peekable();
+        // The rest of the line above is no row.
+        lines.next_if(|line| !cursor.at_start_of(line).is_at_line_start() && line.trim().is_empty());
+        let rows = lines.filter(|line| !line.is_empty() && !cursor.comments.iter().any(|own| line.starts_with(own)));
+        for (row, place) in rows.zip(1usize..) {
+            let span = cursor.span_of(row);
+            self.spaced.extend(has_spaces.then_some(span));
+            if place.is_multiple_of(shape.rows.max(1)) {
+                self.allow_gap(cursor.at_start_of(&row[row.len()..]));
+            }
+            let words = row.split_ascii_whitespace().filter(|_| notation == Notation::Numbers);
+            words.clone().try_for_each(|word| number(cursor, cursor.span_of(word)))?;
+            if !is_in_line && ![0, shape.cols].contains(&words.count()) {
+                return Err(inexact("a line is not one row of the grid", span, &format!("a row has {}", shape.cols)));
+            }
+        }
+        Ok(())
     }
 
     /// Checks the white space of the whole input, once it has been read. Where prose is skipped, only its end has a form.

@@ -58,7 +58,6 @@ pub(crate) enum Strictness {
     /// For `validate`: exactly a legal input, with every `expect` checked.
     Strict,
     /// For `validate --exact`: that, with numbers and white space written in the one plain way.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary offers it"))]
     Exact,
 }
 

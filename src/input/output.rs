@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::{Reader, Strictness};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::{self, Evaluator, State};
-use crate::model::{ReadItem, Symbols};
+use crate::model::{ReadForm, ReadItem, ReadKind, Symbols};
 
 /// An output may hold any tile.
 static NO_SYMBOLS: LazyLock<Symbols> = LazyLock::new(Symbols::default);
@@ -21,11 +21,13 @@ pub(crate) struct Output<'t> {
     last: Rc<Cell<Span>>,
     /// As `Cursor::number`.
     number: Rc<Cell<Option<Span>>>,
+    /// Whether the last item is always one character.
+    was_single: Rc<Cell<bool>>,
 }
 
 impl<'t> Output<'t> {
     pub(crate) fn new(text: &'t str) -> Output<'t> {
-        Output { text, last: Rc::default(), number: Rc::default() }
+        Output { text, last: Rc::default(), number: Rc::default(), was_single: Rc::default() }
     }
 
     /// The line on which the last item began, from there on. `None` if it took nothing.
@@ -42,6 +44,26 @@ impl<'t> Output<'t> {
         Err(error.at_input(self.cursor().span_of(line), "unread from here on"))
     }
 
+    /// Fails if the item would begin in the middle of a word, as in `YES2`. Single characters may touch, as in `R5`.
+    fn check_apart(&self, item: &ReadItem) -> Result<()> {
+        let is_single = match &item.kind {
+            ReadKind::Text(text) => text.chars().count() == 1,
+            ReadKind::Value(_, ReadForm::Choice(texts)) => texts.iter().all(|text| text.trim().chars().count() == 1),
+            ReadKind::Value(_, form) => matches!(form, ReadForm::Tile(_)),
+        };
+        let (was_single, (before, after)) =
+            (self.was_single.replace(is_single), self.text.split_at(self.last.get().end));
+        if is_single
+            || was_single
+            || !before.ends_with(char::is_alphanumeric)
+            || !after.starts_with(char::is_alphanumeric)
+        {
+            return Ok(());
+        }
+        let error = Diagnostic::input("wrong-output", "two things in the output have no space between them");
+        Err(error.at_input(self.cursor().span_of(self.cursor().word()), "a space or a line end should come first"))
+    }
+
     fn cursor(&self) -> Cursor<'t> {
         let mut cursor = Cursor::new(self.text, &[], &NO_SYMBOLS, Strictness::Strict);
         (cursor.at, cursor.number) = (self.last.get().end, self.number.get());
@@ -54,6 +76,7 @@ impl<'a> eval::Output<'a> for Output<'a> {
         let mut reader = Reader::new(self.cursor(), evaluator, &|| false);
         (reader.state, reader.has_board) = (Some(state), true);
         let read = items.chunks(1).try_for_each(|item| {
+            self.check_apart(&item[0])?;
             let read = reader.read(item);
             self.last.set(Span::new(self.last.get().end, reader.cursor.at));
             read

@@ -127,7 +127,7 @@ impl<'a> Reader<'_, 'a> {
         let start = self.cursor.at;
         let grid = self.grid_of_form(form, span, name)?;
         if let Some((exact, notation)) = self.exact.as_mut().zip(form.notation()) {
-            exact.grid(self.cursor, start, notation)?;
+            exact.grid(self.cursor, start, (notation, grid.shape()), self.is_in_line)?;
         }
         Ok(grid)
     }

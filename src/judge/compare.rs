@@ -45,7 +45,7 @@ impl Comparison {
         let (wanted, got) = match self {
             Comparison::Tokens { minds_case, minds_space: false } => {
                 let agree = |a: &str, b: &str| a == b || (!minds_case && a.eq_ignore_ascii_case(b));
-                first_difference(expected.split_whitespace(), output.split_whitespace(), agree)
+                first_difference(expected.split_ascii_whitespace(), output.split_ascii_whitespace(), agree)
             }
             _ => first_difference(lines(expected), lines(output), |a, b| a == b),
         };
@@ -64,7 +64,7 @@ impl Comparison {
             }
             (Some(wanted), None) => {
                 let reason = wrong(format!("the output ends where {} is expected", quoted(wanted)));
-                let last = output.split_whitespace().next_back();
+                let last = output.split_ascii_whitespace().next_back();
                 last.into_iter().fold(reason, |reason, last| reason.at_input(place(last), "more should follow"))
             }
             (None, Some(got)) => wrong("the output goes on after the answer".into()).at_input(place(got), "from here"),
@@ -75,7 +75,7 @@ impl Comparison {
 
     /// For an output that `Lines` refuses and Kattis would accept.
     pub fn hint(self, expected: &str, output: &str) -> Option<String> {
-        let what = match expected.split_whitespace().eq(output.split_whitespace()) {
+        let what = match expected.split_ascii_whitespace().eq(output.split_ascii_whitespace()) {
             _ if self != Comparison::Lines || !Comparison::TOKENS.accepts(expected, output) => return None,
             true => "the spacing",
             false => "the case of letters, and perhaps the spacing,",
@@ -89,9 +89,11 @@ impl Comparison {
             Comparison::Lines => lines(expected).eq(lines(output)),
             Comparison::Exact | Comparison::Tokens { minds_case: true, minds_space: true } => expected == output,
             Comparison::Tokens { minds_space: true, .. } => expected.eq_ignore_ascii_case(output),
-            Comparison::Tokens { minds_case: true, .. } => expected.split_whitespace().eq(output.split_whitespace()),
+            Comparison::Tokens { minds_case: true, .. } => {
+                expected.split_ascii_whitespace().eq(output.split_ascii_whitespace())
+            }
             Comparison::Tokens { .. } => {
-                all_pairs(expected.split_whitespace(), output.split_whitespace(), str::eq_ignore_ascii_case)
+                all_pairs(expected.split_ascii_whitespace(), output.split_ascii_whitespace(), str::eq_ignore_ascii_case)
             }
             Comparison::Float { absolute, relative } => {
                 let is_near = |wanted: &str, got: &str| {

@@ -57,7 +57,8 @@ pub(crate) struct Model {
 
 #[cfg(feature = "cli")]
 impl Model {
-    /// The model whose script is the `judge`, if there is one. Its `judge` is the answer, which it then never runs.
+    /// The model whose script is the `judge`, if there is one. The two change places, so that the `let`s which
+    /// only the answer needs are the ones to be left out.
     pub(crate) fn judging(&self) -> Option<Model> {
         Some(Model { answer: self.judge.clone()?, judge: Some(self.answer.clone()), ..self.clone() })
     }

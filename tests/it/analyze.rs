@@ -64,6 +64,11 @@ fn solutions_dead_ends_and_moves() {
     check(&best, "SG.x", json!({ "states": 2, "dead_ends": 0 }));
     check(&walk("min cost within 3 until here is goal"), "..S.G", json!({ "states": 5, "dead_ends": 2 }));
     check(&walk("{ if seek here is goal { print spent } }"), "S.G", json!({ "best": 2, "best_solutions": 1 }));
+    // The search sets out from where the script has got to.
+    for search in ["if seek here is goal { print spent }", "print min cost until here is goal"] {
+        check(&walk(&format!("{{ take step(right); {search} }}")), "S..G", json!({ "best": 2, "states": 4 }));
+    }
+    check(&walk("min cost distinct here until here is goal"), "S#G", json!({ "solvable": false }));
 }
 
 #[test]

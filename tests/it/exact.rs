@@ -26,6 +26,8 @@ fn only_the_plain_way_of_writing_is_exact() {
         ("2 2", " 2 2", "starts with a space"),
         ("2 2", "\n2 2", "blank line"),
         ("1\n", "1\n\n", "blank line"),
+        ("10\n", "10\n\n", "blank line"),
+        ("10\n-5 7", "10 -5 7", "not one row"),
         ("7\n", "7\n\n\n", "blank line"),
         ("3 0\n", "3 0\n\n", "blank line"),
         ("3 0\n", "3 0", "no line end"),
@@ -50,6 +52,8 @@ fn what_a_format_needs_is_exact() {
     ] {
         assert_eq!(validated(input, rest, text, &["--exact"]), (0, String::new()), "{input}");
     }
+    let spaced = validated("read H, W; grid H by W", "symbols { floor ' '; wall '#' }", "1  2\n# \n", &["--exact"]);
+    assert!(spaced.1.contains("two spaces"), "{spaced:?}");
 }
 
 #[test]

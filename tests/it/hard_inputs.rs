@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::support::{Folder, entries, examples, gridspec};
 
 const BUDGET: &str = "puzzle \"Budget\"
-input { read H in 1..=12, W in 1..=12, K in 1..=1000; grid H by W }
+input { read H in 1..=12, W in 1..=12, K; expect K >= 1 and K <= 1000, \"K\"; grid H by W }
 symbols { free '.'; wall '#' }
 state { here = top_left; used = 0 }
 move step(d in orthogonal) { go d; if here is wall { used += 1 }; require used <= K }
@@ -57,6 +57,15 @@ fn a_large_board_gets_a_long_way_through_it() {
     // Noise gives about 250.
     let found = hardest(&example("snaky-walk"), &[("H", "120"), ("W", "110")], None, 20_000_000);
     assert!(found.score > 120 * 110 / 2 && found.input.starts_with("120 110\n"), "{}", found.score);
+}
+
+#[test]
+fn a_bound_on_the_area_and_a_large_fallback_do_not_mislead() {
+    let spec = "puzzle \"T\"\ninput { read H in 1..=900, W in 1..=900; expect H * W <= 900, \"area\"; grid H by W }
+        symbols { floor '.'; wall '#' blocks }\nstate { here = top_left }\nmove step(d in orthogonal) { go d }
+        answer { let best = min cost until here == bottom_right; if best < infinity { print best } else { print 99999 } }";
+    let found = hardest(&Spec::compile(spec).unwrap(), &[], None, 10_000_000);
+    assert!(found.input.starts_with("30 30\n") && (300..900).contains(&found.score), "{found:?}");
 }
 
 #[test]

@@ -56,6 +56,8 @@ fn a_wrong_output_gets_its_reason_and_its_place() {
         ("YES\n5\nRD", ["length is 5, which is above 4", "out:2:1"]),
         ("YES\n2\nRD\nRD", ["goes on after", "out:4:1"]),
         ("YES\n2", ["the output ends before path", "out:2:1"]),
+        ("YES2 RD", ["no space between", "out:1:4"]),
+        ("YES 2RD", ["no space between", "out:1:6"]),
         ("YES,2,RD", ["expected an integer", "out:1:4"]),
         ("", ["the output is empty", "verdict"]),
     ] {
@@ -82,6 +84,7 @@ fn reads_stand_anywhere_and_see_locals_and_the_state() {
         ("read at as cell from 1; expect at is wall, \"a wall\"", "2 1", "3 1"),
         ("read drawn = grid rows by cols; expect drawn[top_left] == 'X', \"marked\"", "X.\\n#.", "X.\\n#"),
         ("read ms = many of (a, b); expect count(ms) == 2 and ms[1].b == 4, \"two\"", "1 2 3 4", "1 2 3 4 x"),
+        ("read way as \"R\" | \"L\", n; expect way == \"R\" and n == 5, \"R5\"", "R5", "L5"),
         ("read xs = line of int; read y; expect sum(xs) == y, \"sum\"", "1 2\\n3", "1 2 3"),
         ("let n = 0; while n < 500 { read x; n += x }; expect n == 500, \"n\"", "499 1", "; 499 1"),
     ] {
@@ -117,6 +120,19 @@ fn only_a_fault_of_the_output_is_blamed_on_it() {
     assert!(judged(MAZE, "2 2\nS.\n", "NO", &[]).failure(4).contains("in"));
     let refusing = MAZE.replace("spent == best", "spent == best + 1");
     assert!(judged(&refusing, SQUARE, "YES 2 DR", &[]).failure(3).contains("judge-refuses-answer"));
+    let folder = Folder::new().with("my.puzzle", refusing).with("a/1.in", SQUARE).with("a/1.ans", "YES 2 DR");
+    let ran = folder.run(&[
+        "test",
+        "my.puzzle",
+        "a",
+        "--timeout",
+        "60",
+        "--",
+        env!("CARGO_BIN_EXE_gridspec"),
+        "run",
+        "my.puzzle",
+    ]);
+    assert!(ran.code == 3 && ran.stdout.contains("no verdict"), "{ran}");
     let endless = with_judge("let n = 0; while K > 0 { n = 1 - n }", "");
     assert!(judged(&endless, "1\n..", "", &["--timeout", "0.1"]).failure(5).contains("time-limit"));
 }

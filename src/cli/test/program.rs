@@ -14,6 +14,9 @@ use crate::report::Reporter;
 use crate::source::Puzzle;
 use crate::{limits, output};
 
+/// What the spec's `judge` may take beyond the program's own time.
+const JUDGING_TIME: Duration = Duration::from_secs(20);
+
 struct Verdict {
     run: Run,
     failure: Option<Kind>,
@@ -33,14 +36,25 @@ pub(super) fn test(reporter: Reporter, puzzle: &Puzzle, flags: &Test, cases: &[T
         let run = process::solve(reporter, &program, &input.text, (&expected, judge.has_item()), time)?;
         process::end_if_interrupted()?;
         let judged = Kind::of(run.ending).is_none().then(|| {
-            // The time limit is the program's. The judge must not give up on a case for being slower.
-            let options = flags.solving.without_timeout().options(reporter).watch(|_| family::interruption().is_none());
+            let options = flags.solving.options(reporter).timeout(time + JUDGING_TIME);
+            let options = options.watch(|_| family::interruption().is_none());
             let (output, comparison) = (String::from_utf8_lossy(&run.output), flags.comparing.or(case.comparison));
-            judge.check(&input.text, &output, (&expected, comparison), &options)
+            let rejection = judge.check(&input.text, &output, (&expected, comparison), &options)?;
+            if rejection.is_some() && judge.has_item() {
+                judge.check_own(&input.text, puzzle.spec.solve(&input.text, &options)?.output(), &options)?;
+            }
+            Ok(rejection)
         });
         process::end_if_interrupted()?;
         let judged = judged.transpose().map_err(|error| puzzle.fail(reporter, &error, &input));
         let Ok(rejection) = judged.inspect_err(|exit| trouble = trouble.and(Err(*exit))).map(Option::flatten) else {
+            let line = match reporter.is_json() {
+                true => json!({ "case": case.name, "passed": false, "verdict": "none" }).to_string(),
+                false => {
+                    output::visible_text(&format!("FAIL  {:5.2} s  {}: no verdict", run.time.as_secs_f64(), case.name))
+                }
+            };
+            print(reporter, &format!("{line}\n"))?;
             continue;
         };
         let failure = Kind::of(run.ending).or(rejection.as_ref().map(|_| Kind::WrongAnswer));

@@ -32,7 +32,7 @@ pub(crate) struct StateGraph {
     pub(crate) start_count: usize,
     /// The first few starts.
     pub(crate) starts: Vec<State>,
-    /// By the numbers that the edges have.
+    /// Every step that is legal somewhere, by the numbers that the edges have.
     pub(crate) steps: BTreeMap<u32, Step>,
     /// The greatest cost of a path that counts.
     pub(crate) bound: Option<i64>,
@@ -162,13 +162,13 @@ impl<K: Clone + Eq + Hash> Builder<'_, K> {
                 self.budget.tick(2 * found.len() as u64)?;
                 let first = self.graph.edges.len() as u32;
                 for (key, step, cost) in found.drain(..) {
-                    let total = now.saturating_add(cost);
-                    if cost > self.dearest || self.graph.bound.is_some_and(|bound| total > bound) {
-                        continue;
-                    }
                     is_known.resize(is_known.len().max(step as usize + 1), false);
                     if !std::mem::replace(&mut is_known[step as usize], true) {
                         self.graph.steps.insert(step, source.step(step));
+                    }
+                    let total = now.saturating_add(cost);
+                    if cost > self.dearest || self.graph.bound.is_some_and(|bound| total > bound) {
+                        continue;
                     }
                     let to = self.reach(key, total, (node, step))?;
                     make_room(&self.graph.edges, 1, self.budget)?;

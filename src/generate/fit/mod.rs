@@ -174,9 +174,26 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             Some(Size::Cases) => wishes.cases,
             _ => None,
         });
+        let is_square = wishes.sides == Some([MOST; 2]);
         let drawn = match (size, wish, bounds(&allowed)) {
+            (Some(Size::Items), Some(MOST), _) if let Scale::UpTo(side) = self.workshop.scale => {
+                self.workshop.has_missed_end = true;
+                self.size(Size::Items, Some(side as i64), &allowed)
+            }
+            (Some(Size::Side), Some(MOST), _) if is_square => {
+                let most = self.size(Size::Side, wish, &allowed);
+                self.balanced(global, most, &allowed)
+            }
             (Some(size), ..) => self.size(size, wish, &allowed),
             (None, Some(MOST), (_, Some(end))) | (None, Some(LEAST), (Some(end), _)) => end,
+            (None, Some(end @ (MOST | LEAST)), _) => match self.foresee(global, end / 8, &allowed) {
+                // An `expect` gives the range the end that it lacks.
+                found if found != end / 8 => found,
+                _ => {
+                    self.workshop.has_missed_end = true;
+                    self.quantity(&allowed)
+                }
+            },
             (None, ..) => self.quantity(&allowed),
         };
         Ok(self.foresee(global, drawn, &allowed))
@@ -229,6 +246,36 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         drawn.unwrap_or(base)
     }
 
+    /// The longest side, up to `most`, that leaves the sides still to come as long as itself. Under `H * W <= N` the
+    /// first side would otherwise take all, and every large grid would be one column.
+    fn balanced(&mut self, global: GlobalId, most: i64, allowed: &Numbers) -> i64 {
+        let plan = self.workshop.plan;
+        let is_to_come = |own: &GlobalId| *own != global && !self.known.contains(own);
+        let later: Vec<GlobalId> =
+            plan.sizes.iter().filter(|(own, size)| **size == Size::Side && is_to_come(own)).map(|own| *own.0).collect();
+        let is_decided = |integers: &Vec<GlobalId>| {
+            integers.iter().any(|own| later.contains(own))
+                && integers.iter().all(|own| !is_to_come(own) || later.contains(own))
+        };
+        let goals: Vec<_> =
+            self.block.goals.iter().filter(|goal| goal.integers.as_ref().is_some_and(is_decided)).collect();
+        let mut suits = |side: i64| {
+            self.evaluator.globals[global] = Value::Int(side);
+            for other in &later {
+                let range = if let Some(ReadForm::Int(Some(range))) = plan.forms.get(other) {
+                    Some(&range.values)
+                } else {
+                    None
+                };
+                let own = range.and_then(|range| numbers(&mut self.evaluator, range).ok()?.nearest(side));
+                self.evaluator.globals[*other] = Value::Int(own.unwrap_or(side));
+            }
+            goals.iter().all(|goal| self.evaluator.outer_value(goal.condition) == Ok(Value::Bool(goal.wanted)))
+        };
+        let least = allowed.nearest(1).unwrap_or(most);
+        if goals.is_empty() || suits(most) || !suits(least) { most } else { last_suiting(least, most, suits) }
+    }
+
     /// Moves a drawn integer to meet the conditions that it is the last to decide, such as `H * W <= 200_000`, before
     /// a grid of that size is made.
     fn foresee(&mut self, global: GlobalId, drawn: i64, allowed: &Numbers) -> i64 {
@@ -246,16 +293,18 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
         if let Some(number) = near.find(|number| suits(*number)) {
             return number;
         }
-        let (mut good, mut bad) = (allowed.nearest(1).unwrap_or(drawn), drawn);
-        if !suits(good) {
-            return drawn;
-        }
-        while good.abs_diff(bad) > 1 {
-            let middle = good.midpoint(bad);
-            *(if suits(middle) { &mut good } else { &mut bad }) = middle;
-        }
-        good
+        let good = allowed.nearest(1).unwrap_or(drawn);
+        if suits(good) { last_suiting(good, drawn, suits) } else { drawn }
     }
+}
+
+/// Bisects between a number that suits and one that does not.
+fn last_suiting(mut good: i64, mut bad: i64, mut suits: impl FnMut(i64) -> bool) -> i64 {
+    while good.abs_diff(bad) > 1 {
+        let middle = good.midpoint(bad);
+        *(if suits(middle) { &mut good } else { &mut bad }) = middle;
+    }
+    good
 }
 
 /// The least and the greatest, where the range has such an end.

@@ -3,7 +3,7 @@
 use crate::Spec;
 use crate::diagnostic::Diagnostic;
 use crate::generate::outcome::{Method, Outcome};
-use crate::model::{ExprKind, Model, StmtKind, Type};
+use crate::model::{Expr, ExprKind, Model, Node, Stmt, StmtKind, Type};
 use crate::syntax::{self, ast::ItemKind};
 use crate::value::Value;
 
@@ -26,19 +26,31 @@ impl Objective {
     /// `None` if the input does not count at all.
     pub(in crate::generate) fn score(self, model: &Model, outcome: &Outcome) -> Option<i64> {
         match self {
-            Objective::Answer => outcome.greatest().filter(|score| Some(*score) != fallback(model)),
+            Objective::Answer => {
+                let fallbacks = fallbacks(model);
+                outcome.integers().filter(|own| !fallbacks.contains(own)).max()
+            }
             Objective::StatesInVain if outcome.has_solution => None,
             Objective::States | Objective::StatesInVain => i64::try_from(outcome.states).ok(),
         }
     }
 }
 
-/// The N of `answer E else N`, which stands for no answer however great it is.
-fn fallback(model: &Model) -> Option<i64> {
-    let [only] = &model.answer[..] else { return None };
-    let StmtKind::Print(printed) = &only.kind else { return None };
-    let ExprKind::Else(_, otherwise) = &printed.first()?.kind else { return None };
-    if let ExprKind::Const(Value::Int(number)) = otherwise.kind { Some(number) } else { None }
+/// The numbers that stand for no answer, however great they are: the N of each `else N`, and a large one that is printed
+/// as it is written.
+fn fallbacks(model: &Model) -> Vec<i64> {
+    const LARGE: i64 = 100;
+    let literal = |expr: &Expr| if let ExprKind::Const(Value::Int(number)) = expr.kind { Some(number) } else { None };
+    let mut found = Vec::new();
+    let mut visit = |node: Node| match node {
+        Node::Expr(Expr { kind: ExprKind::Else(_, otherwise), .. }) => found.extend(literal(otherwise)),
+        Node::Stmt(Stmt { kind: StmtKind::Print(items), .. }) => {
+            found.extend(items.iter().filter_map(literal).filter(|own| *own >= LARGE))
+        }
+        _ => {}
+    };
+    model.answer.iter().for_each(|stmt| stmt.walk(&mut visit));
+    found
 }
 
 /// The text of a spec that answers `expression` in place of its own answer. All else keeps its place in the text.

@@ -12,6 +12,9 @@ use crate::eval::{Evaluator, Search, Wanted};
 use crate::model::{self, Ask, ExprKind, StmtKind};
 use crate::solution::score::Score;
 
+/// The most cases that are solved before the first of them is analysed.
+const MOST_AT_ONCE: usize = 512;
+
 /// A finding, or why it is unknown.
 pub type Known<T> = Result<T, String>;
 
@@ -63,13 +66,17 @@ pub fn analyze(
     deliver: &mut dyn FnMut(usize, usize, Level),
 ) -> Result<usize> {
     let count = courses(spec, input, options, |_| false, warnings)?.len();
-    for place in (0..count).filter(|place| wanted.is_none_or(|own| own == *place)) {
-        let course = courses(spec, input, options, |own| own == place, &mut Vec::new())?.swap_remove(place);
-        let course = course.expect("it was wanted");
-        if let Some(error) = course.solved.as_ref().err().filter(|error| error.cause() != Cause::Limit) {
-            return Err(error.clone());
+    let (mut next, end) = wanted.map_or((0, count), |place| (place, count.min(place + 1)));
+    // Each batch reads the input again, and ends at a case that reaches a limit.
+    while next < end {
+        let batch = next..end.min(next + next.clamp(1, MOST_AT_ONCE));
+        for course in courses(spec, input, options, |place| batch.contains(&place), &mut Vec::new())?.iter().flatten() {
+            if let Some(error) = course.solved.as_ref().err().filter(|error| error.cause() != Cause::Limit) {
+                return Err(error.clone());
+            }
+            deliver(next, count, level(course, Line::at(text, course.quest.span.start).number, options)?);
+            next += 1;
         }
-        deliver(place, count, level(&course, Line::at(text, course.quest.span.start).number, options)?);
     }
     Ok(count)
 }
@@ -81,6 +88,8 @@ fn level(course: &Course<'_>, line: usize, options: &Options) -> Result<Level> {
     let solved_best = match (&course.solved, course.best.filter(|_| !course.scripted)) {
         (_, Some(best)) => Ok(Some(best)),
         (Err(limit), _) => Err(reason(limit)),
+        (Ok(_), None) if course.cost.is_none() && matches!(ask, Ask::MinCost | Ask::MinPeak | Ask::AnyPath) => Ok(None),
+        (Ok(_), None) if *ask == Ask::MaxCost => Err("no path is the dearest".to_owned()),
         (Ok(_), None) => Err("the answer has no best path".to_owned()),
     };
     if quest.query.distinct.is_some() {
@@ -99,7 +108,7 @@ fn level(course: &Course<'_>, line: usize, options: &Options) -> Result<Level> {
         });
     }
     let mut evaluator = course.evaluator(&budget);
-    let (span, starts, within, spent) = (quest.span, quest.starts.clone(), quest.within, quest.spent);
+    let (span, (starts, spent), within) = (quest.span, course.origin.clone(), quest.within);
     let search = Search { span, starts, within, modulus: None, spent, wanted: Wanted::Nothing };
     let graph = StateGraph::new(&mut evaluator, &quest.query, &search, options.engine)?;
     // The graph may have used up the limits.
@@ -151,7 +160,7 @@ impl Study<'_, '_> {
         if self.course.quest.has_goal() {
             Ok(())
         } else {
-            Err("the answer has no `until`, `where` or `seek`".to_owned())
+            Err("no query or `seek` outside a `suppose` has a goal".to_owned())
         }
     }
 

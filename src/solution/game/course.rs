@@ -25,6 +25,8 @@ pub(super) struct Course<'a> {
     pub(super) best: Option<i64>,
     /// What the moves must do, unless they follow a script. Its starts serve both.
     pub(super) quest: Quest,
+    /// The starts of that query or `seek` itself, and what had been spent by then. A script may have moved before it.
+    pub(super) origin: (Starts, i64),
     /// The route's legs come from `seek`, `play` and `take`.
     pub(super) scripted: bool,
     /// As in the spy's log; empty if a fast path answered.
@@ -81,6 +83,7 @@ impl<'a> Course<'a> {
     fn new(spec: &'a Spec, evaluator: &mut Evaluator<'_>, solved: Result<Case>, log: Log) -> Result<Course<'a>> {
         let route = solved.as_ref().ok().and_then(|case| case.route.as_ref());
         let mut quest = log.quest.map_or_else(|| Quest::unobserved(evaluator), Ok)?;
+        let origin = (quest.starts.clone(), quest.spent);
         let (model, movers) = (spec.model(), movers(spec.model()));
         let first = route.and_then(|route| mover(&movers, &route.legs[0]));
         if let (Some(mover), Some(route)) = (first, route) {
@@ -101,6 +104,7 @@ impl<'a> Course<'a> {
             cost,
             best: cost.filter(|_| first.is_some() || !log.is_any_path),
             quest,
+            origin,
             scripted: first.is_some(),
             seeks: log.seeks,
             movers,

@@ -43,7 +43,6 @@ pub(crate) enum Wants {
     /// The edges name their steps.
     Path,
     /// That, and a state where `where` holds has its edges too.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary analyses levels"))]
     Graph,
 }
 
