@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::diagnostic::{Blame, Diagnostic, Result};
 
@@ -15,6 +17,13 @@ const LARGE_ALLOCATION: usize = 4 << 20;
 /// With no limit set, what no allocator could grant is still refused: asking for it would abort the process.
 const MOST_MEMORY: usize = if usize::BITS < 64 { isize::MAX as usize } else { (1u64 << 36) as usize };
 
+/// A count as a `usize`. Where that has 32 bits, one that is too large becomes the greatest, which no limit allows and
+/// no array has as an index.
+#[inline]
+pub(crate) fn as_size(count: u64) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX)
+}
+
 /// It returns whether to go on.
 pub(crate) type Watcher = Arc<dyn Fn(Progress) -> bool + Send + Sync>;
 
@@ -24,7 +33,6 @@ pub struct Progress {
     /// The states met so far.
     pub states: u64,
     /// What the `min cost` under way has shown that no path costs less than; otherwise 0.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary shows it"))]
     pub least_cost: i64,
 }
 
@@ -48,7 +56,6 @@ pub(crate) struct Limits {
 
 /// For tests: the informed search that `min cost` and `any path` get at once, with no blind search before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `tooling` chooses one"))]
 pub enum Forced {
     /// A*, and IDA* if that fills the memory.
     AStar,
@@ -73,7 +80,6 @@ impl Forced {
 
 /// How kernels run. All but the first are for tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `tooling` chooses another"))]
 pub enum Backend {
     /// On the interpreter until machine code pays.
     #[default]
@@ -172,7 +178,6 @@ impl Budget {
     }
 
     /// `work`, with about as many ticks more as making the kernels has taken. No limit counts those.
-    #[cfg(feature = "cli")]
     pub(crate) fn whole_work(&self) -> u64 {
         const TICKS_PER_INSTRUCTION: u64 = 200;
         self.work() + TICKS_PER_INSTRUCTION * self.compiled.get()

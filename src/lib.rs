@@ -36,18 +36,13 @@ mod diagnostic;
 mod engine;
 mod eval;
 mod explain;
-#[cfg(feature = "cli")]
 mod generate;
-#[cfg(feature = "cli")]
 mod ide;
 mod input;
-#[cfg(feature = "cli")]
 mod judge;
 mod model;
-#[cfg(feature = "cli")]
 mod solution;
 mod syntax;
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod tooling;
 mod value;

@@ -1,16 +1,21 @@
-//! What the `gridspec` binary needs beyond the public interface. It is not API, and may change in any release.
+//! What the binary and the playground need beyond the public interface. It is not API, and may change in any release.
 
 pub use crate::budget::{Backend, Forced, Progress};
 pub use crate::diagnostic::lines::Line;
 pub use crate::diagnostic::visible::visible_text;
 pub use crate::engine::state_graph::Count;
+pub use crate::eval::grouped;
 pub use crate::generate::{
-    Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, TestCase, Trial, asking, compile_asking,
+    Brush, Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, Sketch, TestCase, Trial, asking,
+    compile_asking,
 };
-pub use crate::ide::{Analysis, Completion, CompletionKind, Hover, fix};
+pub use crate::ide::{Analysis, Completion, CompletionKind, Highlight, Hover, fix, fix_title};
 pub use crate::input::{Decoded, decode};
 pub use crate::judge::{Comparison, Judge, Rejection};
-pub use crate::solution::{Command, DeadEnds, Game, Known, Level, Screen, Verdict, analyze, replay, show, svg};
+pub use crate::solution::{
+    Actor, Command, DeadEnds, Figure, Form, Frame, Game, Known, Level, Playback, Position, Scene, Screen, Setup,
+    Terrain, Verdict, analyze, findings, replay, show, svg,
+};
 pub use crate::syntax::format::format;
 
 /// The most bytes that the file of a spec can have: UTF-32 takes four for each, and four for its byte-order mark.

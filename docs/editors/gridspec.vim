@@ -5,7 +5,7 @@ syntax keyword Keyword and or not in is let until where within from using mod ti
 syntax keyword Statement if else for while seek play require go print
 syntax keyword Boolean true false infinity
 syntax keyword StorageClass blocks once ragged filled apart
-syntax match Structure /\v^(puzzle|input|symbols|state|move|after|answer|judge|fn|enum|example)>/
+syntax match Structure /\v^(puzzle|input|symbols|looks|state|move|after|answer|judge|fn|enum|example)>/
 syntax match Statement /\v((^|[{;])\s*)@<=(read|grid|expect|ignore|cases|cost|stop)>([[.]|\s*[-+*/%]?\=)@!/
 syntax match Statement /\v((^|[{;])\s*)@<=(each|settle|suppose|wait|break|continue|return)>([[.]|\s*[-+*/%]?\=)@!/
 syntax match Statement /\v<take>(\s+((in|is|and|or|not|if|else|for)>)@!\h)@=/

@@ -8,6 +8,5 @@ mod spec;
 
 pub use options::{Engine, Options};
 pub use solution::{Case, Solution};
-#[cfg(feature = "cli")]
 pub(crate) use solve::solve_case;
 pub use spec::{Example, Spec};

@@ -90,7 +90,6 @@ impl Options {
     }
 
     /// Gives up after so many units of work, with the code `work-limit`.
-    #[cfg(feature = "cli")]
     pub(crate) fn ration(mut self, work: u64) -> Options {
         self.limits.ration = Some(work);
         self

@@ -28,7 +28,6 @@ pub struct Case {
     /// A string for each step, made only if a caller asks for them so.
     pub(super) moves: OnceLock<Vec<String>>,
     /// What the route's moves may read beside the state. Empty without a route.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) globals: Vec<Value>,
 }
 

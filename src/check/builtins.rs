@@ -11,7 +11,6 @@ pub(crate) struct Builtin {
     pub(crate) name: &'static str,
     /// A function's forms of call, or a value's type.
     pub(crate) signature: &'static str,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the editor"))]
     pub(crate) doc: &'static str,
     /// What a function with a plain signature applies.
     pub(super) operation: Option<Operation>,

@@ -136,6 +136,7 @@ impl<'a> Checker<'a> {
             title: spec.title.as_ref().map(|title| title.value.clone()).unwrap_or_default(),
             input: Vec::new(),
             symbols: Symbols::default(),
+            looks: Vec::new(),
             enums: vec![axis],
             records,
             globals: Vec::new(),

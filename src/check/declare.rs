@@ -57,6 +57,7 @@ impl<'a> Checker<'a> {
                 | ItemKind::Answer(_)
                 | ItemKind::Script(_)
                 | ItemKind::Judge(_)
+                | ItemKind::Looks(_)
                 | ItemKind::Example { .. } => {}
             }
         }

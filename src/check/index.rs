@@ -1,7 +1,5 @@
 //! What an editor needs to know of a spec's names. It is made for specs with errors too.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "most of it is for the editor"))]
-
 use super::builtins::Builtin;
 use super::checker::Checker;
 use super::types::Ty;

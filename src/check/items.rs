@@ -45,6 +45,7 @@ impl<'a> Checker<'a> {
                 | ItemKind::Answer(_)
                 | ItemKind::Script(_)
                 | ItemKind::Judge(_)
+                | ItemKind::Looks(_)
                 | ItemKind::Error(_) => {}
             }
         }
@@ -52,6 +53,7 @@ impl<'a> Checker<'a> {
         self.judge();
         let places = self.order_lets();
         self.within(Context::Input, |checker| checker.input(&places));
+        self.looks();
         self.uncalled_functions();
         self.check_searchers();
     }
@@ -63,6 +65,7 @@ impl<'a> Checker<'a> {
             let (word, help) = match item.kind {
                 ItemKind::Input(_) => ("input", "put all its statements in one block"),
                 ItemKind::Symbols(_) => ("symbols", "put all the symbols in one block"),
+                ItemKind::Looks(_) => ("looks", "put all the looks in one block"),
                 ItemKind::State(_) => ("state", "put all the variables in one block"),
                 ItemKind::After(_) => ("after", "put all its statements in one block"),
                 ItemKind::Judge(_) => ("judge", "put all its statements in one block"),

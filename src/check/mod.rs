@@ -20,6 +20,7 @@ mod inline;
 mod input;
 mod items;
 mod judge;
+mod looks;
 mod mismatch;
 mod names;
 mod operators;
@@ -42,7 +43,6 @@ use crate::model::Model;
 use crate::syntax::{self, ast};
 
 pub(crate) use index::Index;
-#[cfg(feature = "cli")]
 pub(crate) use {
     builtins::{BUILTINS, Builtin, PROPERTIES},
     index::{Definition, Kind, Target},
@@ -56,7 +56,6 @@ pub(crate) struct Checked {
     pub(crate) model: Option<Model>,
     /// In the order of the text. There are warnings only when there is no error.
     pub(crate) diagnostics: Vec<Diagnostic>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the editor"))]
     pub(crate) index: Index,
 }
 

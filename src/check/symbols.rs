@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
         self.model.symbols = Symbols::new(symbols);
     }
 
-    fn tiles(&mut self, range: &ast::TileRange) -> TileSet {
+    pub(super) fn tiles(&mut self, range: &ast::TileRange) -> TileSet {
         let (first, last) = (tile(range.first), tile(range.last.unwrap_or(range.first)));
         if first.kind() != last.kind() {
             self.report(

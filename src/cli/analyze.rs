@@ -10,13 +10,11 @@ use serde_json::{Map, Value, json};
 
 use crate::exit::{Exit, Outcome};
 use crate::limits::Solving;
-use crate::output::{self, counted, grouped};
+use crate::output::{self, counted};
 use crate::report::{Problem, Reporter};
 use crate::source::{Puzzle, STANDARD_INPUT, Source};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-/// The most moves that the words list.
-const MOVES_SHOWN: usize = 24;
 
 /// Say what a level is like: its best solutions, its dead ends, and the moves that it needs
 #[derive(Args)]
@@ -67,53 +65,7 @@ impl Analyze {
 }
 
 fn words(level: &Level) -> String {
-    let list = |moves: &Vec<String>| if moves.is_empty() { "none".to_owned() } else { shortened(moves, ", ") };
-    let dead_ends = level.dead_ends.as_ref().map(|dead| match &dead.nearest {
-        None => "none".to_owned(),
-        Some((cost, moves)) => {
-            let share =
-                format!("{} ({:.1}%)", grouped(dead.count as u64), 100.0 * dead.count as f64 / level.states_met as f64);
-            match moves.is_empty() {
-                true => format!("{share}; a start is one"),
-                false => format!("{share}; the nearest is at cost {cost}: {}", shortened(moves, " ")),
-            }
-        }
-    });
-    let rows: [(String, Result<String, &String>); 6] = [
-        (
-            format!("best {}", level.score),
-            level.best.as_ref().map(|best| best.map_or("no solution".to_owned(), |own| own.to_string())),
-        ),
-        (
-            "best solutions".to_owned(),
-            level.best_solutions.as_ref().map(|count| match count {
-                Count::Exactly(count) => grouped(*count),
-                Count::Vast => "more than 10^19".to_owned(),
-                Count::Infinite => "infinitely many, since some moves cost nothing".to_owned(),
-            }),
-        ),
-        ("states".to_owned(), level.states.as_ref().map(|states| grouped(*states as u64))),
-        ("dead ends".to_owned(), dead_ends),
-        ("moves never legal".to_owned(), level.unused_moves.as_ref().map(list)),
-        ("moves always needed".to_owned(), level.needed_moves.as_ref().map(list)),
-    ];
-    let mut text = format!("{:21}line {}\n", "search", level.line);
-    for (title, value) in rows {
-        let met = (title == "states" && level.states_met > 0)
-            .then(|| format!(", but at least {}", grouped(level.states_met as u64)));
-        text += &format!(
-            "{title:21}{}\n",
-            value.unwrap_or_else(|why| format!("unknown{}: {why}", met.unwrap_or_default()))
-        );
-    }
-    text
-}
-
-fn shortened(moves: &[String], between: &str) -> String {
-    match moves.len().saturating_sub(MOVES_SHOWN) {
-        0 => moves.join(between),
-        more => format!("{}{between}and {} more", moves[..MOVES_SHOWN].join(between), grouped(more as u64)),
-    }
+    tooling::findings(level).iter().map(|(title, finding)| format!("{title:21}{finding}\n")).collect()
 }
 
 /// What is unknown is `null`, with its reason under `unknown`.

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-pub(crate) use gridspec::tooling::visible_text;
+pub(crate) use gridspec::tooling::{grouped, visible_text};
 
 use crate::exit::{Exit, Outcome};
 use crate::progress;
@@ -59,14 +59,6 @@ fn enable_escapes() -> bool {
 #[cfg(not(windows))]
 fn enable_escapes() -> bool {
     true
-}
-
-/// "1,234,567".
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 /// `grouped`, with a sign if it needs one.

@@ -3,5 +3,4 @@
 pub(crate) mod fast;
 pub(crate) mod generic;
 pub(crate) mod reference;
-#[cfg(feature = "cli")]
 pub(crate) mod state_graph;

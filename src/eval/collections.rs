@@ -135,7 +135,7 @@ fn own_set<'v>(set: &'v mut Value, site: &Site) -> Result<&'v mut Set> {
     let Value::Set(set) = set else { unreachable!("checked to be a set: {set:?}") };
     let bits = set.cell_bits(site.board.shape());
     if Arc::strong_count(set) > 1 {
-        site.reserve(bits.map_or(set.len() * size_of::<Value>(), size_of_val))?;
+        site.reserve(bits.map_or(set.len().saturating_mul(size_of::<Value>()), size_of_val))?;
     } else if bits.is_none() {
         site.work(set.len() / 8)?;
     }

@@ -13,7 +13,6 @@ pub(crate) trait Engine<'a> {
     fn name(&self) -> String;
 
     /// Whether the last query was an `any path` whose path may cost more than the least.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only replays and games ask"))]
     fn has_given_any_path(&self) -> bool {
         false
     }

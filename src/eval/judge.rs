@@ -15,7 +15,6 @@ pub(crate) trait Output<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Runs the script of `Model::judging` for the case that has been read. The inner error says why the output is wrong.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the binary judges"))]
     pub(crate) fn judge(&mut self, output: Box<dyn Output<'a> + 'a>) -> Result<Result<()>> {
         let mut has_begun = false;
         self.output = Some(output);

@@ -55,9 +55,9 @@ pub(crate) use moves::Successor;
 pub(crate) use numbering::Numbering;
 pub(crate) use operators::{Site, binary, ternary, unary};
 pub(crate) use order::set_of;
-#[cfg(feature = "cli")]
 pub(crate) use outline::has_changed;
 pub(crate) use play::Playing;
+pub use print::grouped;
 pub(crate) use print::{counted, shown};
 pub(crate) use route::{Leg, Route};
 pub(crate) use script::Answer;

@@ -40,9 +40,15 @@ pub(crate) fn shown(model: &Model, value: &Value) -> String {
 
 /// "1 move", "1,200 moves".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
-    let digits = count.to_string().into_bytes();
-    let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// Says which cells a grid or a table has.

@@ -12,7 +12,6 @@ use crate::value::{Board, Tile, Value};
 /// To retrace it, begin at `start` and, for each leg, `enter` it and then take its steps with `Evaluator::advance`.
 /// Legs hold changes rather than boards, because a script may take a million paths over a million cells.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 pub(crate) struct Route {
     /// Where the first leg starts.
     pub(crate) start: State,
@@ -24,7 +23,6 @@ pub(crate) struct Route {
 
 /// One path.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 pub(crate) struct Leg {
     /// The query, `seek`, `play` or `take` that took it.
     pub(crate) span: Span,
@@ -41,7 +39,6 @@ pub(crate) struct Leg {
 
 impl Route {
     /// The step at a place of `steps`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
     pub(crate) fn step(&self, place: usize) -> &Step {
         &self.steps.distinct()[self.steps.numbers()[place] as usize]
     }
@@ -52,7 +49,6 @@ impl Route {
     }
 }
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only pictures and replays retrace a route"))]
 impl Leg {
     /// Turns the state in which the leg before ended into this leg's start state.
     pub(crate) fn enter(&self, state: &mut State) {

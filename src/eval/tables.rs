@@ -7,7 +7,7 @@ use super::operators::tile;
 use super::print::extent;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Type, Unary};
-use crate::value::{Board, Point, Set, Shape, Store, Tile, TileKind, Value};
+use crate::value::{Board, MARGIN, Point, Set, Shape, Store, Tile, TileKind, Value};
 
 /// The place of a cell's value: among the codes of a board, or in the list of any other table.
 pub(super) fn place(table: &Value, cell: Point, site: &Site) -> Result<usize> {
@@ -102,7 +102,12 @@ pub(super) fn tabulate(cells: &Value, values: &Value, site: &Site) -> Result<Val
 pub(super) fn picture(text: &str, site: &Site) -> Result<Value> {
     let cols = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
     let tiles = text.lines().flat_map(|line| line.chars().chain(std::iter::repeat(' ')).take(cols));
-    make(Shape::new(1, text.lines().count(), cols), tiles.map(|char| Value::Tile(Tile::Char(char))), site)
+    let rows = text.lines().count();
+    // Padding lets a short text stand for more cells than a `usize` can count.
+    if (rows + 2 * MARGIN).checked_mul(cols + 2 * MARGIN).is_none() {
+        site.reserve(usize::MAX)?;
+    }
+    make(Shape::new(1, rows, cols), tiles.map(|char| Value::Tile(Tile::Char(char))), site)
 }
 
 pub(super) fn cells(table: &Value, site: &Site) -> Result<Value> {

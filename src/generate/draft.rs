@@ -61,7 +61,7 @@ impl Draft {
 }
 
 impl Scope {
-    fn taken(block: &Block, evaluator: &Evaluator) -> Scope {
+    pub(super) fn taken(block: &Block, evaluator: &Evaluator) -> Scope {
         let values = block.globals.iter().map(|&global| (global, evaluator.globals[global].clone()));
         // A filled board too: fitting makes one, so without it every candidate would weigh more than the original.
         let makes_board = block.steps.iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));

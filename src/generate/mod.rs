@@ -23,6 +23,7 @@ mod plan;
 mod repair;
 mod setting;
 mod shrink;
+mod sketch;
 mod suite;
 mod texture;
 mod thresholds;
@@ -37,6 +38,7 @@ pub use hard::{Found, Objective, Pace, Pool, Quest, asking, compile_asking};
 pub use hunter::Hunter;
 use plan::Plan;
 pub use shrink::Trial;
+pub use sketch::{Brush, Sketch};
 pub use suite::{Part, TestCase};
 use workshop::Workshop;
 

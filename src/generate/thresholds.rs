@@ -2,6 +2,7 @@
 //! whole range is nearly always so large that it does not matter.
 
 use super::draft::Draft;
+use super::fit::last_suiting;
 use super::workshop::{Sample, Workshop};
 use crate::Engine;
 use crate::input::{self, Strictness};
@@ -46,11 +47,20 @@ pub(super) fn find(workshop: &mut Workshop, draft: &Draft, quantity: Quantity) -
     // One evaluator serves all the probes, so that they share a kernel as the cases of an input do.
     let budget = workshop.plan.options.clone().ration(WORK).budget();
     let mut evaluator = workshop.plan.spec.evaluator(&budget, Engine::Generic);
-    let mut probe = |value: i64| -> Option<Probe> {
-        let (case, global) = quantity;
+    let (case, global) = quantity;
+    let Some(&Value::Int(drawn)) = draft.scope(case).values.get(&global) else { return Vec::new() };
+    let with = |workshop: &mut Workshop, value: i64| {
         let mut scope = draft.scope(case).clone();
         scope.values.insert(global, Value::Int(value));
-        let changed = workshop.mended(draft, case, &scope, Default::default(), Some(0))?;
+        workshop.mended(draft, case, &scope, Default::default(), Some(0))
+    };
+    // Fitting moves a value into its range, but an end that only an `expect` gives has to be searched for.
+    let ends = [drawn.saturating_sub(REACH), drawn.saturating_add(REACH)].map(|end| {
+        let mut suits = |value: i64| with(workshop, value).is_some();
+        if suits(end) { end } else { last_suiting(drawn, end, suits) }
+    });
+    let mut probe = |value: i64| -> Option<Probe> {
+        let changed = with(workshop, value)?;
         let &Value::Int(value) = changed.scope(case).values.get(&global)? else { return None };
         let (text, mut answer) = (workshop.text(&changed), String::new());
         let read = input::read(&text, Strictness::Tolerant, &mut evaluator, &mut Vec::new(), &mut |evaluator| {
@@ -59,10 +69,7 @@ pub(super) fn find(workshop: &mut Workshop, draft: &Draft, quantity: Quantity) -
         read.ok()?;
         Some(Probe { value, sample: Sample { draft: changed, text }, answer })
     };
-    let Some(&Value::Int(drawn)) = draft.scope(quantity.0).values.get(&quantity.1) else { return Vec::new() };
-    // Fitting moves each of these into the range.
-    let mut ends =
-        [drawn.saturating_sub(REACH), drawn.saturating_add(REACH)].map(|end| probe(end).or_else(|| probe(drawn)));
+    let mut ends = ends.map(|end| probe(end).or_else(|| probe(drawn)));
     let (mut waiting, mut found) = (Vec::from_iter(ends[0].take().zip(ends[1].take())), Vec::new());
     let mut probes = 0;
     while let Some((low, high)) = waiting.pop() {

@@ -24,6 +24,13 @@ pub(super) fn write(plan: &Plan, draft: &Draft, closing: Option<&Scope>) -> Stri
     writer.text
 }
 
+/// The rows of a grid alone.
+pub(super) fn rows(form: &GridForm, grid: &Board) -> String {
+    let mut writer = Writer::default();
+    writer.grid(form, grid);
+    writer.text
+}
+
 #[derive(Default)]
 struct Writer {
     text: String,

@@ -1,6 +1,7 @@
 //! What an editor asks about a spec, in byte offsets. The spec may be half written.
 
 mod complete;
+mod highlight;
 
 use std::ops::Range;
 
@@ -8,6 +9,7 @@ use crate::check::{self, Builtin, Definition, Index, Kind, Target};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::token;
 pub use complete::{Completion, CompletionKind};
+pub use highlight::Highlight;
 
 /// One version of a spec's text, and all that is known of it.
 pub struct Analysis {
@@ -29,6 +31,20 @@ pub struct Hover {
 /// The edit of the spec that would mend a diagnostic: what to replace, and with what.
 pub fn fix(diagnostic: &Diagnostic) -> Option<(Range<usize>, &str)> {
     diagnostic.0.fix.as_ref().map(|fix| (fix.span.range(), fix.replacement.as_str()))
+}
+
+/// What to call the fix that replaces `old` with `new`.
+pub fn fix_title(old: &str, new: &str) -> String {
+    let short = |text: &str| {
+        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if line.len() > 60 { format!("{}…", &line[..line.floor_char_boundary(60)]) } else { line }
+    };
+    match (short(old), short(new)) {
+        (old, new) if old == new => "Move the line end".to_owned(),
+        (old, new) if old.is_empty() => format!("Insert `{new}`"),
+        (old, new) if new.is_empty() => format!("Remove `{old}`"),
+        (_, new) => format!("Change to `{new}`"),
+    }
 }
 
 impl Analysis {

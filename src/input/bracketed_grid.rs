@@ -282,7 +282,7 @@ impl<'a> Reader<'_, 'a> {
         let mut store = Store::blank(shape.slots());
         shape.indices().zip(places()).for_each(|(index, (tile, _))| store.set(index, tile.code()));
         let board = Board::new(shape, notation.kind(), store);
-        tiles::check(&board, self.cursor.symbols, is_board, span, places)?;
+        self.check_tiles(&board, is_board, span, places)?;
         Ok(board)
     }
 }

@@ -74,7 +74,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn checked_board(&self, rows: &Rows<'r>, shape: Shape, span: Span, is_board: bool) -> Result<Board> {
         let board = rows.board(shape, self.evaluator.budget)?;
-        tiles::check(&board, self.cursor.symbols, is_board, span, || rows.places(shape.cols)).map_err(|error| {
+        self.check_tiles(&board, is_board, span, || rows.places(shape.cols)).map_err(|error| {
             let next = self.cursor.filled_lines().next().filter(|_| error.code() == "missing-symbol");
             match next.filter(|line| self.cursor.is_row(line, shape.cols)) {
                 Some(line) => error.at_input(self.cursor.span_of(line), "the grid has ended before this line"),

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use super::Reader;
 use super::cursor::Cursor;
 use super::wording::quoted;
-use super::{Reader, tiles};
 use crate::diagnostic::{Diagnostic, Origin, Result, Span};
 use crate::model::Symbols;
 use crate::value::{Board, Store, Tile, TileKind, TileSet};
@@ -36,7 +36,7 @@ impl Reader<'_, '_> {
             store.set(index, read.at(index).map_or(0, Tile::natural_value));
         }
         let board = Board::new(shape, TileKind::Number, store);
-        tiles::check(&board, start.symbols, is_board, span, || places(start.up_to(self.cursor.at)))?;
+        self.check_tiles(&board, is_board, span, || places(start.up_to(self.cursor.at)))?;
         Ok(board)
     }
 }

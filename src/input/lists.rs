@@ -104,7 +104,7 @@ impl<'a> Reader<'_, 'a> {
             let before = self.cursor.at;
             let item = self.next_item(list, items.len(), subject).map_err(|error| {
                 let (noun, place) = (noun(list), items.len() + 1);
-                error.with_note(format!("in {noun} {place} of the {} in {subject}", count.value))
+                error.with_note(format!("in {noun} {place} of the {} in {subject}", count.stated))
             })?;
             if self.cursor.at == before && items.is_empty() {
                 // The end of the input does not bound the number of items that take no text.

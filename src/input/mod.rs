@@ -7,7 +7,6 @@ mod bracketed_list;
 mod brackets;
 mod char_grid;
 mod cursor;
-#[cfg(feature = "cli")]
 mod decode;
 mod digit_grid;
 mod digits;
@@ -20,7 +19,6 @@ mod line_kinds;
 mod lists;
 mod number_grid;
 mod one_line;
-#[cfg(feature = "cli")]
 mod output;
 mod pasted;
 mod prose;
@@ -32,20 +30,18 @@ mod texts;
 mod tiles;
 mod wording;
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, RefCell};
 
 use crate::diagnostic::{Cause, Diagnostic, Result, Span};
 use crate::eval::{Evaluator, State};
 use crate::model::{Ignored, InputKind, InputStep, all_steps};
 
 use cursor::Cursor;
-#[cfg(feature = "cli")]
 pub use decode::{Decoded, decode};
 use doubts::Doubts;
 use exact::Exact;
 use items::ReadCell;
 use lists::EndOfMany;
-#[cfg(feature = "cli")]
 pub(crate) use output::Output;
 use pasted::Alphabet;
 use prose::Prose;
@@ -61,10 +57,44 @@ pub(crate) enum Strictness {
     Exact,
 }
 
+/// Where in an input's text the values of one case stand.
+#[derive(Clone, Default)]
+pub(crate) struct Places {
+    /// Of the board's cells, in reading order. The padding of a short row has empty spans.
+    pub(crate) cells: Vec<Span>,
+    /// Of each global int.
+    pub(crate) integers: Vec<Option<Span>>,
+}
+
 /// Reads `text`. For each case it leaves the read values and the board in `evaluator`, then calls `on_case`.
 pub(crate) fn read<'a>(
     text: &str,
     strictness: Strictness,
+    evaluator: &mut Evaluator<'a>,
+    warnings: &mut Vec<Diagnostic>,
+    on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>,
+) -> Result<()> {
+    read_with(text, strictness, None, evaluator, warnings, on_case)
+}
+
+/// Reads a level that is still being drawn: the board may hold any tiles, and no `expect` is checked. `on_case` is
+/// also told where the values stand.
+pub(crate) fn read_unfinished<'a>(
+    text: &str,
+    evaluator: &mut Evaluator<'a>,
+    on_case: &mut dyn FnMut(&Evaluator<'a>, &Places),
+) -> Result<()> {
+    let places = RefCell::default();
+    read_with(text, Strictness::Tolerant, Some(&places), evaluator, &mut Vec::new(), &mut |evaluator| {
+        on_case(evaluator, &places.borrow());
+        Ok(())
+    })
+}
+
+fn read_with<'a>(
+    text: &str,
+    strictness: Strictness,
+    places: Option<&RefCell<Places>>,
     evaluator: &mut Evaluator<'a>,
     warnings: &mut Vec<Diagnostic>,
     on_case: &mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>,
@@ -85,7 +115,7 @@ pub(crate) fn read<'a>(
     let may_be_pasted = || *may_be_pasted;
     let cursor = Cursor::new(blanked.as_deref().unwrap_or(text), &comments, &model.symbols, strictness);
     let exact = (strictness == Strictness::Exact).then(Exact::default);
-    let mut reader = Reader { ignores_prose, exact, ..Reader::new(cursor, evaluator, &may_be_pasted) };
+    let mut reader = Reader { ignores_prose, exact, places, ..Reader::new(cursor, evaluator, &may_be_pasted) };
     skipped_grid.flatten().map_or(Ok(()), |warning| reader.doubts.record(warning))?;
     reader.read_all(on_case).map_err(|error| reader.doubts.annotate(error))?;
     if let Some(exact) = &reader.exact {
@@ -121,6 +151,8 @@ struct Reader<'r, 'a> {
     is_in_line: bool,
     end_of_many: Option<EndOfMany<'a>>,
     exact: Option<Exact>,
+    /// Only for a level that is still being drawn.
+    places: Option<&'r RefCell<Places>>,
     /// The state of the `judge` that is reading.
     state: Option<&'r State>,
 }
@@ -144,6 +176,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             is_in_line: false,
             end_of_many: None,
             exact: None,
+            places: None,
             state: None,
         }
     }

@@ -13,7 +13,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let start = self.cursor;
         let read = self.number_store(size.shape, size.span).and_then(|(store, is_by_rows)| {
             let board = Board::new(size.shape, TileKind::Number, store);
-            tiles::check(&board, start.symbols, is_board, size.span, || places(start, size.shape))?;
+            self.check_tiles(&board, is_board, size.span, || places(start, size.shape))?;
             Ok((board, is_by_rows))
         });
         match read {
@@ -72,7 +72,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
         };
         let board = Board::new(shape, TileKind::Number, store);
-        tiles::check(&board, start.symbols, is_board, span, || places(start, shape))?;
+        self.check_tiles(&board, is_board, span, || places(start, shape))?;
         self.check_limits(limits, [(shape.rows, last), (shape.cols, first)])?;
         Ok(board)
     }

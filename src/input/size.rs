@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Reader, tiles};
+use crate::budget::as_size;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::model::{Expr, ExprKind, GridSize};
 use crate::value::{Board, Shape, Store, TileKind, Value};
@@ -12,6 +13,8 @@ const MAX_CELLS: usize = 150_000_000;
 
 /// A number of rows, cases or the like, and where it came from.
 pub(super) struct Amount<'a> {
+    pub(super) stated: u64,
+    /// The same, as far as a `usize` goes.
     pub(super) value: usize,
     /// Its name, if it is a value that was read.
     pub(super) name: Option<&'a str>,
@@ -24,7 +27,7 @@ impl Amount<'_> {
     pub(super) fn label(&self, error: Diagnostic) -> Diagnostic {
         match self.in_input {
             Some(span) => error.at_input(span, self.to_string()).at(self.in_spec, "used here"),
-            None => error.at(self.in_spec, format!("this is {}", self.value)),
+            None => error.at(self.in_spec, format!("this is {}", self.stated)),
         }
     }
 
@@ -41,8 +44,8 @@ impl Amount<'_> {
 impl fmt::Display for Amount<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name {
-            Some(name) => write!(f, "{name} is {}", self.value),
-            None => write!(f, "the spec asks for {}", self.value),
+            Some(name) => write!(f, "{name} is {}", self.stated),
+            None => write!(f, "the spec asks for {}", self.stated),
         }
     }
 }
@@ -123,8 +126,8 @@ impl<'a> Reader<'_, 'a> {
             _ => (None, None),
         };
         let stated = match self.value(expr)? {
-            Value::Int(value) => match usize::try_from(value) {
-                Ok(value) => return Ok(Amount { value, name, in_spec: expr.span, in_input }),
+            Value::Int(value) => match u64::try_from(value) {
+                Ok(stated) => return Ok(Amount { stated, value: as_size(stated), name, in_spec: expr.span, in_input }),
                 Err(_) => value.to_string(),
             },
             _ => "infinitely many".to_owned(),
@@ -139,8 +142,9 @@ impl<'a> Reader<'_, 'a> {
         let layers = size.layers.as_ref().map(|layers| self.amount(layers, "layers")).transpose()?;
         let (rows, cols) = (self.amount(&size.rows, "rows")?, self.amount(&size.cols, "columns")?);
         let shape = Shape::new(layers.as_ref().map_or(1, |layers| layers.value), rows.value, cols.value);
+        let sides = [layers.as_ref().map_or(1, |layers| layers.stated), rows.stated, cols.stated];
         let size = Size { shape, layers, rows, cols, span };
-        check_limit(shape, room).map_err(|error| size.label(error, "the size"))?;
+        check_sides(sides, room).map_err(|error| size.label(error, "the size"))?;
         Ok(size)
     }
 
@@ -157,12 +161,15 @@ impl<'a> Reader<'_, 'a> {
 
 /// Refuses a grid of too many cells. The input is to blame if the `room` left in it could not hold them anyway.
 pub(super) fn check_limit(shape: Shape, room: Option<usize>) -> Result<()> {
-    let sides = [shape.layers, shape.rows, shape.cols];
-    let cells = sides.iter().fold(1, |cells: usize, &side| cells.saturating_mul(side.max(1)));
+    check_sides([shape.layers, shape.rows, shape.cols].map(|side| side as u64), room)
+}
+
+fn check_sides(sides: [u64; 3], room: Option<usize>) -> Result<()> {
+    let cells = as_size(sides.iter().fold(1, |cells: u64, &side| cells.saturating_mul(side.max(1))));
     if cells <= MAX_CELLS {
         return Ok(());
     }
-    let sides: Vec<String> = sides[usize::from(shape.layers == 1)..].iter().map(usize::to_string).collect();
+    let sides: Vec<String> = sides[usize::from(sides[0] == 1)..].iter().map(u64::to_string).collect();
     let message =
         format!("a grid of {} is above the limit of {} million cells", sides.join(" by "), MAX_CELLS / 1_000_000);
     Err(match room {

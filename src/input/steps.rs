@@ -8,7 +8,7 @@ use super::{Reader, tiles};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::eval::Evaluator;
 use crate::model::{Expect, Expr, GlobalId, GridForm, InputKind, InputStep, Notation, all_steps};
-use crate::value::{Board, Value};
+use crate::value::{Board, Tile, Value};
 
 type OnCase<'f, 'a> = &'f mut dyn FnMut(&mut Evaluator<'a>) -> Result<()>;
 
@@ -42,6 +42,7 @@ impl<'a> Reader<'_, 'a> {
         if !steps.iter().any(|step| matches!(step.kind, InputKind::Cases(..))) {
             // Answering for a list that stopped early could take long, or fail in a way that hides the cause.
             self.left_after_many().filter(|_| case.is_none()).map_or(Ok(()), Err)?;
+            self.places.inspect(|places| places.borrow_mut().integers.clone_from(&self.sources));
             on_case(self.evaluator).map_err(in_case)?;
         }
         Ok(Pass::Complete)
@@ -81,7 +82,7 @@ impl<'a> Reader<'_, 'a> {
         let reads_board = all_steps(steps).iter().any(|step| matches!(step.kind, InputKind::Grid(None, _)));
         let outer_cells = self.cells.clone();
         for done in 0.. {
-            if count.as_ref().map_or_else(|| self.cursor.is_at_end(), |count| done as usize == count.value) {
+            if count.as_ref().map_or_else(|| self.cursor.is_at_end(), |count| done as u64 == count.stated) {
                 break;
             }
             self.evaluator.budget.tick(16 + outer_cells.len() as u64)?;
@@ -132,6 +133,21 @@ impl<'a> Reader<'_, 'a> {
         Ok(grid)
     }
 
+    /// Checks the tiles of a grid that the statement at `span` has read; `places` lists them again with their spans.
+    pub(super) fn check_tiles<Tiles: Iterator<Item = (Tile, Span)>>(
+        &self,
+        grid: &Board,
+        is_board: bool,
+        span: Span,
+        places: impl Fn() -> Tiles,
+    ) -> Result<()> {
+        let Some(unfinished) = self.places.filter(|_| is_board) else {
+            return tiles::check(grid, self.cursor.symbols, is_board, span, places);
+        };
+        unfinished.borrow_mut().cells = places().take(grid.shape().cells()).map(|(_, place)| place).collect();
+        Ok(())
+    }
+
     fn grid_of_form(&mut self, form: &'a GridForm, span: Span, name: Option<&str>) -> Result<Board> {
         let is_board = name.is_none();
         let standing = if is_board { Standing::Board } else { Standing::Named };
@@ -174,7 +190,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn expect(&mut self, expect: &'a Expect, block_start: usize) -> Result<()> {
-        if expect.searches && !self.cursor.is_strict {
+        if (expect.searches && !self.cursor.is_strict) || self.places.is_some() {
             return Ok(());
         }
         expect.lets.iter().try_for_each(|&place| self.evaluator.compute_let(place))?;

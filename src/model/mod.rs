@@ -2,6 +2,7 @@
 
 mod expr;
 mod input;
+mod looks;
 mod operation;
 mod stmt;
 mod symbols;
@@ -12,6 +13,7 @@ use crate::diagnostic::Span;
 
 pub(crate) use expr::*;
 pub(crate) use input::*;
+pub(crate) use looks::{Colour, Look, Subject};
 pub(crate) use operation::*;
 pub(crate) use stmt::*;
 pub(crate) use symbols::{Symbol, Symbols};
@@ -32,6 +34,8 @@ pub(crate) struct Model {
     pub(crate) title: String,
     pub(crate) input: Vec<InputStep>,
     pub(crate) symbols: Symbols,
+    /// In the order written. They have no bearing on any answer.
+    pub(crate) looks: Vec<(Subject, Look)>,
     /// The first is the built-in enum of `horizontal` and `vertical`.
     pub(crate) enums: Vec<EnumType>,
     /// Each once.
@@ -55,7 +59,6 @@ pub(crate) struct Model {
     pub(crate) examples: Vec<Example>,
 }
 
-#[cfg(feature = "cli")]
 impl Model {
     /// The model whose script is the `judge`, if there is one. The two change places, so that the `let`s which
     /// only the answer needs are the ones to be left out.

@@ -26,6 +26,16 @@ pub(crate) enum Type {
 }
 
 impl Type {
+    /// How many cells a value can put on the board: 0, 1, or 2 for more. A table's values are not pieces.
+    pub(crate) fn cells_drawn(&self) -> usize {
+        match self {
+            Type::Cell => 1,
+            Type::List(item) | Type::Set(item) => 2 * item.cells_drawn().min(1),
+            Type::Record(_, fields) => fields.iter().map(Type::cells_drawn).sum::<usize>().min(2),
+            _ => 0,
+        }
+    }
+
     /// Whether its values hold no other value.
     pub(crate) fn is_scalar(&self) -> bool {
         matches!(self, Type::Int | Type::Bool | Type::Dir | Type::Cell | Type::Tile | Type::Enum(_))

@@ -6,7 +6,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::eval::State;
-use crate::model::{ExprKind, Model, Scan, Start, Symbol, Symbols, Type, VarId};
+use crate::model::{ExprKind, Look, Model, Scan, Start, Subject, Symbol, Symbols, Type, VarId};
 use crate::value::{Board, Point, Tile, TileKind, TileSet, Value};
 
 /// Tiles that people use for an empty cell, the likeliest first.
@@ -16,6 +16,7 @@ const TILES_SAMPLED: usize = 256;
 
 pub(super) struct Cast<'a> {
     pub(super) symbols: &'a Symbols,
+    looks: &'a [(Subject, Look)],
     /// In the order of drawing, so `here` is last.
     pub(super) pieces: Vec<Piece<'a>>,
     pub(super) here: Option<VarId>,
@@ -32,7 +33,7 @@ pub(super) struct Piece<'a> {
     pub(super) many: bool,
     /// It is a list or a set of nothing but cells.
     pub(super) is_all_drawn: bool,
-    markers: TileSet,
+    pub(super) markers: TileSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,9 +43,16 @@ pub(super) enum Ground {
     Mark(Tile),
 }
 
+impl Ground {
+    pub(super) fn tile(self) -> Tile {
+        let (Ground::Floor(tile) | Ground::Wall(tile) | Ground::Mark(tile)) = self;
+        tile
+    }
+}
+
 impl<'a> Cast<'a> {
     pub(super) fn new(model: &'a Model, board: &Board) -> Cast<'a> {
-        let holders = model.state.iter().enumerate().filter(|(_, variable)| cells_in(&variable.ty) > 0);
+        let holders = model.state.iter().enumerate().filter(|(_, variable)| variable.ty.cells_drawn() > 0);
         let mut pieces: Vec<Piece<'a>> = holders
             .map(|(var, variable)| {
                 let markers = match (&variable.start, &variable.start.expr().kind) {
@@ -52,14 +60,22 @@ impl<'a> Cast<'a> {
                     _ => TileSet::default(),
                 };
                 let innermost = std::iter::successors(variable.ty.item(), |ty| ty.item()).last();
-                let (many, is_all_drawn) = (cells_in(&variable.ty) > 1, innermost == Some(&Type::Cell));
+                let (many, is_all_drawn) = (variable.ty.cells_drawn() > 1, innermost == Some(&Type::Cell));
                 Piece { var, name: &variable.name, many, is_all_drawn, markers }
             })
             .collect();
         pieces.sort_by_key(|piece| (Some(piece.var) == model.here, !piece.many));
         let markers = pieces.iter().fold(TileSet::default(), |all, piece| all.union(&piece.markers));
         let floor = floor(&model.symbols, &markers, board);
-        Cast { symbols: &model.symbols, pieces, here: model.here, kind: board.kind(), floor, markers }
+        Cast {
+            symbols: &model.symbols,
+            looks: &model.looks,
+            pieces,
+            here: model.here,
+            kind: board.kind(),
+            floor,
+            markers,
+        }
     }
 
     pub(super) fn here(&self, state: &State) -> Option<Point> {
@@ -98,7 +114,36 @@ impl<'a> Cast<'a> {
         holders.min_by_key(|(_, symbol)| self.sample(&symbol.tiles).count()).map(|(place, _)| place)
     }
 
-    fn sample<'s>(&self, tiles: &'s TileSet) -> impl Iterator<Item = Tile> + use<'s> {
+    /// The look that the spec gives a tile. The colour and the sign each come from the narrowest entry that has one.
+    pub(super) fn tile_look(&self, tile: Tile) -> Look {
+        self.narrowest_look(|tiles| tiles.contains(tile))
+    }
+
+    /// A piece's own look, or else that of the tiles that mark where it starts.
+    pub(super) fn piece_look(&self, piece: &Piece<'_>) -> Look {
+        let marked = self.narrowest_look(|tiles| !piece.markers.is_empty() && piece.markers.is_subset(tiles));
+        self.own_look(&Subject::Variable(piece.var)).or(&marked)
+    }
+
+    pub(super) fn own_look(&self, subject: &Subject) -> Look {
+        self.looks
+            .iter()
+            .filter(|(own, _)| own == subject)
+            .fold(Look::default(), |all, (_, look)| look.clone().or(&all))
+    }
+
+    /// Of equally narrow entries, the last counts.
+    fn narrowest_look(&self, applies: impl Fn(&TileSet) -> bool) -> Look {
+        let entries = self.looks.iter().rev().filter_map(|(subject, look)| match subject {
+            Subject::Tiles(tiles) if applies(tiles) => Some((self.sample(tiles).count(), look)),
+            _ => None,
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_key(|(count, _)| *count);
+        entries.into_iter().fold(Look::default(), |all, (_, look)| all.or(look))
+    }
+
+    pub(super) fn sample<'s>(&self, tiles: &'s TileSet) -> impl Iterator<Item = Tile> + use<'s> {
         let kind = self.kind;
         tiles
             .ranges(kind)
@@ -110,19 +155,7 @@ impl<'a> Cast<'a> {
 
 impl Piece<'_> {
     pub(super) fn cells(&self, state: &State) -> Vec<Point> {
-        fn gather(value: &Value, cells: &mut Vec<Point>) {
-            match value {
-                Value::Cell(cell) => cells.push(*cell),
-                Value::List(_) | Value::Set(_) => value.items().for_each(|item| gather(&item, cells)),
-                Value::Record(of, fields) if *of != Value::TABLE => {
-                    fields.iter().for_each(|field| gather(field, cells))
-                }
-                _ => {}
-            }
-        }
-        let mut cells = Vec::new();
-        gather(&state.vars[self.var], &mut cells);
-        cells
+        cells_of(&state.vars[self.var])
     }
 
     /// The first letter of its name: a capital, unless it has many cells.
@@ -132,6 +165,21 @@ impl Piece<'_> {
     }
 }
 
+/// The cells in a value, at any depth.
+pub(super) fn cells_of(value: &Value) -> Vec<Point> {
+    fn gather(value: &Value, cells: &mut Vec<Point>) {
+        match value {
+            Value::Cell(cell) => cells.push(*cell),
+            Value::List(_) | Value::Set(_) => value.items().for_each(|item| gather(&item, cells)),
+            Value::Record(of, fields) if *of != Value::TABLE => fields.iter().for_each(|field| gather(field, cells)),
+            _ => {}
+        }
+    }
+    let mut cells = Vec::new();
+    gather(value, &mut cells);
+    cells
+}
+
 /// A tile as text that is safe to print and takes up room.
 pub(super) fn glyph(tile: Tile) -> String {
     let text = match tile {
@@ -139,16 +187,6 @@ pub(super) fn glyph(tile: Tile) -> String {
         Tile::Number(number) => number.to_string(),
     };
     if text.width() == 0 { char::REPLACEMENT_CHARACTER.to_string() } else { text }
-}
-
-/// How many cells a value can put on the board: 0, 1, or 2 for more. A table's values are not pieces.
-fn cells_in(ty: &Type) -> usize {
-    match ty {
-        Type::Cell => 1,
-        Type::List(item) | Type::Set(item) => 2 * cells_in(item).min(1),
-        Type::Record(_, fields) => fields.iter().map(cells_in).sum::<usize>().min(2),
-        _ => 0,
-    }
 }
 
 /// The tiles that mean "nothing here": a symbol that looks blank, or one tile that covers most of the open cells.

@@ -1,13 +1,20 @@
 //! Solutions: drawn as text or as an animated picture, checked move by move, or played. Nothing here knows a puzzle.
 
 mod cast;
+mod figure;
 mod game;
+mod playback;
 mod retrace;
+mod scene;
 mod score;
 mod svg;
 mod text;
 
-pub use game::{Command, DeadEnds, Game, Known, Level, Verdict, analyze, replay};
+pub use figure::{Figure, Form};
+pub use game::{Command, DeadEnds, Game, Known, Level, Position, Setup, Verdict, analyze, findings, replay};
+pub use playback::{Frame, Playback};
+pub(crate) use scene::Drawer;
+pub use scene::{Actor, Scene, Terrain};
 pub use svg::svg;
 pub use text::{Screen, show};
 

@@ -22,6 +22,15 @@ pub(super) struct Retrace<'a> {
     takes: Vec<Span>,
 }
 
+/// How far a `Retrace` has got, to go on from later.
+#[derive(Clone)]
+pub(super) struct Checkpoint {
+    place: (usize, usize),
+    pub(super) state: State,
+    pub(super) moves: usize,
+    pub(super) cost: i64,
+}
+
 /// What brought the next state about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Event {
@@ -51,6 +60,14 @@ impl<'a> Retrace<'a> {
         let takes = movers(spec.model()).into_iter().filter(|(_, mover)| matches!(mover, Mover::Take));
         let takes = takes.map(|(span, _)| span).collect();
         Some(Retrace { evaluator, route, place: (0, 0), state, moves: 0, score, cost: 0, takes })
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { place: self.place, state: self.state.clone(), moves: self.moves, cost: self.cost }
+    }
+
+    pub(super) fn restore(&mut self, checkpoint: Checkpoint) {
+        Checkpoint { place: self.place, state: self.state, moves: self.moves, cost: self.cost } = checkpoint;
     }
 
     /// The first board, and each that the script puts in its place.

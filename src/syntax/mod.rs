@@ -6,7 +6,6 @@
 pub(crate) mod ast;
 mod build;
 mod draft;
-#[cfg(feature = "cli")]
 pub(crate) mod format;
 mod grammar;
 mod recover;
@@ -67,6 +66,7 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "is",
     "judge",
     "let",
+    "looks",
     "max",
     "min",
     "mod",

@@ -50,6 +50,18 @@ impl Shape {
             && (cell.col as u64) < self.cols as u64
     }
 
+    /// How many cells come before `cell` in reading order, if it is on the grid.
+    pub(crate) fn place(self, cell: Point) -> Option<usize> {
+        let [layer, row, col] = cell.parts().map(|part| part as usize);
+        self.contains(cell).then(|| (layer * self.rows + row) * self.cols + col)
+    }
+
+    /// The cell that so many come before in reading order.
+    pub(crate) fn cell(self, place: usize) -> Option<Point> {
+        let parts = || [place / self.cols / self.rows, place / self.cols % self.rows, place % self.cols];
+        (place < self.cells()).then(|| Point::from(parts().map(|part| part as i64)))
+    }
+
     /// `None` off the grid.
     #[inline]
     pub(crate) fn index(self, cell: Point) -> Option<usize> {

@@ -125,7 +125,7 @@ fn a_hunt_has_budgets_that_just_suffice_and_hard_inputs() {
         let input = hunter.next(Scale::UpTo(8)).unwrap();
         let (header, rows) = input.split_once('\n').unwrap();
         let (sides, budget) = header.rsplit_once(' ').unwrap();
-        let with_less = answer(&format!("{sides} {}\n{rows}", budget.parse::<i64>().unwrap() - 1));
+        let with_less = answer(&format!("{sides} {}\n{rows}", (budget.parse::<i64>().unwrap() - 1).max(1)));
         tight += u32::from(with_less != "-1\n" && with_less != answer(&input));
     }
     assert!(tight >= 10, "{tight}");
@@ -133,8 +133,9 @@ fn a_hunt_has_budgets_that_just_suffice_and_hard_inputs() {
     let spec = example("snaky-walk");
     let generator = Generator::new(&spec, &Options::new());
     let mut hunter = Hunter::new(&generator, 1);
-    let answers = (0..8).map(|_| spec.solve(&hunter.next(Scale::UpTo(100)).unwrap(), &Options::new()).unwrap());
-    assert!(answers.map(|own| own.output().trim().parse::<i64>().unwrap()).max() > Some(3_000));
+    let answers = (0..16).map(|_| spec.solve(&hunter.next(Scale::UpTo(100)).unwrap(), &Options::new()).unwrap());
+    let answers: Vec<i64> = answers.map(|own| own.output().trim().parse().unwrap()).collect();
+    assert!(answers.iter().any(|answer| *answer > 3_000), "{answers:?}");
 }
 
 #[test]

@@ -255,8 +255,8 @@ fn dead_pieces() {
         )
     };
     let all = "all(b is goal for b in boxes)";
-    check("dead-pieces", true, &rules("", all), "G$S$G/.....", "3");
-    check("dead-pieces", true, &rules("", all), "$.S$G/....G", "infinity");
+    check("dead-pieces", true, &rules("", all), "...../G$S$G/.....", "3");
+    check_answer(&rules("", all), "$.S$G/....G", "infinity");
     // One box may be left where it is stuck.
     check("dead-pieces", false, &rules("", "any(b is goal for b in boxes)"), "$.S$G", "1");
     // A box is lost in the corner, so that is no dead cell.

@@ -44,7 +44,7 @@ impl Document {
             let is_asked = |range: Range| range.start.line <= asked.end.line && asked.start.line <= range.end.line;
             (is_asked(self.primary_range(found)) || is_asked(edit.range)).then(|| {
                 json!({
-                    "title": title(&self.analysis.text()[bytes], text),
+                    "title": tooling::fix_title(&self.analysis.text()[bytes], text),
                     "kind": CodeActionKind::QUICKFIX,
                     "diagnostics": [self.diagnostic(found)],
                     "edit": { "changes": { &self.uri: [edit] } },
@@ -120,18 +120,5 @@ impl Document {
 
     fn location(&self, bytes: std::ops::Range<usize>) -> Value {
         json!({ "uri": self.uri, "range": self.range(bytes) })
-    }
-}
-
-fn title(old: &str, new: &str) -> String {
-    let short = |text: &str| {
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if line.len() > 60 { format!("{}…", &line[..line.floor_char_boundary(60)]) } else { line }
-    };
-    match (short(old), short(new)) {
-        (old, new) if old == new => "Move the line end".to_owned(),
-        (old, new) if old.is_empty() => format!("Insert `{new}`"),
-        (old, new) if new.is_empty() => format!("Remove `{old}`"),
-        (_, new) => format!("Change to `{new}`"),
     }
 }

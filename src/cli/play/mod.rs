@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use clap::Args;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use gridspec::tooling::{Command, Game, Screen};
+use gridspec::tooling::{Command, Game, Screen, Setup};
 
 use crate::exit::Outcome;
 use crate::report::{Problem, Reporter};
@@ -50,22 +50,19 @@ impl Play {
                 reporter.fail(&problem.with_help("to check moves from a file or a pipe, use `gridspec replay`"))
             );
         }
-        let options = progress::watched(limits::default_options().timeout(self.timeout));
-        let spec = (&puzzle.spec, puzzle.source.text.as_str());
-        let played = Game::with(spec, &input.text, self.case.get() - 1, &options, |mut game, warnings| {
-            puzzle.warn(reporter, warnings, &input);
-            progress::hidden(|| play(&mut game)).map(|()| game.summary())
-        });
-        match played.map_err(|error| puzzle.fail(reporter, &error, &input))? {
-            Ok(Ok(summary)) => output::print(reporter, &(summary + "\n")),
-            Ok(Err(failure)) => {
-                Err(reporter.fail(&Problem::error("usage", format!("cannot use the terminal: {failure}"))))
-            }
-            Err(cases) => {
-                let message = format!("there is no case {}: {} has {cases}", self.case, input.name);
-                Err(reporter.fail(&Problem::error("usage", message)))
-            }
-        }
+        let options = limits::default_options().timeout(self.timeout);
+        let fail = |error| puzzle.fail(reporter, &error, &input);
+        let setup = Setup::new(&puzzle.spec, &input.text, self.case.get() - 1, &progress::watched(options.clone()));
+        let setup = setup.map_err(fail)?.map_err(|cases| {
+            let message = format!("there is no case {}: {} has {cases}", self.case, input.name);
+            reporter.fail(&Problem::error("usage", message))
+        })?;
+        let mut game = Game::new(&setup, &options).map_err(fail)?;
+        puzzle.warn(reporter, setup.warnings(), &input);
+        progress::hidden(|| play(&mut game)).map_err(|failure| {
+            reporter.fail(&Problem::error("usage", format!("cannot use the terminal: {failure}")))
+        })?;
+        output::print(reporter, &(game.summary() + "\n"))
     }
 }
 

@@ -31,7 +31,6 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use bound::TableCache;
 pub(crate) use report::{Missed, Profile, Remark, Report};
-#[cfg(feature = "cli")]
 pub(super) use search::whole_graph::state_graph;
 
 use super::reference::Reference;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Fitter, Removed, UNPLACED, amount};
+use crate::budget::as_size;
 use crate::diagnostic::{Result, Span};
 use crate::generate::draft::{GridId, parts_mut};
 use crate::generate::numbers::Numbers;
@@ -86,7 +87,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
                 None => self.size(Size::Side, self.workshop.wishes.sides.map(|sides| sides[axis]), &allowed),
             };
             let side = allowed.and(&Numbers::range(1, i64::MAX)).nearest(side);
-            side.map(|side| side as usize).ok_or_else(|| failure::bad_size(span))
+            side.map(|side| as_size(side as u64)).ok_or_else(|| failure::bad_size(span))
         };
         Ok(Shape::new(1, side(0, "rows")?, side(1, "cols")?))
     }
@@ -193,7 +194,7 @@ pub(in crate::generate) fn sides(shape: Shape) -> [usize; 3] {
 /// A cell of a line that went moves to the next line that is left.
 fn moved(cell: Point, shape: Shape, removed: Removed) -> Point {
     Point::from([0, 1, 2].map(|axis| {
-        let (at, (first, count)) = (cell.parts()[axis].max(0) as usize, removed[axis]);
+        let (at, (first, count)) = (as_size(cell.parts()[axis].max(0) as u64), removed[axis]);
         let at = if at < first { at } else { at.saturating_sub(count).max(first) };
         at.min(sides(shape)[axis].saturating_sub(1)) as i64
     }))

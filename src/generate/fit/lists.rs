@@ -1,6 +1,7 @@
 //! Fits lists, words and the tiles in them.
 
 use super::{Fitter, amount, shortened};
+use crate::budget::as_size;
 use crate::diagnostic::{Result, Span};
 use crate::generate::draft::parts;
 use crate::generate::failure;
@@ -25,7 +26,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             (ListCount::Stated(count), _) => amount(&mut self.evaluator, count)?,
             (ListCount::Many, Some(old)) => parts(old).len(),
             (ListCount::Line, Some(old)) => parts(old).len().max(1),
-            (_, None) => self.workshop.size(Size::Items, 1, None) as usize,
+            (_, None) => as_size(self.workshop.size(Size::Items, 1, None) as u64),
         };
         self.grow(count.saturating_mul(CELLS_PER_ITEM))?;
         let start = list.apart.iter().filter_map(|apart| apart.chars().next()).map(|char| (char as i64, char as i64));
@@ -55,8 +56,8 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
             allowed = Some(all.without(&self.separators)).filter(|rest| !rest.is_empty()).or(Some(all));
         }
         let old = old.map_or(&[][..], parts);
-        let length = if old.is_empty() { self.workshop.size(Size::Items, 1, None) as usize } else { old.len() };
-        self.grow(length * CELLS_PER_ITEM)?;
+        let length = if old.is_empty() { as_size(self.workshop.size(Size::Items, 1, None) as u64) } else { old.len() };
+        self.grow(length.saturating_mul(CELLS_PER_ITEM))?;
         Ok(Value::list((0..length).map(|place| self.tile(allowed.as_ref(), old.get(place)))))
     }
 

@@ -16,6 +16,7 @@ use super::plan::{Block, Size};
 use super::wishes::{LEAST, MOST};
 use super::workshop::Workshop;
 use super::{Scale, failure};
+use crate::budget::as_size;
 use crate::diagnostic::{Result, Span};
 use crate::eval::Evaluator;
 use crate::model::{Binary, Expr, ExprKind, GlobalId, InputKind, ReadForm, ReadItem, ReadRange};
@@ -299,7 +300,7 @@ impl<'w: 'e, 'e> Fitter<'_, 'w, 'e> {
 }
 
 /// Bisects between a number that suits and one that does not.
-fn last_suiting(mut good: i64, mut bad: i64, mut suits: impl FnMut(i64) -> bool) -> i64 {
+pub(super) fn last_suiting(mut good: i64, mut bad: i64, mut suits: impl FnMut(i64) -> bool) -> i64 {
     while good.abs_diff(bad) > 1 {
         let middle = good.midpoint(bad);
         *(if suits(middle) { &mut good } else { &mut bad }) = middle;
@@ -336,7 +337,7 @@ pub(super) fn saturated(value: &Value) -> i64 {
 /// A side of a grid, or a count of items or cases.
 pub(super) fn amount<'e>(evaluator: &mut Evaluator<'e>, expr: &'e Expr) -> Result<usize> {
     match evaluator.outer_value(expr)? {
-        Value::Int(amount) => usize::try_from(amount).map_err(|_| failure::bad_size(expr.span)),
+        Value::Int(amount) => u64::try_from(amount).map(as_size).map_err(|_| failure::bad_size(expr.span)),
         _ => Err(failure::bad_size(expr.span)),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Gap, Gauge};
+use crate::budget::as_size;
 use crate::generate::edit::Edit;
 use crate::generate::fit::saturated;
 use crate::generate::numbers::Numbers;
@@ -81,7 +82,7 @@ impl<'e> Gauge<'_, 'e> {
             ExprKind::Scan(Scan::Cells, pattern) => Some(Vec::from_iter(recount(self.pattern(pattern, true)?, change))),
             ExprKind::Scan(_, pattern) => self.pattern(pattern, true).map(|tiles| self.toward_variety(tiles, change)),
             ExprKind::Global(global) if self.plan.forms.get(global).is_some_and(|form| is_uncounted(form)) => {
-                let length = self.value(source)?.count().saturating_add_signed(change as isize);
+                let length = as_size((self.value(source)?.count() as u64).saturating_add_signed(change));
                 self.may_change(*global).then(|| vec![Edit::Resize(*global, length)])
             }
             ExprKind::Fold(Fold::Set, clauses, item) if change > 0 => self.toward_distinct(clauses, item),
@@ -93,7 +94,7 @@ impl<'e> Gauge<'_, 'e> {
 
     /// Puts `change` more of `tiles` on the board, in place of repeated ones if there are any.
     fn toward_variety(&mut self, tiles: Numbers, change: i64) -> Vec<Edit> {
-        let (board, count) = (&self.evaluator.board, change.unsigned_abs() as usize);
+        let (board, count) = (&self.evaluator.board, as_size(change.unsigned_abs()));
         let cells = self.dice.sample(holders(board, &tiles), usize::MAX);
         let mut present = BTreeSet::new();
         let repeats: Vec<usize> = cells.into_iter().filter(|&index| !present.insert(code_at(board, index))).collect();

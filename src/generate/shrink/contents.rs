@@ -1,6 +1,6 @@
 //! Plainer tiles, at the same size.
 
-use super::{Shrinker, halves};
+use super::{Shrinker, halves, wide_halves};
 use crate::generate::draft::GridId;
 use crate::generate::palette::{Palette, code_at};
 use crate::value::{Board, TileKind};
@@ -73,7 +73,7 @@ impl Shrinker<'_, '_> {
 
 /// `goal`, then numbers ever nearer to `number`.
 pub(super) fn toward(number: i64, goal: i64) -> impl Iterator<Item = i64> {
-    let steps = halves(number.abs_diff(goal).min(i64::MAX as u64) as usize).map(|step| step as i64);
+    let steps = wide_halves(number.abs_diff(goal).min(i64::MAX as u64)).map(|step| step as i64);
     steps.map(move |step| if number > goal { number - step } else { number + step })
 }
 

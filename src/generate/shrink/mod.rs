@@ -138,6 +138,10 @@ fn oddity(plan: &Plan, tile: Tile) -> u128 {
 
 /// `whole`, half of it, a quarter and so on down to 1, with 2 among them because sizes often must keep their parity.
 fn halves(whole: usize) -> impl Iterator<Item = usize> {
+    wide_halves(whole as u64).map(|part| part as usize)
+}
+
+fn wide_halves(whole: u64) -> impl Iterator<Item = u64> {
     std::iter::successors((whole > 0).then_some(whole), |part| {
         (*part > 1).then_some(if *part == 3 { 2 } else { part / 2 })
     })

@@ -1,6 +1,7 @@
 //! Fewer cases, layers, rows, columns and items.
 
 use super::{Change, Shrinker, halves};
+use crate::budget::as_size;
 use crate::generate::draft::{Draft, parts};
 use crate::generate::fit::sides;
 use crate::generate::plan::Size;
@@ -79,7 +80,7 @@ impl Shrinker<'_, '_> {
             for (global, kind) in &self.workshop.plan.sizes {
                 let Some(&Value::Int(size @ 1..)) = scope.values.get(global) else { continue };
                 // An empty grid is legal by oversight more often than by design, and fails for reasons of its own.
-                let spare = size as usize - usize::from(*kind != Size::Items);
+                let spare = as_size(size as u64) - usize::from(*kind != Size::Items);
                 for (rank, less) in halves(spare.min(most)).enumerate() {
                     let mut change = self.unchanged(case);
                     change.scope.values.insert(*global, Value::Int(size - less as i64));

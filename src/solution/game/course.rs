@@ -34,7 +34,7 @@ pub(super) struct Course<'a> {
     movers: Vec<(Span, Mover<'a>)>,
     /// A move or `after` reads `changed`.
     pub(super) has_changed: bool,
-    globals: Vec<Value>,
+    pub(super) globals: Vec<Value>,
     board: Arc<Board>,
 }
 

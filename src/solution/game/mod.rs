@@ -4,14 +4,21 @@
 mod analysis;
 mod attempt;
 mod course;
+mod findings;
 mod hint;
 mod letters;
 mod play;
+mod pointer;
+mod position;
 mod refusal;
 mod replay;
+mod setup;
 mod spy;
 mod view;
 
 pub use analysis::{DeadEnds, Known, Level, analyze};
+pub use findings::findings;
 pub use play::{Command, Game};
+pub use position::Position;
 pub use replay::{Verdict, replay};
+pub use setup::Setup;

@@ -2,20 +2,18 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::attempt::{Attempt, Fault, Stage};
-use super::course::{Course, courses};
+use super::course::Course;
 use super::hint::{Hint, hint};
-use crate::api::{Options, Spec};
-use crate::diagnostic::{Diagnostic, Origin, Result};
+use super::pointer;
+use super::setup::Setup;
+use crate::api::Options;
+use crate::diagnostic::{Origin, Result};
 use crate::eval::{Evaluator, State, Step};
-use crate::model::MoveId;
 use crate::solution::cast::Cast;
 use crate::value::{Point, Value};
 
 /// More than a person could look through.
-const MAX_STARTS: usize = 10_000;
 const MAX_OFFERS: usize = 500;
 
 /// What a player asks for.
@@ -23,6 +21,8 @@ const MAX_OFFERS: usize = 500;
 pub enum Command {
     /// An arrow key, as rows and columns.
     Steer(i8, i8),
+    /// A pointer pressed on one cell and let go on another, or on the same. Cells are counted in reading order.
+    Drag(usize, usize),
     /// Makes the legal move at this place in the list.
     Pick(usize),
     /// Selects the next legal move.
@@ -45,11 +45,8 @@ pub enum Command {
 pub struct Game<'a> {
     pub(super) course: &'a Course<'a>,
     pub(super) cast: &'a Cast<'a>,
-    options: Options,
-    /// The spec's text, to quote a rule.
-    text: &'a str,
-    /// Starts that look alike are played together, since the first moves will tell them apart.
-    pub(super) starts: Vec<Vec<State>>,
+    pub(super) options: Options,
+    pub(super) starts: &'a [Vec<State>],
     pub(super) start: usize,
     /// From the start to now; never empty.
     turns: Vec<Turn<'a>>,
@@ -60,9 +57,9 @@ pub struct Game<'a> {
 
 pub(super) struct Turn<'a> {
     pub(super) attempt: Attempt<'a>,
-    /// The legal moves, and the illegal ones that an arrow key could mean.
+    /// The legal moves, and the illegal ones that an arrow key or a pointer could mean.
     pub(super) legal: Vec<Offer>,
-    barred: Vec<Offer>,
+    pub(super) barred: Vec<Offer>,
     /// The cost, if the goal is met.
     pub(super) result: Option<i64>,
     /// The moves so far are the engine's own.
@@ -74,49 +71,25 @@ pub(super) struct Turn<'a> {
 
 #[derive(Clone)]
 pub(super) struct Offer {
-    mv: MoveId,
+    pub(super) step: Step,
     pub(super) written: String,
     pub(super) arrow: Option<Point>,
+    /// Where a legal move takes `here`, if that is elsewhere.
+    pub(super) target: Option<Point>,
 }
 
-impl Game<'_> {
-    /// Solves the case at `place` in `input` as far as `options` allow, and lends its game to `play`.
-    /// The inner error is the number of cases, if there is none at that place.
+impl<'a> Game<'a> {
+    /// A game at its first start. Each command has the limits of `options` anew.
     ///
     /// # Errors
-    /// The input is wrong, or the spec fails on it before any move.
-    pub fn with<T>(
-        (spec, text): (&Spec, &str),
-        input: &str,
-        place: usize,
-        options: &Options,
-        play: impl FnOnce(Game<'_>, &[Diagnostic]) -> T,
-    ) -> Result<Result<T, usize>, Diagnostic> {
-        let mut warnings = Vec::new();
-        let courses = courses(spec, input, options, |other| other == place, &mut warnings)?;
-        let Some(Some(course)) = courses.get(place) else { return Ok(Err(courses.len())) };
-        let own = course.solved.iter().filter_map(|case| Some(case.route.as_ref()?.start.clone()));
-        let mut starts = own.chain(course.quest.starts.iter()).take(MAX_STARTS).peekable();
-        let Some(first) = starts.peek() else {
-            let error = Diagnostic::spec("not-one-start", "there is no start state to play from");
-            return Err(error.at(course.quest.span, "this has nowhere to start"));
-        };
-        let cast = &Cast::new(spec.model(), &first.board);
-        let (mut groups, mut places) = (Vec::<Vec<State>>::new(), FxHashMap::default());
-        for state in starts {
-            let look: Vec<Value> = cast.pieces.iter().map(|piece| state.vars[piece.var].clone()).collect();
-            let place = *places.entry(look).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(state);
-        }
-        let mut options = options.clone();
-        options.limits.watcher = None;
+    /// The spec fails on the start.
+    pub fn new(setup: &'a Setup<'a>, options: &Options) -> Result<Game<'a>> {
+        let Setup { course, cast, starts, .. } = setup;
         let mut game = Game {
             course,
             cast,
-            options,
-            text,
-            starts: groups,
+            options: options.clone(),
+            starts,
             start: 0,
             turns: Vec::new(),
             selected: 0,
@@ -125,11 +98,9 @@ impl Game<'_> {
         game.begin(0)?;
         game.message =
             course.solved.as_ref().err().map(|error| (format!("The best is unknown: {}", game.quote(error)), true));
-        Ok(Ok(play(game, &warnings)))
+        Ok(game)
     }
-}
 
-impl<'a> Game<'a> {
     /// Does what the player asks. Whatever goes wrong becomes a message, and leaves the game as it was.
     pub fn obey(&mut self, command: Command) {
         self.message = None;
@@ -166,6 +137,16 @@ impl<'a> Game<'a> {
             Command::Steer(rows, cols) => {
                 self.try_to_obey(if rows + cols > 0 { Command::Next } else { Command::Previous })?
             }
+            Command::Drag(from, to) => match &pointer::meant(self, from, to)?[..] {
+                [] => self.message = Some(("No move goes there now.".to_owned(), true)),
+                [offer] => self.make(offer)?,
+                several => {
+                    let written: Vec<&str> = several.iter().map(|offer| offer.written.as_str()).collect();
+                    self.selected = self.now().legal.iter().position(|own| own.written == written[0]).unwrap_or(0);
+                    let choices = crate::solution::clip(&written.join(" or "), 120);
+                    self.message = Some((format!("That could be {choices}. Choose one from the list."), false));
+                }
+            },
             Command::Next => self.selected = (self.selected + 1) % count.max(1),
             Command::Previous => self.selected = self.selected.checked_sub(1).unwrap_or(count.saturating_sub(1)),
             Command::Confirm => self.try_to_obey(Command::Pick(self.selected))?,
@@ -199,7 +180,7 @@ impl<'a> Game<'a> {
         let mut attempt = self.now().attempt.clone();
         let on_route = self.now().on_route && self.course.moves().get(attempt.moves) == Some(&offer.written);
         attempt.restore_locals(self.course, evaluator);
-        attempt.take(self.course, evaluator, offer.mv, &offer.written)??;
+        attempt.take(self.course, evaluator, offer.step.mv, &offer.written)??;
         self.message = attempt.astray(evaluator)?.map(|fault| (self.quote(&fault), true));
         let plan = self.now().plan.clone().filter(|(path, made)| path.get(*made) == Some(&offer.written));
         let plan = plan.map(|(path, made)| (path, made + 1));
@@ -226,13 +207,14 @@ impl<'a> Game<'a> {
                     attempt.advance(self.course, evaluator, step, &mut next).map_or(true, |made| made.is_ok());
                 let shift = self.cast.here(&next.state).zip(self.cast.here(&runner.state));
                 let offer = Offer {
-                    mv: step.mv,
+                    step: step.clone(),
                     written,
+                    target: shift.filter(|(to, from)| allowed && to != from).map(|(to, _)| to),
                     arrow: arrow(step, shift.and_then(|(to, from)| to.checked_sub(from))),
                 };
                 if allowed {
                     legal.push(offer);
-                } else if offer.arrow.is_some() && barred.len() < MAX_OFFERS {
+                } else if barred.len() < MAX_OFFERS * (1 + usize::from(offer.arrow.is_some())) {
                     barred.push(offer);
                 }
                 Ok((legal.len() >= MAX_OFFERS).then_some(()))
@@ -240,7 +222,7 @@ impl<'a> Game<'a> {
         }
         // Runners find moves in different orders; the list should not.
         if attempt.runners.len() > 1 {
-            legal.sort_by_key(|offer| (offer.mv, offer.arrow));
+            legal.sort_by_key(|offer| (offer.step.mv, offer.arrow));
         }
         let result = attempt.result(self.course, evaluator)?;
         Ok(Turn { attempt, legal, barred, result, on_route, plan: None })
@@ -268,8 +250,9 @@ impl<'a> Game<'a> {
     fn quote(&self, error: &Fault) -> String {
         let labels = error.labels().iter().filter(|label| label.origin() == Origin::Spec);
         let quoted = labels.enumerate().filter_map(|(place, label)| {
-            let words = self.text.get(label.range())?.split_whitespace().collect::<Vec<_>>().join(" ");
-            let line = self.text[..label.range().start].matches('\n').count() + 1;
+            let text = self.course.spec.text();
+            let words = text.get(label.range())?.split_whitespace().collect::<Vec<_>>().join(" ");
+            let line = text[..label.range().start].matches('\n').count() + 1;
             let (place, words) =
                 (if place == 0 { format!("line {line}: ") } else { String::new() }, crate::solution::clip(&words, 60));
             Some(format!("{place}`{words}` {}", label.text()))

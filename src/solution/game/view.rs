@@ -2,7 +2,7 @@
 
 use super::attempt::Stage;
 use super::play::{Game, Offer};
-use crate::eval::shown;
+use crate::solution::scene::alternatives;
 use crate::solution::text::{Ink, Painter, Screen, Window, arrow, first_change, wrap};
 use crate::solution::{clip, count_moves, printable};
 use crate::value::Point;
@@ -12,8 +12,6 @@ const NUMBERED: usize = 9;
 /// The most lines for the list of moves and for a message. The board keeps its place whatever they need.
 const LIST_LINES: usize = 3;
 const MESSAGE_LINES: usize = 3;
-/// A longer value is cut short, so that a table leaves room for the variables after it.
-const VALUE_WIDTH: usize = 48;
 
 impl Game<'_> {
     /// What to show on a screen of `height` lines.
@@ -60,11 +58,11 @@ impl Game<'_> {
         format!("{solved} after {}", self.score())
     }
 
-    fn has_goal(&self) -> bool {
+    pub(super) fn has_goal(&self) -> bool {
         self.course.scripted || self.course.quest.has_goal()
     }
 
-    fn score(&self) -> String {
+    pub(super) fn score(&self) -> String {
         let now = self.now();
         let cost = now.result.unwrap_or(now.attempt.leader().cost);
         let best = match (self.course.best, &self.course.solved) {
@@ -75,7 +73,7 @@ impl Game<'_> {
         format!("{}, {} {cost}, {best}", count_moves(now.attempt.moves), self.course.score().noun())
     }
 
-    fn standing(&self) -> String {
+    pub(super) fn standing(&self) -> String {
         let (now, score) = (self.now(), self.course.score().noun());
         match (now.result.filter(|_| self.has_goal() || now.legal.is_empty()), self.course.best) {
             (Some(cost), Some(best)) if cost == best => format!("Solved, at the best {score}."),
@@ -90,12 +88,7 @@ impl Game<'_> {
     fn variables(&self) -> String {
         let (model, runners) = (self.course.spec.model(), &self.now().attempt.runners);
         let entry = |(var, variable): (usize, &crate::model::Variable)| {
-            let mut values: Vec<_> = runners.iter().map(|runner| &runner.state.vars[var]).collect();
-            values.sort_unstable();
-            values.dedup();
-            let values: Vec<String> =
-                values.into_iter().take(8).map(|value| clip(&shown(model, value), VALUE_WIDTH)).collect();
-            format!("{} = {}", variable.name, values.join(" or "))
+            format!("{} = {}", variable.name, alternatives(model, runners.iter().map(|runner| &runner.state.vars[var])))
         };
         let on_show =
             |(var, _): &(usize, _)| !self.cast.pieces.iter().any(|piece| piece.var == *var && piece.is_all_drawn);

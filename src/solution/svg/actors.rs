@@ -4,12 +4,9 @@ use super::clock::Clock;
 use super::film::{Film, Token};
 use super::label;
 use super::layout::{Layout, Spot, UNIT};
-use crate::solution::cast::{Cast, glyph};
+use crate::solution::cast::Cast;
+use crate::solution::figure::{self, Figure, Form, HERE};
 
-const HERE: &str = "#2563eb";
-/// The fill and the outline of each other piece.
-const PIECES: [(&str, &str); 4] =
-    [("#fbbf24", "#92400e"), ("#c4b5fd", "#5b21b6"), ("#f9a8d4", "#9d174d"), ("#5eead4", "#115e59")];
 /// However small the cells, `here` takes this many pixels.
 const LEAST_PIXELS: f64 = 16.0;
 const TRANSLATE: &str = r#"animateTransform attributeName="transform" type="translate""#;
@@ -17,16 +14,14 @@ const TRANSLATE: &str = r#"animateTransform attributeName="transform" type="tran
 /// A shape for each piece: a disc for one cell, and a crate for each of many.
 pub(super) fn definitions(cast: &Cast<'_>) -> String {
     let shape = |place: usize| {
-        let (piece, (fill, outline)) = (&cast.pieces[place], PIECES[place % PIECES.len()]);
-        let paint = format!(r#"fill="{fill}" stroke="{outline}" stroke-width=".8""#);
-        let shape = if Some(piece.var) == cast.here {
-            format!(r##"<circle cx="10" cy="10" r="6.5" fill="{HERE}" stroke="#fff" stroke-width="1.4"/>"##)
-        } else if piece.many {
-            format!(r#"<rect x="3.5" y="3.5" width="13" height="13" rx="2" {paint}/>"#)
-        } else {
-            let sign = cast.marker(piece, None).map_or_else(|| piece.initial(), glyph);
-            format!(r#"<circle cx="10" cy="10" r="7.5" {paint}/>{}"#, label(&sign, outline))
-        };
+        let Figure { form, fill, ink, sign } = figure::of_piece(cast, place);
+        let ink = ink.unwrap_or_default();
+        let shape = fill.map(|fill| match form {
+            Form::Here => format!(r##"<circle cx="10" cy="10" r="6.5" fill="{fill}" stroke="#fff" stroke-width="1.4"/>"##),
+            Form::Crate => format!(r#"<rect x="3.5" y="3.5" width="13" height="13" rx="2" fill="{fill}" stroke="{ink}" stroke-width=".8"/>"#),
+            _ => format!(r#"<circle cx="10" cy="10" r="7.5" fill="{fill}" stroke="{ink}" stroke-width=".8"/>"#),
+        });
+        let shape = shape.unwrap_or_default() + &if sign.is_empty() { sign } else { label(&sign, &ink) };
         format!("<g id=\"p{place}\">{shape}</g>\n")
     };
     (0..cast.pieces.len()).map(shape).collect()

@@ -11,6 +11,7 @@ mod scenery;
 use unicode_width::UnicodeWidthStr;
 
 use super::cast::Cast;
+use super::figure::is_picture;
 use super::retrace::Retrace;
 use super::{clip, count_moves, printable};
 use crate::api::{Case, Options, Spec};
@@ -108,7 +109,7 @@ fn legend<'a>(keys: impl Iterator<Item = (String, &'a str)>, top: usize, width: 
 
 /// A glyph in the middle of a cell, shrunk until it fits.
 fn label(text: &str, colour: &str) -> String {
-    let size = (24.0 / text.width() as f64).min(11.0);
+    let size = if is_picture(text) { 13.0 } else { (24.0 / text.width() as f64).min(11.0) };
     let y = 10.0 + 0.36 * size;
     format!(
         "<text x=\"10\" y=\"{y:.1}\" font-size=\"{size:.1}\" font-weight=\"600\" fill=\"{colour}\">{}</text>",

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::label;
 use super::layout::{Layout, UNIT};
-use crate::solution::cast::{Cast, Ground, glyph};
+use crate::solution::cast::{Cast, Ground};
+use crate::solution::figure::{Colours, Figure, Form};
 use crate::value::{Board, Point, Tile};
 
 const FLOOR: &str = "#f1f5f9";
@@ -15,8 +16,6 @@ const GRID_LINES: &str = "#dbe2ea";
 const WALL: &str = "#475569";
 /// The shades of a block, by how much of it is wall.
 const SHADES: [&str; 5] = [FLOOR, "#cbd5e1", "#9aa7b8", "#6f7d91", WALL];
-/// For symbols, in the order that they are met. Blue is left to `here`, and amber to the first other piece.
-const HUES: [i64; 6] = [150, 355, 280, 185, 70, 320];
 
 /// A block's first cell, and how it looks.
 pub(super) type Patch = (Point, Look);
@@ -38,8 +37,8 @@ pub(super) struct Scenery<'a> {
     looks: FxHashMap<Point, Look>,
     start: Vec<Patch>,
     grounds: FxHashMap<Tile, Ground>,
-    /// The tiles that are drawn at some time, each with its symbol.
-    marks: BTreeMap<Tile, Option<usize>>,
+    /// The tiles that are drawn at some time, other than plain floors and walls.
+    marks: BTreeSet<Tile>,
 }
 
 impl<'a> Scenery<'a> {
@@ -85,11 +84,18 @@ impl<'a> Scenery<'a> {
         let (mut cells, mut walls) = (0_usize, 0_usize);
         for tile in side.clone().flat_map(row).filter_map(|cell| self.board.get(cell)) {
             cells += 1;
-            match *self.grounds.entry(tile).or_insert_with(|| self.cast.ground(tile)) {
+            let ground = || match self.cast.ground(tile) {
+                // In a block of several cells, a floor or a wall with a look would hide all else.
+                own if self.layout.scale == 1 && !self.cast.tile_look(own.tile()).is_empty() => {
+                    Ground::Mark(own.tile())
+                }
+                own => own,
+            };
+            match *self.grounds.entry(tile).or_insert_with(ground) {
                 Ground::Floor(_) => {}
                 Ground::Wall(_) => walls += 1,
                 Ground::Mark(tile) => {
-                    self.marks.entry(tile).or_insert_with(|| self.cast.symbol(tile));
+                    self.marks.insert(tile);
                     return Look::Mark(tile);
                 }
             }
@@ -112,7 +118,7 @@ impl<'a> Scenery<'a> {
     pub(super) fn draw(&self, patches: &[Patch], over: bool) -> String {
         let (mut paths, mut tiles) = (BTreeMap::<String, String>::new(), String::new());
         let (detailed, scale) = (self.layout.detailed(), self.layout.scale as i64);
-        let colours = Colours::new(&self.marks);
+        let colours = self.colours();
         for run in patches.chunk_by(|(a, look), (b, next)| look == next && *b == Point { col: a.col + scale, ..*a }) {
             let fill = match run[0].1 {
                 Look::Mark(tile) if detailed => {
@@ -122,7 +128,7 @@ impl<'a> Scenery<'a> {
                     over.then(|| "url(#floor)".to_owned())
                 }
                 Look::Shade(0) if detailed => Some("url(#floor)".to_owned()),
-                Look::Mark(tile) => Some(colours.of(tile).0),
+                Look::Mark(tile) => Some(fill_of(&colours.figure(tile))),
                 Look::Shade(shade) => Some(SHADES[shade].to_owned()),
                 Look::Outside => Some("#fff".to_owned()),
             };
@@ -137,7 +143,7 @@ impl<'a> Scenery<'a> {
 
     /// The floor's pattern, and a shape for each tile that is drawn whole or in the legend.
     pub(super) fn definitions(&self) -> String {
-        let colours = Colours::new(&self.marks);
+        let colours = self.colours();
         let mut text = format!(
             r#"<pattern id="floor" width="20" height="20" patternUnits="userSpaceOnUse"><rect width="20" height="20" fill="{FLOOR}" stroke="{GRID_LINES}" stroke-width=".6"/></pattern>
 <rect id="wall" x="2" y="2" width="16" height="16" fill="{WALL}"/>
@@ -145,14 +151,22 @@ impl<'a> Scenery<'a> {
         );
         let drawn =
             |tile: &&Tile| self.layout.detailed() || colours.symbols.iter().any(|(_, tiles)| tiles[0] == **tile);
-        for &tile in self.marks.keys().filter(drawn) {
-            let (fill, ink) = colours.of(tile);
-            let sign = match tile {
+        for &tile in self.marks.iter().filter(drawn) {
+            let figure = colours.figure(tile);
+            let (fill, ink) = (
+                fill_of(&figure),
+                figure.ink.as_deref().unwrap_or(if figure.form == Form::Wall { FLOOR } else { WALL }),
+            );
+            let sign = match figure.sign.as_str() {
                 // A full stop is too small to see.
-                Tile::Char('.') => format!(r#"<circle cx="10" cy="10" r="2.6" fill="{ink}"/>"#),
-                _ => label(&glyph(tile), &ink),
+                "." => format!(r#"<circle cx="10" cy="10" r="2.6" fill="{ink}"/>"#),
+                "" => String::new(),
+                sign => label(sign, ink),
             };
-            let shape = format!(r#"<rect x="1" y="1" width="18" height="18" rx="3" fill="{fill}"/>"#);
+            let shape = match figure.form {
+                Form::Mark => format!(r#"<rect x="1" y="1" width="18" height="18" rx="3" fill="{fill}"/>"#),
+                _ => format!(r#"<rect width="20" height="20" fill="{fill}" shape-rendering="crispEdges"/>"#),
+            };
             text += &format!("<g id=\"t{}\">{shape}{sign}</g>\n", tile.code());
         }
         text
@@ -162,42 +176,19 @@ impl<'a> Scenery<'a> {
     pub(super) fn keys(&self) -> Vec<(String, &'a str)> {
         let name = |symbol: Option<usize>| Some(self.cast.symbols.all[symbol?].name.as_str());
         let walls = self.grounds.values().filter(|ground| matches!(ground, Ground::Wall(_))).min();
-        let wall = walls.and_then(|&(Ground::Wall(tile) | Ground::Floor(tile) | Ground::Mark(tile))| {
-            Some(("wall".to_owned(), name(self.cast.symbol(tile))?))
-        });
-        let symbols = Colours::new(&self.marks).symbols.into_iter();
+        let wall = walls.and_then(|wall| Some(("wall".to_owned(), name(self.cast.symbol(wall.tile()))?)));
+        let symbols = self.colours().symbols.into_iter();
         symbols
             .filter_map(|(symbol, tiles)| Some((format!("t{}", tiles[0].code()), name(symbol)?)))
             .chain(wall)
             .collect()
     }
+
+    fn colours(&self) -> Colours<'a> {
+        Colours::new(self.cast, self.marks.iter().copied())
+    }
 }
 
-/// A hue for each symbol. Its tiles differ in depth if they are numbers or many, like heights, and else in hue.
-struct Colours {
-    /// With the tiles that are drawn, ascending.
-    symbols: Vec<(Option<usize>, Vec<Tile>)>,
-}
-
-impl Colours {
-    fn new(marks: &BTreeMap<Tile, Option<usize>>) -> Colours {
-        let mut symbols = BTreeMap::<_, Vec<Tile>>::new();
-        marks.iter().for_each(|(tile, symbol)| symbols.entry(*symbol).or_default().push(*tile));
-        Colours { symbols: symbols.into_iter().collect() }
-    }
-
-    /// The fill, and the colour of the glyph.
-    fn of(&self, tile: Tile) -> (String, String) {
-        let rank = |(place, (_, tiles)): (usize, &(_, Vec<Tile>))| {
-            Some((place, tiles.binary_search(&tile).ok()?, tiles.len()))
-        };
-        let (place, rank, count) = self.symbols.iter().enumerate().find_map(rank).unwrap_or_default();
-        let hue = HUES[place % HUES.len()];
-        let graded = count > 16 || matches!(tile, Tile::Number(_) | Tile::Char('0'..='9'));
-        let (hue, lightness) = match graded && count > 1 {
-            true => (hue, 90 - 42 * rank / (count - 1)),
-            false => ((hue + 137 * rank as i64) % 360, 78),
-        };
-        (format!("hsl({hue},60%,{lightness}%)"), format!("hsl({hue},60%,20%)"))
-    }
+fn fill_of(figure: &Figure) -> String {
+    figure.fill.clone().unwrap_or_else(|| if figure.form == Form::Wall { WALL } else { FLOOR }.to_owned())
 }

@@ -1,7 +1,9 @@
 //! The colours of the text drawings.
 
 use anstyle::AnsiColor::{Blue, BrightBlack, Cyan, Green, Magenta, Red, Yellow};
-use anstyle::Style;
+use anstyle::{Ansi256Color, Style};
+
+use crate::model::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::solution) enum Ink {
@@ -13,6 +15,8 @@ pub(in crate::solution) enum Ink {
     Piece(usize),
     /// By the symbol's place in the spec.
     Mark(usize),
+    /// From the spec's `looks`. It goes behind the text, so that it shows on a light screen and on a dark one.
+    Given(Colour),
     Heading,
     Fault,
 }
@@ -26,9 +30,18 @@ impl Ink {
             Ink::Here => Green.on_default().bold().invert(),
             Ink::Piece(place) => [Yellow, Magenta, Cyan, Red][place % 4].on_default().bold(),
             Ink::Mark(place) => [Cyan, Red, Magenta, Blue, Yellow][place % 5].on_default(),
+            Ink::Given(colour) => in_cube(colour.contrast()).on(in_cube(colour)),
             Ink::Heading => Style::new().bold(),
             Ink::Fault => Red.on_default().bold(),
         };
-        if colour && !text.trim().is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
+        let shows = !text.trim().is_empty() || matches!(self, Ink::Given(_));
+        if colour && shows { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
+}
+
+/// The nearest in the 6 × 6 × 6 cube of a 256-colour terminal. Not every terminal takes a colour as it is.
+fn in_cube(Colour(channels): Colour) -> Ansi256Color {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let level = |channel: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(channel)).unwrap_or(0);
+    Ansi256Color(16 + channels.into_iter().fold(0, |place, channel| 6 * place + level(channel)))
 }

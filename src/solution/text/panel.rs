@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Ink, Screen};
 use crate::eval::State;
+use crate::model::Look;
 use crate::solution::cast::{Cast, Ground, Piece, glyph};
 use crate::value::{Board, Point, Shape, Tile};
 
@@ -59,7 +60,9 @@ impl Window {
 
 impl<'a> Painter<'a> {
     pub(in crate::solution) fn new(cast: &'a Cast<'a>, board: &Board, screen: Screen) -> Painter<'a> {
-        let tile_width = board.census().map(|(tile, _)| glyph(tile).width()).max().unwrap_or(1);
+        let piece_signs = cast.pieces.iter().filter_map(|piece| cast.piece_look(piece).sign);
+        let signs = board.census().map(|(tile, _)| cast.tile_look(tile).sign.unwrap_or_else(|| glyph(tile)));
+        let tile_width = signs.chain(piece_signs).map(|sign| sign.width()).max().unwrap_or(1);
         let taken = board.census().any(|(tile, _)| {
             matches!(cast.ground(tile), Ground::Mark(Tile::Char('@')) | Ground::Wall(Tile::Char('@')))
         });
@@ -138,23 +141,30 @@ impl<'a> Painter<'a> {
     }
 
     fn ground(&self, ground: Ground) -> (String, Ink) {
-        match ground {
+        let plain = match ground {
             // Among digits, a floor and a wall would not stand out without colour.
             Ground::Floor(Tile::Number(_) | Tile::Char('0'..='9')) => (".".to_owned(), Ink::Faint),
             Ground::Wall(Tile::Number(_) | Tile::Char('0'..='9')) => ("#".to_owned(), Ink::Wall),
             Ground::Floor(tile) => (glyph(tile), Ink::Faint),
             Ground::Wall(tile) => (glyph(tile), Ink::Wall),
             Ground::Mark(tile) => (glyph(tile), Ink::Mark(self.cast.symbol(tile).unwrap_or(0))),
-        }
+        };
+        with_look(plain, self.cast.tile_look(ground.tile()))
     }
 
     fn piece(&self, place: usize, ground: Option<Ground>) -> (String, Ink) {
         let piece = &self.cast.pieces[place];
-        if Some(piece.var) == self.cast.here {
-            return self.walker();
-        }
-        (self.cast.marker(piece, ground).map_or_else(|| piece.initial(), glyph), Ink::Piece(place))
+        let plain = match Some(piece.var) == self.cast.here {
+            true => self.walker(),
+            false => (self.cast.marker(piece, ground).map_or_else(|| piece.initial(), glyph), Ink::Piece(place)),
+        };
+        with_look(plain, self.cast.piece_look(piece))
     }
+}
+
+fn with_look((text, ink): (String, Ink), look: Look) -> (String, Ink) {
+    // Colour never stands in for a character here, so a blank sign is for pictures only.
+    (look.sign.filter(|sign| !sign.trim().is_empty()).unwrap_or(text), look.colour.map_or(ink, Ink::Given))
 }
 
 /// Where an automaton is at work: the first cell in which two boards of one shape differ.

@@ -52,6 +52,7 @@ pub(crate) struct Item {
 pub(crate) enum ItemKind {
     Input(Block),
     Symbols(Vec<Result<Symbol, Broken>>),
+    Looks(Vec<Result<Look, Broken>>),
     Enum {
         name: Name,
         variants: Vec<Name>,
@@ -109,6 +110,28 @@ pub(crate) struct Symbol {
     pub(crate) once: Option<Span>,
     pub(crate) value: Option<(i64, Span)>,
     pub(crate) span: Span,
+}
+
+/// `SUBJECT [COLOUR] [SIGN]`, with the last two in any order.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub(crate) subject: Subject,
+    pub(crate) parts: Vec<LookPart>,
+}
+
+/// What a look is for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Subject {
+    Name(Name),
+    Tiles(TileRange),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum LookPart {
+    /// Only a colour can be written so.
+    Word(Name),
+    /// A text or a tile.
+    Quoted(Text),
 }
 
 /// One tile, or with `last` a range of them.

@@ -3,7 +3,8 @@
 use super::{Builder, Children};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{
-    Binder, Body, Broken, Init, Item, ItemKind, Param, Spec, Symbol, Text, TileLiteral, TileRange,
+    Binder, Body, Broken, Init, Item, ItemKind, Look, LookPart, Param, Spec, Subject, Symbol, Text, TileLiteral,
+    TileRange,
 };
 use crate::syntax::grammar::{Pair, Rule};
 
@@ -54,6 +55,7 @@ impl Builder<'_> {
             Rule::script => ItemKind::Script(self.block(parts.get(Rule::block))),
             Rule::answer => ItemKind::Answer(self.value(&mut parts)),
             Rule::symbols => ItemKind::Symbols(self.entries(parts, Rule::symbol, Self::symbol)),
+            Rule::looks => ItemKind::Looks(self.entries(parts, Rule::look, Self::look)),
             Rule::state => ItemKind::State(self.entries(parts, Rule::variable, Self::init)),
             Rule::definition => match self.binder(parts.first()) {
                 Binder::Name(name) => ItemKind::Let { name, value: self.value(&mut parts) },
@@ -119,6 +121,20 @@ impl Builder<'_> {
             }
         }
         symbol
+    }
+
+    fn look(&mut self, pair: Pair) -> Look {
+        let mut parts = Children::of(pair);
+        let subject = match parts.first() {
+            name if name.as_rule() == Rule::name => Subject::Name(self.name(&name)),
+            tiles => Subject::Tiles(self.tile_range(tiles)),
+        };
+        let part = |part: Pair| match part.as_rule() {
+            Rule::name => LookPart::Word(self.name(&part)),
+            Rule::tile => LookPart::Quoted(Text { value: self.tile(&part).to_string(), span: self.span(&part) }),
+            _ => LookPart::Quoted(self.plain_text(&part)),
+        };
+        Look { subject, parts: parts.map(part).collect() }
     }
 
     fn tile_range(&mut self, pair: Pair) -> TileRange {

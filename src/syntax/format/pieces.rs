@@ -111,7 +111,7 @@ struct Walk<'t> {
 }
 
 impl Walk<'_> {
-    /// An item, a statement, a symbol or a state variable.
+    /// An item, a statement, a symbol, a look or a state variable.
     fn entry(&mut self, pair: Pair, place: Place) {
         let (rule, start) = (pair.as_rule(), self.pieces.len());
         self.part(pair, rule);
@@ -119,13 +119,18 @@ impl Walk<'_> {
         if matches!(rule, Rule::symbol | Rule::variable) {
             self.pieces[start + 1].column = Some(rule);
         }
+        if rule == Rule::look
+            && let Some(first) = self.pieces[start + 1..].iter_mut().find(|piece| piece.parent == Rule::look)
+        {
+            first.column = Some(rule);
+        }
         self.collapse(start);
     }
 
     fn part(&mut self, pair: Pair, parent: Rule) {
         match pair.as_rule() {
             Rule::gap | Rule::separator => {}
-            Rule::block | Rule::symbols | Rule::state => self.block(pair),
+            Rule::block | Rule::symbols | Rule::looks | Rule::state => self.block(pair),
             _ if pair.clone().into_inner().is_empty() => self.token(&pair, parent),
             rule => pair.into_inner().for_each(|inner| self.part(inner, rule)),
         }
@@ -136,7 +141,7 @@ impl Walk<'_> {
         for part in pair.into_inner() {
             match part.as_rule() {
                 Rule::separator => {}
-                Rule::k_symbols | Rule::k_state | Rule::open_brace | Rule::close_brace => {
+                Rule::k_symbols | Rule::k_looks | Rule::k_state | Rule::open_brace | Rule::close_brace => {
                     self.token(&part, Rule::block)
                 }
                 _ => {

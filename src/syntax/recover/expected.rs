@@ -45,7 +45,7 @@ fn explain(site: &Site) -> Repair {
         (Some((span, text, help)), _) => error.with_help(help).with_fix(span, text),
         (None, Some(form)) => error.with_help(form),
         (None, None) if site.context == Context::Top && site.at == site.statement.start => error.with_help(
-            "a spec is made of `input`, `symbols`, `state`, `move`, `after`, `let`, `fn`, `enum`, `answer`, `judge` and `example`",
+            "a spec is made of `input`, `symbols`, `state`, `move`, `after`, `let`, `fn`, `enum`, `answer`, `judge`, `looks` and `example`",
         ),
         (None, None) if site.statement.len() == 1 && site.has_declared("fn", site.first().text) => {
             error.with_help(format!("a call has parentheses: `{}()`", site.first().text))
@@ -145,6 +145,8 @@ fn wanted(site: &Site) -> String {
         Context::Top if at_start => return "an item".to_owned(),
         Context::Block if at_start => return "a statement".to_owned(),
         Context::Symbols if at_start => return "a symbol's name".to_owned(),
+        Context::Looks if at_start => return "a symbol, a variable or a tile".to_owned(),
+        Context::Looks => return "a colour or a sign".to_owned(),
         Context::State if at_start => return "a variable's name".to_owned(),
         _ => {}
     }
@@ -218,6 +220,9 @@ fn form(site: &Site) -> Option<&'static str> {
     if site.context == Context::Symbols {
         return Some("a symbol is written like `wall '#' blocks`, `start 'S' once` or `key 'a'..='f' | 'k' value 1`");
     }
+    if site.context == Context::Looks {
+        return Some("a look is written like `wall grey`, `here \"🐍\"` or `goal \"#16a34a\" \"G\"`");
+    }
     let mut before = site.tokens[site.statement.start..site.at.max(site.statement.start)].iter().rev();
     let clause = before.find(|token| token.is(&["from", "using", "ties"])).filter(|_| site.first().text != "read");
     let in_value = (site.wants_value() || site.failure.expects(Rule::sign)) && site.at > site.statement.start + 1;
@@ -244,7 +249,7 @@ fn form(site: &Site) -> Option<&'static str> {
             "a state variable is written `x = E`, or `x in XS` to start with any of several"
         }
         "puzzle" => "write `puzzle \"Title\"`",
-        "input" | "symbols" | "state" | "after" | "judge" if site.context == Context::Top => {
+        "input" | "symbols" | "looks" | "state" | "after" | "judge" if site.context == Context::Top => {
             "its contents go in braces: `{ … }`"
         }
         "enum" => "write `enum Name { first, second }`",

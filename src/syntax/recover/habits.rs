@@ -60,6 +60,8 @@ const SLIPS: &[(Option<Context>, &[&str], &str, &str)] = &[
     (Some(Context::Symbols), &[","], "|", "a symbol's tiles are joined by `|`"),
     (Some(Context::Symbols), &["or"], "|", "a symbol's tiles are joined by `|`"),
     (Some(Context::Symbols), &["-"], "..=", "a range is written with `..=`"),
+    (Some(Context::Looks), &["="], "", "nothing stands between a name and its look"),
+    (Some(Context::Looks), &[":"], "", "nothing stands between a name and its look"),
     (Some(Context::State), &[","], ";", "state variables are separated by a line end or `;`"),
     (Some(Context::State), &[":"], "=", "a state variable gets its first value with `=`"),
     (Some(Context::State), &["let"], "", "a state variable needs no `let`"),
@@ -81,6 +83,9 @@ pub(super) fn comment(site: &Site) -> Option<Repair> {
     let found = site.found()?;
     let (start, rest) = (found.span.start, &site.text[found.span.start..]);
     let marker = ["#", "/*", "--"].into_iter().find(|marker| rest.starts_with(marker))?;
+    if let Some(repair) = quotes::unquoted_colour(site) {
+        return Some(repair);
+    }
     let is_tile = site.context == Context::Symbols && site.at == site.statement.start + 1 || rest.starts_with("#'");
     if marker == "--" && !found.starts_line || is_tile || site.wants_value() && !found.starts_line {
         return quotes::unquoted_tile(site).or_else(|| block_comment(site, start, rest));

@@ -19,6 +19,7 @@ pub(super) fn continues(tokens: &[Token]) -> bool {
 pub(super) enum Context {
     Top,
     Symbols,
+    Looks,
     State,
     Block,
 }
@@ -56,6 +57,7 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
             "{" if brackets == 0 && choices == 0 && is_header(&tokens[start..index]) => {
                 blocks.push(match tokens[start].text {
                     "symbols" => Context::Symbols,
+                    "looks" => Context::Looks,
                     "state" => Context::State,
                     _ => Context::Block,
                 });
@@ -78,8 +80,10 @@ pub(super) fn last_statement(tokens: &[Token]) -> (usize, Context) {
 /// Whether a `{` after these tokens, the start of a statement, opens a block.
 fn is_header(tokens: &[Token]) -> bool {
     match tokens {
-        [only] => only
-            .is(&["input", "symbols", "state", "after", "answer", "judge", "cases", "else", "settle", "suppose", HOLE]),
+        [only] => only.is(&[
+            "input", "symbols", "looks", "state", "after", "answer", "judge", "cases", "else", "settle", "suppose",
+            HOLE,
+        ]),
         [first, .., last] if first.text == "fn" => last.text == ")" && tokens.iter().all(|token| token.text != "="),
         [first, .., last] => first.is(&["move", "cases", "if", "else", "while", "for", "each"]) && last.ends_value(),
         [] => false,

@@ -109,7 +109,7 @@ pub(super) fn starts_item(tokens: &[Token]) -> bool {
     let Some(second) = rest.first().filter(|second| !second.starts_line) else { return false };
     match first.text {
         "puzzle" | "example" => second.kind == Kind::Text || second.text.starts_with('"'),
-        "input" | "symbols" | "state" | "after" | "judge" => second.text == "{",
+        "input" | "symbols" | "looks" | "state" | "after" | "judge" => second.text == "{",
         "move" | "fn" | "enum" => second.kind == Kind::Word,
         "answer" => !second.is(&ASSIGNMENTS) && second.text != "in" && second.kind != Kind::Tile,
         _ => false,

@@ -48,6 +48,16 @@ pub(super) fn unquoted_tile(site: &Site) -> Option<Repair> {
     Some(Repair::guess(error.with_help(format!("write `{quoted}`")), found.span, &quoted))
 }
 
+/// `#16a34a` in a look, which is no comment there.
+pub(super) fn unquoted_colour(site: &Site) -> Option<Repair> {
+    let start = site.found().filter(|found| site.context == Context::Looks && !found.starts_line)?.span.start;
+    let digits = site.text[start..].strip_prefix('#')?.bytes().take_while(u8::is_ascii_hexdigit).count();
+    let span = matches!(digits, 3 | 6).then(|| Span::new(start, start + 1 + digits))?;
+    let quoted = format!("\"{}\"", &site.text[span.range()]);
+    let error = Diagnostic::spec("bad-look", "a colour's code is written in quotes").at(span, "this has no quotes");
+    Some(Repair::sure(error.with_help(format!("write `{quoted}`")), span, &quoted))
+}
+
 /// A text that its writer did not mean to end where it does.
 fn inner_quote(site: &Site) -> Option<Repair> {
     let (text, found) = (site.previous(), site.found()?);

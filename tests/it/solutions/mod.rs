@@ -5,6 +5,7 @@ mod pictures;
 mod play;
 mod replay;
 mod rules;
+mod scenes;
 
 use crate::support::{Folder, repository};
 

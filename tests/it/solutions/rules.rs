@@ -1,6 +1,6 @@
 //! What each kind of rule, script and query means to a picture, a list of moves and a player.
 
-use gridspec::tooling::{self, Command, Game, Screen};
+use gridspec::tooling::{self, Command, Game, Screen, Setup};
 use gridspec::{Diagnostic, Engine, Options, Spec};
 
 use super::pictures::assert_well_formed;
@@ -72,11 +72,12 @@ impl Level {
 
     /// The screen after these commands, on one line.
     fn played(&self, commands: &[Command]) -> String {
-        let play = |mut game: Game<'_>, _: &[Diagnostic]| {
+        let play = |mut game: Game<'_>| {
             commands.iter().for_each(|command| game.obey(*command));
             game.view(Screen { width: 200, ..SCREEN }, 40).join(" / ")
         };
-        Game::with((&self.spec, &self.text), &self.input, 0, &Options::new(), play).unwrap().unwrap()
+        let setup = Setup::new(&self.spec, &self.input, 0, &Options::new()).unwrap().unwrap();
+        play(Game::new(&setup, &Options::new()).unwrap())
     }
 }
 

@@ -7,6 +7,7 @@ use super::flow::{self, Loop, Test};
 use super::{
     Codegen, Flow, Term, bits, board, boxes, cells, condition, constants, expr, host, ints, lists, objects, term, tiles,
 };
+use crate::budget::as_size;
 use crate::engine::generic::ir::{Expr, Kind, Op, Place};
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, MAX_TUPLE, Scalar};
@@ -322,7 +323,7 @@ pub(super) fn each_between<'g, 'a>(
             unroll(cg, (first..=last).map(|code| Term::Known(kind.value(code))).collect(), body)
         }
         _ => {
-            let most = cg.code.gap(last, first).map(|gap| gap.max(0) as usize + 1);
+            let most = cg.code.gap(last, first).map(|gap| as_size(gap.max(0) as u64 + 1));
             count_up(cg, first, last, most, &mut |cg, code| body(cg, Term::Scalar(kind, code)))
         }
     }

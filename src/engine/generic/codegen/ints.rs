@@ -166,7 +166,7 @@ fn divide_small(cg: &mut Codegen, a: Reg, divisor: i64) -> Option<(Reg, Reg)> {
     };
     let quotient = cg.code.assume_range(quotient, Interval::new(least - least.min(0), most - least.min(0)));
     let (whole, count) = (cg.code.with(Alu::Mul, quotient, divisor), range.high - base + 1);
-    let remainder = if cg.tabulates_remainders && count <= MAX_REMAINDERS && divisor <= i16::MAX.into() {
+    let remainder = if cg.tabulates_remainders && count <= MAX_REMAINDERS && divisor <= i64::from(i16::MAX) {
         // A loop along a row reads such a table in order, which is quicker than the arithmetic.
         let cycle = || (0..divisor as i16).cycle().take(count as usize).collect::<Vec<i16>>();
         let table = constants::table(cg, Key::Remainders(divisor, count), cycle);

@@ -5,6 +5,7 @@
 
 use super::flow::{self, Loop, Test};
 use super::{Codegen, Flow, Term, host, ints, objects, term};
+use crate::budget::as_size;
 use crate::engine::generic::kernel::{Alu, Interval, Reg};
 use crate::engine::generic::layout::{Form, Scalar};
 use crate::engine::generic::runtime::memo::{COUNT, ENTRIES, FIRST_MASK, GENERATION, Hashed, MASK, MULTIPLIER, OWNER};
@@ -64,7 +65,7 @@ impl Memo {
             1 + result.map_or(0, Form::len),
             guesses.iter().fold(1u64, |size, range| size.saturating_mul(range.width().saturating_add(1))),
         );
-        let is_dense = size <= MAX_DENSE && cg.evaluator.budget.has_room(32 * stride * size as usize);
+        let is_dense = size <= MAX_DENSE && cg.evaluator.budget.has_room(as_size(32 * stride as u64 * size));
         Memo {
             table,
             generation,

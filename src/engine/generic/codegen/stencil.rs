@@ -53,7 +53,7 @@ struct Finder<'f> {
 fn holds(cg: &Codegen, step: Point, tiles: &TileSet, wanted: bool, in_margin: Option<bool>) -> Stencil {
     Stencil::tile(step, |code| match code {
         i8::MIN => in_margin.unwrap_or(!wanted),
-        _ => tiles.ranges(cg.board.kind()).any(|(low, high)| (low..=high).contains(&code.into())) == wanted,
+        _ => tiles.ranges(cg.board.kind()).any(|(low, high)| (low..=high).contains(&i64::from(code))) == wanted,
     })
 }
 

@@ -73,7 +73,7 @@ impl Components {
             return Ok(None);
         }
         if self.marks.len() < slots {
-            budget.reserve(size_of::<Mark>() * slots)?;
+            budget.reserve(slots.saturating_mul(size_of::<Mark>()))?;
             self.marks.resize(slots, Mark::default());
         }
         let places = self.inputs.iter().filter(|place| **place != Place::Var(var));

@@ -42,7 +42,7 @@ impl Contracted {
             job.remark(search, "contraction", Err("this input has too many such cells"));
             return cheapest(job, plain, search, u64::MAX, watch);
         };
-        let walks = (terminals.len() * search.starts.board.shape().cells()) as u64;
+        let walks = terminals.len() as u64 * search.starts.board.shape().cells() as u64;
         if !(job.evaluator.budget.is_eager() || (self.has_paid && walks < CHEAP_WALKS)) {
             match cheapest(job, plain, search, walks / 4, watch) {
                 Err(Interrupt::StateLimit) => self.has_paid = true,

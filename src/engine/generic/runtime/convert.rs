@@ -127,7 +127,7 @@ impl Converter<'_> {
                 record
             }
             (Form::Record(Form::TILE_TABLE, _), Value::Grid(grid)) => {
-                self.budget.reserve(size_of::<Value>() * grid.shape().cells())?;
+                self.budget.reserve(grid.shape().cells().saturating_mul(size_of::<Value>()))?;
                 let tiles = grid.shape().indices().filter_map(|index| grid.at(index)).map(Value::Tile);
                 return self.word(&Value::table(grid.shape(), tiles.collect()), form);
             }
@@ -194,7 +194,7 @@ impl Converter<'_> {
                 == (table.tiles, table.shape.unwrap_or(self.shape), table.width))
                 .then(|| value.clone()));
         }
-        self.budget.reserve(2 * shape.slots() * table.width)?;
+        self.budget.reserve(shape.slots().saturating_mul(2 * table.width))?;
         let mut wider = value.clone();
         match &mut wider {
             Value::Grid(grid) => Arc::make_mut(grid).widen(table.width),

@@ -76,7 +76,7 @@ pub(super) fn reserve(memory: &mut Memory, array: Array, size: usize, budget: &B
 fn grow(memory: &mut Memory, array: Array, size: usize, budget: &Budget) -> Result<()> {
     let held = memory[array].len();
     let size = size.max(held + if held < 1 << 16 { held } else { held / 4 }).max(8);
-    budget.reserve(8 * (size - held))?;
+    budget.reserve((size - held).saturating_mul(8))?;
     if size > 64 * held.max(1 << 10) {
         // Fresh zeros cost nothing until their pages are touched.
         let old = std::mem::replace(&mut memory[array], vec![0; size]);

@@ -17,10 +17,10 @@ const MAX_MOVED: usize = 96;
 /// Up to this many items, a pass over them all is quicker than a binary search.
 const FEW: usize = 12;
 
-/// Whether so many keys in `least..=greatest` take little more room as bits.
+/// Whether so many keys in `least..=greatest` take little more room as bits, and a `usize` can count those.
 #[inline]
 fn is_dense(len: usize, least: i64, greatest: i64) -> bool {
-    least >= 0 && greatest / 64 < 8 + 4 * len as i64
+    least >= 0 && greatest / 64 < 8 + 4 * len as i64 && isize::try_from(greatest).is_ok()
 }
 
 #[inline]

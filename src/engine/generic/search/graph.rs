@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::best_first::{BestFirst, Record};
 use super::{trace, zeroed};
+use crate::budget::as_size;
 use crate::diagnostic::Diagnostic;
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::space::Run;
@@ -43,8 +44,8 @@ struct Numbering {
 
 impl Numbering {
     fn fit(&mut self, size: u64, nodes: usize) {
-        let size = size as usize;
-        if self.dense.is_empty() && size <= 4096 * (nodes + 1) && size <= (1 << 24) + 16 * nodes {
+        let size = as_size(size);
+        if self.dense.is_empty() && size <= (nodes + 1).saturating_mul(4096) && size <= (1 << 24) + 16 * nodes {
             self.dense = zeroed(size, size < 1 << 22);
             self.sparse.drain().for_each(|(state, node)| self.dense[state as usize] = node + 1);
         } else if !self.dense.is_empty()
@@ -59,7 +60,7 @@ impl Numbering {
     #[inline]
     fn node(&mut self, state: i64, graph: &mut Graph) -> Node {
         let next = graph.states.len() as Node;
-        let node = match self.dense.get_mut(state as usize) {
+        let node = match self.dense.get_mut(as_size(state as u64)) {
             Some(slot @ 0) => {
                 *slot = next + 1;
                 next

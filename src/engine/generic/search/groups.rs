@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Graph, Node};
-use crate::budget::Budget;
+use crate::budget::{Budget, as_size};
 use crate::diagnostic::Result;
 
 /// The cost of a path, with its start and its edges.
@@ -16,7 +16,7 @@ impl Graph {
         let mut members: Vec<Node> = (0..self.len() as Node).collect();
         members.sort_by_key(|node| groups[*node as usize]);
         let count = groups.iter().max().map_or(0, |last| last + 1);
-        budget.reserve(12 * count + 32 * self.len())?;
+        budget.reserve(as_size(12 * count as u64 + 32 * self.len() as u64))?;
         let of_group = |group: usize| {
             let first = members.partition_point(|node| groups[*node as usize] < group);
             members[first..].iter().copied().take_while(move |node| groups[*node as usize] == group)

@@ -36,7 +36,7 @@ const LOG: Array = algorithm_array(3);
 
 /// The range of the states' numbers.
 fn numbers(packing: &Packing) -> Interval {
-    if packing.key_words == 0 { Interval::below(packing.dense_size as usize) } else { Interval::of_bits(62) }
+    if packing.key_words == 0 { Interval::new(0, packing.dense_size as i64 - 1) } else { Interval::of_bits(62) }
 }
 
 /// Zeros, written now if most will be used: a fresh page that is read before it is written is faulted in twice.
@@ -47,5 +47,4 @@ fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Vec<T> {
     }
     zeros
 }
-#[cfg(feature = "cli")]
 pub(super) mod whole_graph;

@@ -11,6 +11,7 @@ use super::deferred::{self, Deferred};
 use super::semiring::{Fold, Folder, Step, Total};
 use super::trace::{self, Trace};
 use super::{QUEUE, TABLE, numbers, zeroed};
+use crate::budget::as_size;
 use crate::engine::generic::codegen::flow::{self, Label};
 use crate::engine::generic::codegen::{self, Codegen, Edge, Flow, Moves, Source};
 use crate::engine::generic::compiled::Attempt;
@@ -141,8 +142,9 @@ impl Run<'_, '_, Topological> {
             if packing.key_words > 0 {
                 machine.runtime.keys.index(&mut machine.memory, array, 512 * bytes as u64, budget)?;
             } else {
-                budget.reserve(packing.dense_size as usize * bytes)?;
-                machine.memory[array] = zeroed((packing.dense_size as usize * bytes).div_ceil(8), false);
+                let size = as_size(packing.dense_size * bytes as u64);
+                budget.reserve(size)?;
+                machine.memory[array] = zeroed(size.div_ceil(8), false);
             }
         }
         let states = self.pass(false)?;

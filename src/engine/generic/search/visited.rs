@@ -21,6 +21,12 @@ pub(super) enum Visited {
     },
 }
 
+/// With a counter, a state's number may be too large for a `usize` although its entry's index is not.
+#[inline]
+fn index_of(state: i64, shift: u32) -> usize {
+    (state as u64 >> shift) as usize
+}
+
 impl Visited {
     /// The bytes in an entry.
     #[inline]
@@ -54,7 +60,7 @@ impl Visited {
 
     #[inline]
     pub(super) fn get(self, table: &[i64], state: i64) -> i64 {
-        let index = state as usize >> self.shift();
+        let index = index_of(state, self.shift());
         match self.width() {
             1 => bytemuck::cast_slice::<i64, i8>(table)[index].into(),
             4 => bytemuck::cast_slice::<i64, i32>(table)[index].into(),
@@ -65,7 +71,7 @@ impl Visited {
     /// Records that a state is reached at no cost.
     #[inline]
     pub(super) fn add_start(self, table: &mut [i64], state: i64) {
-        let (old, index) = (self.get(table, state), state as usize >> self.shift());
+        let (old, index) = (self.get(table, state), index_of(state, self.shift()));
         let new = match self {
             Visited::Bits => old | 1 << (state % 64),
             Visited::Ranks { bits, flip } => old.max((state & Interval::of_bits(bits).high ^ flip) + 1),
@@ -97,7 +103,7 @@ impl Visited {
     pub(super) fn remove(self, table: &mut [i64], states: &[i64]) {
         fn clear<E: bytemuck::Pod>(table: &mut [i64], states: &[i64], shift: u32) {
             let entries: &mut [E] = bytemuck::cast_slice_mut(table);
-            states.iter().for_each(|state| entries[*state as usize >> shift] = E::zeroed());
+            states.iter().for_each(|state| entries[index_of(*state, shift)] = E::zeroed());
         }
         match self.width() {
             1 => clear::<i8>(table, states, self.shift()),

@@ -1,6 +1,7 @@
 //! The host side of a best-first search: the visited set's memory, the queue, and reading the results.
 
 use super::{BestFirst, CURRENT, ENDED, ENDS, FOUND, FUEL, HEAD, Halt, LAST, LIMIT, NOW, Record, SPENT, TAIL};
+use crate::budget::as_size;
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::layout::FINITE;
 use crate::engine::generic::runtime::{Deopt, Interrupt};
@@ -96,9 +97,10 @@ impl Run<'_, '_, BestFirst> {
             visited.remove(table, &queue[..count]);
             return Ok(());
         }
-        let words = (packing.dense_size.div_ceil(1 << visited.shift()) as usize * visited.width()).div_ceil(8);
-        if 8 * words > MAX_LAZY_BYTES {
-            budget.reserve(8 * words)?;
+        let words = (packing.dense_size.div_ceil(1 << visited.shift()) * visited.width() as u64).div_ceil(8);
+        let (bytes, words) = (as_size(8 * words), as_size(words));
+        if bytes > MAX_LAZY_BYTES {
+            budget.reserve(bytes)?;
         }
         if machine.memory[TABLE].len() == words && words <= MAX_TAKEN {
             machine.memory.words_mut(TABLE).fill(0);

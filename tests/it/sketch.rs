@@ -1,0 +1,116 @@
+//! Levels that are drawn: painting and resizing a board through its text.
+
+use gridspec::tooling::{Analysis, Highlight, Sketch};
+use gridspec::{Options, Spec};
+
+use crate::support::examples;
+
+fn example(name: &str) -> Spec {
+    Spec::compile(&examples().into_iter().find(|own| own.name == name).unwrap().text).unwrap()
+}
+
+fn sketch<'a>(spec: &'a Spec, text: &'a str, case: usize) -> Sketch<'a> {
+    Sketch::new(spec, text, case, &Options::new()).unwrap()
+}
+
+#[test]
+fn a_stroke_changes_only_its_cells() {
+    let spec = example("snaky-walk");
+    let level = sketch(&spec, "2  3\r\nS..\r\n..G", 0);
+    assert_eq!(level.painted(&[1, 4], "#").unwrap(), "2  3\r\nS#.\r\n.#G");
+    assert_eq!(level.painted(&[1, 2], "S").unwrap(), "2  3\r\n..S\r\n..G");
+    assert_eq!(level.painted(&[1], "##").unwrap_err().code(), "cannot-draw");
+    assert_eq!(sketch(&example("tomatoes"), "2 2\n1  0\n0  0\n", 0).painted(&[1], "-1").unwrap(), "2 2\n1  -1\n0  0\n");
+}
+
+#[test]
+fn a_level_that_is_not_valid_yet_can_be_drawn_on() {
+    let (spec, text) = (example("snaky-walk"), "1 4\nS?S.\n");
+    let level = sketch(&spec, text, 0);
+    let error = spec.solve(text, &Options::new()).unwrap_err();
+    assert_eq!(level.cell_at(error.labels()[0].range()), Some(1));
+    assert_eq!(level.painted(&[1], "S").unwrap(), "1 4\n.S..\n");
+}
+
+#[test]
+fn a_collection_keeps_its_titles_and_its_other_levels() {
+    let (spec, first) = (example("sokoban"), "; One\n#####\n#@$.#\n#####\n\nTitle: Two\n");
+    let text = format!("{first}####\n#+$###\n#    #\n######\n");
+    let level = sketch(&spec, &text, 1);
+    assert_eq!(level.cases(), 2);
+    // The goal stays where the player stood on it.
+    assert_eq!(level.painted(&[13], "@").unwrap(), format!("{first}####\n#.$###\n#@   #\n######\n"));
+    // A cell of a short row has no text yet.
+    assert_eq!(level.painted(&[5], "#").unwrap(), format!("{first}#### #\n#+$###\n#    #\n######\n"));
+    assert_eq!(level.resized([5, 6]).unwrap(), format!("{first}####\n#+$###\n#    #\n#    #\n######\n"));
+}
+
+#[test]
+fn the_header_follows_the_size() {
+    let spec = example("snaky-walk");
+    let level = sketch(&spec, "2 2\nS#\n.G\n", 0);
+    assert_eq!(level.resized([3, 4]).unwrap(), "3 4\nS#..\n.G..\n....\n");
+    assert!(level.resized([5000, 2]).unwrap().starts_with("1000 2\n"));
+    assert_eq!(sketch(&example("tomatoes"), "2 2\n1 0\n0 0\n", 0).resized([2, 3]).unwrap(), "3 2\n1 0 0\n0 0 0\n");
+
+    let square =
+        Spec::compile("puzzle \"T\"\ninput { read n in 1..=2; grid n by n; read xs = n of int in 7..=7 }\nanswer xs")
+            .unwrap();
+    let larger = sketch(&square, "1\nb\n7\n", 0).resized([1, 2]).unwrap();
+    assert_eq!(larger, "2\nba\naa\n7 7\n");
+    assert_eq!(sketch(&square, &larger, 0).resized([3, 2]).unwrap_err().code(), "cannot-draw");
+}
+
+#[test]
+fn a_cell_that_is_read_is_moved() {
+    let spec = example("maze-coordinates");
+    assert_eq!(sketch(&spec, "1 3\n1 1\n1 2\n...\n", 0).pinned("goal", 2).unwrap(), "1 3\n1 1\n1 3\n...\n");
+}
+
+#[test]
+fn every_example_can_be_painted_with_every_brush_and_resized() {
+    let (mut strokes, mut resized) = (0, 0);
+    for example in examples() {
+        let (spec, input) = (Spec::compile(&example.text).unwrap(), &example.cases[0].0);
+        let level = sketch(&spec, input, 0);
+        let Some(old) = level.scene().and_then(|scene| scene.terrain) else { continue };
+        let drawn = |text: &str| sketch(&spec, text, 0).scene().unwrap().terrain.unwrap();
+        let cell = old.cells.len() / 2;
+        for brush in level.brushes().iter().filter(|brush| !brush.is_pin) {
+            let (tile, figures) = brush.tiles.last().unwrap();
+            let new = drawn(&level.painted(&[cell], tile).unwrap_or_else(|error| panic!("{}: {error}", example.name)));
+            let (found, wanted) = (new.tiles[usize::from(new.cells[cell])].last().unwrap(), figures.last().unwrap());
+            assert_eq!(
+                (new.shape, found.form, &found.sign),
+                (old.shape, wanted.form, &wanted.sign),
+                "{}",
+                example.name
+            );
+            strokes += 1;
+        }
+        if level.free_sides()[0] {
+            let [_, rows, cols] = old.shape;
+            let text = level.resized([rows + 1, cols]).or_else(|_| level.resized([rows - 1, cols]));
+            assert_eq!(drawn(&text.unwrap()).shape[1].abs_diff(rows), 1, "{}", example.name);
+            resized += 1;
+        }
+    }
+    assert!(strokes > 100 && resized > 30, "{strokes} {resized}");
+}
+
+#[test]
+fn a_keyword_that_is_a_name_is_not_coloured_as_one() {
+    let text = "puzzle \"//\" // é\nlet cost = 1\nanswer cost";
+    let found: Vec<_> =
+        Analysis::new(text.to_owned()).highlights().into_iter().map(|(at, sort)| (&text[at], sort)).collect();
+    use Highlight::{Comment, Keyword, Number, Text};
+    let wanted = [
+        ("puzzle", Keyword),
+        ("\"//\"", Text),
+        ("// é", Comment),
+        ("let", Keyword),
+        ("1", Number),
+        ("answer", Keyword),
+    ];
+    assert_eq!(found, wanted);
+}
