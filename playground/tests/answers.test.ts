@@ -53,7 +53,7 @@ test("values beyond 32 bits give the command line's result", async ({ page }) =>
     const [spec, input] = [name, name.replace(".puzzle", ".in")].map((file) =>
       inRepository(`playground/tests/wide/${file}`),
     ) as [string, string];
-    const native = spawnSync(BINARY, ["run", spec, input, "--max-memory", "1G"], { encoding: "utf8" });
+    const native = spawnSync(BINARY, ["run", spec, input, "--max-memory", "1G"], { encoding: "utf8", env: {} });
     const { answer, problems } = await outcome(page, link(readFileSync(spec, "utf8"), readFileSync(input, "utf8")));
     if (native.status === 0) expect(`${answer ?? ""}\n`, name).toBe(native.stdout);
     else

@@ -40,7 +40,7 @@ test("the gallery has a picture of every example, and opens its inputs", async (
   const count = readdirSync(inRepository("examples"), { withFileTypes: true }).filter((own) =>
     own.isDirectory(),
   ).length;
-  await expect(page.locator("#shelves .picture canvas")).toHaveCount(count);
+  await expect(page.locator("#shelves .picture > *")).toHaveCount(count);
   await page.getByLabel("Search the examples").fill("sokoban");
   await expect(page.locator("#shelves li:visible")).toHaveCount(1);
   await click(page, "sokoban, level collection");

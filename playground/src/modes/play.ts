@@ -51,7 +51,11 @@ export class Play implements Mode {
     onClick("undo", () => this.obey(["undo"]));
     onClick("restart", () => this.obey(["restart"]));
     onClick("next-start", () => this.obey(["nextStart"]));
-    onClick("hint", () => this.obey(["hint"]));
+    onClick("hint", () => {
+      this.obey(["hint"]);
+      // On the button, Enter would ask for the hint again rather than make its move.
+      board.canvas.focus({ preventScroll: true });
+    });
     onClick("play-stop", () => this.stop());
   }
 
