@@ -6,8 +6,8 @@ pub use crate::diagnostic::visible::visible_text;
 pub use crate::engine::state_graph::Count;
 pub use crate::eval::grouped;
 pub use crate::generate::{
-    Brush, Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, Sketch, TestCase, Trial, asking,
-    compile_asking,
+    Brush, Edited, Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, Sketch, TestCase, Trial,
+    asking, compile_asking,
 };
 pub use crate::ide::{Analysis, Completion, CompletionKind, Highlight, Hover, fix, fix_title};
 pub use crate::input::{Decoded, decode};

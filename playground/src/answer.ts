@@ -25,6 +25,8 @@ export class Answerer {
   readonly engine = new Engine((progress) => (byId("effort").textContent = progressText(progress)));
   private source: Source | undefined;
   private run = 0;
+  /** The texts whose answer is on show, and what that took. */
+  private answered: { source: Source; effort: string; seconds: number } | undefined;
 
   constructor(private readonly listener: Listener) {
     onClick("stop", () => this.engine.stop());
@@ -34,49 +36,62 @@ export class Answerer {
   /** Drops the run under way, if there is one. */
   cancel(): void {
     this.run++;
+    this.answered = undefined;
     void this.engine.clear();
   }
 
-  async solve(source: Source, seconds = SECONDS): Promise<void> {
+  /** If only the case has changed, the answer stands and only the route is found anew. */
+  async solve(source: Source, limit = SECONDS): Promise<void> {
+    const old = this.answered;
+    const known =
+      old?.source.spec === source.spec && old.source.input === source.input && old.source.case !== source.case
+        ? old
+        : undefined;
+    const seconds = Math.max(limit, known?.seconds ?? 0);
+    this.answered = known && { ...known, source };
     const run = ++this.run;
     const isCurrent = (): boolean => run === this.run;
     this.source = source;
     byId("result").ariaBusy = "true";
     this.listener.onRoute("");
-    let [answered, effort] = [false, ""];
     const slow = setTimeout(() => {
       if (!isCurrent()) return;
-      if (!answered) this.show("waiting", "Searching…", [], "");
+      if (!this.answered) this.show("waiting", "Searching…", [], "");
       byId("stop").hidden = false;
       this.listener.onRoute("Looking for the moves…");
     }, QUIET);
     try {
       await this.engine.clear();
       if (!isCurrent()) return;
-      // The editor lists the errors of rules that do not compile.
-      await this.engine.call("title", source.spec).catch((error: unknown) => {
-        throw problemsOf(error)[0]?.cause === "spec" ? new Failure([]) : error;
-      });
+      if (!known) await this.answer(source, seconds, isCurrent);
       if (!isCurrent()) return;
-      const started = performance.now();
-      const { output, states, warnings } = await this.engine.call("solve", source, seconds);
-      if (!isCurrent()) return;
-      effort = `${states > 0 ? `${grouped(states)} states, ` : ""}${duration(performance.now() - started)}`;
-      const cut = output.length > MOST_SHOWN ? `\n… and ${grouped(output.length - MOST_SHOWN)} more characters` : "";
-      this.show("answered", output.slice(0, MOST_SHOWN).replace(/\n$/, "") + cut, warnings, effort);
-      answered = true;
       const route = await this.engine.call("route", source, seconds);
       if (isCurrent()) this.listener.onRoute(route ?? "This answer has no path to watch.");
     } catch (error) {
-      if (isCurrent()) this.fail(error, answered);
+      if (isCurrent()) this.fail(error, this.answered !== undefined);
     } finally {
       clearTimeout(slow);
       if (isCurrent()) {
-        byId("effort").textContent = effort;
+        byId("effort").textContent = this.answered?.effort ?? "";
         byId("stop").hidden = true;
         byId("result").ariaBusy = "false";
       }
     }
+  }
+
+  private async answer(source: Source, seconds: number, isCurrent: () => boolean): Promise<void> {
+    // The editor lists the errors of rules that do not compile.
+    await this.engine.call("title", source.spec).catch((error: unknown) => {
+      throw problemsOf(error)[0]?.cause === "spec" ? new Failure([]) : error;
+    });
+    if (!isCurrent()) return;
+    const started = performance.now();
+    const { output, states, warnings } = await this.engine.call("solve", source, seconds);
+    if (!isCurrent()) return;
+    const effort = `${states > 0 ? `${grouped(states)} states, ` : ""}${duration(performance.now() - started)}`;
+    const cut = output.length > MOST_SHOWN ? `\n… and ${grouped(output.length - MOST_SHOWN)} more characters` : "";
+    this.show("answered", output.slice(0, MOST_SHOWN).replace(/\n$/, "") + cut, warnings, effort);
+    this.answered = { source, effort, seconds };
   }
 
   private fail(error: unknown, isAnswered: boolean): void {

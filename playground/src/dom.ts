@@ -38,15 +38,20 @@ export function refill(parent: HTMLElement, children: HTMLElement[]): void {
   if (focused >= 0) (children[focused] ?? children.at(-1) ?? byId("board")).focus();
 }
 
+/** Text in which `code` stands between backticks. */
+export function withCode(text: string): (Node | string)[] {
+  return text.split(/`([^`]+)`/).map((part, place) => (place % 2 === 1 ? element("code", {}, part) : part));
+}
+
 export function say(id: string, text: string, tone: "plain" | "bad" | "good" = "plain"): void {
   const message = byId(id);
-  message.textContent = text;
+  message.replaceChildren(...withCode(text));
   message.dataset.tone = tone;
 }
 
 /** A message across the top of the page, until it is dismissed. An empty one takes it away. */
 export function notify(text: string): void {
-  byId("notice-text").textContent = text;
+  byId("notice-text").replaceChildren(...withCode(text));
   byId("notice").hidden = text === "";
 }
 
@@ -73,6 +78,11 @@ export function saveFile(name: string, text: string, type: string): void {
   const href = URL.createObjectURL(new Blob([text], { type }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Whether the device is mainly worked by a finger. */
+export function isTouched(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
 }
 
 export function prefersStillness(): boolean {

@@ -3,7 +3,7 @@
 import { highlightWhitespace } from "@codemirror/view";
 import { Answerer, type Routed } from "./answer";
 import { Board } from "./board/board";
-import { byId, coalesced, element, onClick } from "./dom";
+import { byId, coalesced, element, isTouched, onClick } from "./dom";
 import { RulesEditor } from "./editor/rules";
 import { TextEditor } from "./editor/text";
 import { problemsOf, quick } from "./engine/engine";
@@ -12,6 +12,7 @@ import { Draw } from "./modes/draw";
 import type { Mode, ModeName } from "./modes/mode";
 import { Play } from "./modes/play";
 import { Watch } from "./modes/watch";
+import { summaryOf } from "./work/examples";
 import { type Desk, Keeper, type Opened } from "./work/keeper";
 
 export class Playground implements Desk {
@@ -51,10 +52,12 @@ export class Playground implements Desk {
     byId("case", HTMLInputElement).addEventListener("change", ({ target }) => {
       const { valueAsNumber, max } = target as HTMLInputElement;
       this.case = Math.max(1, Math.min(Number(max), Math.floor(valueAsNumber) || 1)) - 1;
+      this.keeper.onCase();
       this.refresh();
     });
     onClick("edit", () => {
       document.body.classList.remove("player");
+      this.keeper.onEditor();
       this.refresh();
     });
     addEventListener("keydown", (event) => this.onKey(event));
@@ -68,12 +71,15 @@ export class Playground implements Desk {
     return byId("title").textContent || "Untitled";
   }
 
-  open({ source, plays = false, example }: Opened): void {
+  open({ source, plays = false, example, title = "" }: Opened): void {
     this.rules.load(source.spec);
     this.input.load(source.input);
     this.case = source.case;
     this.listInputs(example);
-    byId("title").textContent = "";
+    byId("title").textContent = title;
+    document.title = "gridspec playground";
+    byId("cases").hidden = true;
+    byId("summary").textContent = summaryOf(source.spec);
     document.body.classList.toggle("player", plays);
     this.board.show({ terrain: null, actors: [] });
     this.board.zoom(0);
@@ -121,7 +127,9 @@ export class Playground implements Desk {
       level = await quick.call("level", source);
     } catch (error) {
       const isOfRules = problemsOf(error)[0]?.cause === "spec";
-      level = `The board is back once the ${isOfRules ? "rules are" : "level's text is"} mended.`;
+      level = isOfRules
+        ? "The board is back once the rules are mended."
+        : "The level's text has no board yet. Mend it, or press Random under Draw.";
     }
     if (source.spec !== this.rules.text || source.input !== this.input.text) return;
     if (typeof level !== "string") this.showCases(level.cases);
@@ -148,7 +156,7 @@ export class Playground implements Desk {
       const input = inputs.get(select.value) ?? "";
       // Rules that have been edited stay.
       if (this.rules.text === example[0].spec) void this.keeper.go({ example: name, input: select.value });
-      else this.input.replace(input);
+      else this.keeper.adopt({ spec: this.rules.text, input, case: 0 });
     };
   }
 
@@ -182,7 +190,7 @@ export class Playground implements Desk {
       button.ariaPressed = String(button.dataset.mode === name);
     this.mode.leave();
     this.mode = this[name];
-    byId("keys").textContent = this.mode.keys;
+    byId("keys").textContent = isTouched() ? this.mode.touches : this.mode.keys;
     this.mode.enter();
   }
 
@@ -195,9 +203,10 @@ export class Playground implements Desk {
     if (isTaken || event.altKey) return;
     if (!event.ctrlKey && !event.metaKey) {
       if (this.mode.onKey(event.key)) event.preventDefault();
-    } else if (event.key === "z" && this.mode === this.draw) {
+    } else if (/^[yz]$/i.test(event.key) && this.mode === this.draw) {
       event.preventDefault();
-      this.input.undo();
+      if (event.shiftKey || event.key === "y") this.input.redo();
+      else this.input.undo();
     }
   }
 }

@@ -1,17 +1,12 @@
 // Errors and warnings as a list.
 
-import { element, sentence } from "./dom";
+import { element, sentence, withCode } from "./dom";
 import { problemsOf } from "./engine/engine";
 import type { Label, Problem } from "./engine/types";
 
 export interface ProblemActions {
   reveal: (label: Label) => void;
   fix?: (fix: NonNullable<Problem["fix"]>) => void;
-}
-
-/** Text in which `code` stands between backticks. */
-export function withCode(text: string): (Node | string)[] {
-  return text.split(/`([^`]+)`/).map((part, place) => (place % 2 === 1 ? element("code", {}, part) : part));
 }
 
 /** The first problem of a failure, in a line. */

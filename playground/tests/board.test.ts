@@ -42,6 +42,27 @@ test("an input error marks its cell, and painting mends it", async ({ page }) =>
   await expect.poll(marked).toBe(0);
 });
 
+test("both sides can be typed in haste, and a blank one changes nothing", async ({ page }) => {
+  await page.goto(link(SNAKY, LEVEL));
+  await click(page, "Draw");
+  await page.getByLabel("Rows").fill("12");
+  for (const key of ["Tab", "7", "Enter"]) await page.keyboard.press(key);
+  await expect.poll(() => textOf(page, "level")).toMatch(/^12 7\n/);
+  await page.getByLabel("Rows").fill("");
+  await page.keyboard.press("Tab");
+  await expect(page.getByLabel("Rows")).toHaveValue("12");
+});
+
+test("in a collection, only the case on the board gets harder", async ({ page }) => {
+  await page.goto(`${PAGE}#example=sokoban&input=collection`);
+  await click(page, "Draw");
+  await page.getByLabel("Case").fill("2");
+  await click(page, "Harder");
+  await expect(page.locator("#draw-message")).toContainText("Found a level");
+  await expectAnswer(page, /^12\s(?!23)\d+\s14$/);
+  expect(await textOf(page, "level")).toMatch(/^; Three levels/);
+});
+
 test("a harder level and a random one", async ({ page }) => {
   await page.goto(link(SNAKY, "4 4\nSG..\n....\n....\n....\n"));
   await click(page, "Draw");
@@ -98,7 +119,9 @@ test("playing by keyboard, with a refusal, undo and hints", async ({ page }) => 
   await page.keyboard.press("u");
   for (let moves = 0; moves < 6; moves++) {
     await expect(score).toContainText(`cost ${moves}`);
-    await click(page, "Hint");
+    // Enter must make the move, whichever button has had the focus.
+    await page.locator("#restart").focus();
+    await page.keyboard.press("h");
     await expect(message).toContainText("Hint");
     await page.keyboard.press("Enter");
   }

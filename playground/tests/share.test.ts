@@ -108,6 +108,17 @@ test("work survives a reload, an example, a link and another tab", async ({ page
   }
 });
 
+test("choosing another of an example's levels keeps the one that was drawn", async ({ page }) => {
+  await page.goto(PAGE);
+  await expectAnswer(page, "76");
+  await retype(page, "spec", `// Mine\n${SNAKY}`);
+  await retype(page, "level", LEVEL);
+  await page.getByLabel("The example's levels").selectOption("1");
+  await expectAnswer(page, "9");
+  await page.goBack();
+  await expectAnswer(page, "2");
+});
+
 test("with full storage, work is not left without a word", async ({ page }) => {
   await page.goto(PAGE);
   await expectAnswer(page, "76");

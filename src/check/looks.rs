@@ -40,7 +40,11 @@ impl<'a> Checker<'a> {
         for (place, entry) in entries.flatten().enumerate() {
             let (subject, span) = match &entry.subject {
                 ast::Subject::Name(name) => (self.subject(name), name.span),
-                ast::Subject::Tiles(range) => (Some(Subject::Tiles(self.tiles(range))), range.span),
+                ast::Subject::Tiles(range) => {
+                    let tiles = self.tiles(range);
+                    self.warn_if_uncovered(&tiles, range.span);
+                    (Some(Subject::Tiles(tiles)), range.span)
+                }
             };
             if place == MAX_LOOKS {
                 let message = format!("the spec has over {MAX_LOOKS} looks");

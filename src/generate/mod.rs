@@ -38,7 +38,7 @@ pub use hard::{Found, Objective, Pace, Pool, Quest, asking, compile_asking};
 pub use hunter::Hunter;
 use plan::Plan;
 pub use shrink::Trial;
-pub use sketch::{Brush, Sketch};
+pub use sketch::{Brush, Edited, Sketch};
 pub use suite::{Part, TestCase};
 use workshop::Workshop;
 

@@ -59,7 +59,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// Keeps a value that has just been read.
     pub(super) fn assign(&mut self, global: GlobalId, form: &ReadForm, value: Value) {
-        if matches!(form, ReadForm::Int(_)) {
+        if matches!(form, ReadForm::Int(_) | ReadForm::Cell(_)) {
             self.sources[global] = self.cursor.number;
         }
         self.evaluator.globals[global] = value;

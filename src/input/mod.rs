@@ -62,7 +62,7 @@ pub(crate) enum Strictness {
 pub(crate) struct Places {
     /// Of the board's cells, in reading order. The padding of a short row has empty spans.
     pub(crate) cells: Vec<Span>,
-    /// Of each global int.
+    /// Of each global int, and of the column of each global cell.
     pub(crate) integers: Vec<Option<Span>>,
 }
 
@@ -136,7 +136,7 @@ struct Reader<'r, 'a> {
     ignores_prose: Option<Span>,
     evaluator: &'r mut Evaluator<'a>,
     doubts: Doubts,
-    /// Where in the input each global int was last read.
+    /// Where in the input each global int, or the column of each global cell, was last read.
     sources: Vec<Option<Span>>,
     /// Cells that wait for the board that they must lie on.
     cells: Vec<ReadCell<'a>>,

@@ -10,7 +10,7 @@ use super::cast::{Cast, Ground, cells_of};
 use super::clip;
 use super::figure::{self, Colours, Figure};
 use crate::eval::{State, shown};
-use crate::model::{GlobalId, InputKind, Model, ReadItem, Subject, all_steps};
+use crate::model::{Clause, GlobalId, InputKind, Model, ReadItem, Subject, Type, all_steps};
 use crate::value::{Board, Tile, Value};
 
 /// On a board with more different tiles, neighbouring numbers share a figure, which then has no sign.
@@ -40,6 +40,8 @@ pub struct Terrain {
     pub tiles: Vec<Vec<Figure>>,
     /// For each cell, a place in `tiles`.
     pub cells: Vec<u16>,
+    /// Whether a move takes a tile as its argument. Equal neighbours are then likely to move as one, and are drawn joined.
+    pub has_blocks: bool,
 }
 
 /// A state variable or a value of the input that holds cells.
@@ -127,7 +129,10 @@ impl<'a> Drawer<'a> {
         let colours = self.colours(&tiles);
         let mut stacks: Vec<_> = tiles.iter().map(|tile| self.stack(&colours, *tile, is_level)).collect();
         stacks.iter_mut().flatten().filter(|_| !are_all).for_each(|figure| figure.sign.clear());
-        Terrain { shape: [shape.layers, shape.rows, shape.cols], tiles: stacks, cells }
+        let mut parameters = self.model.moves.iter().flat_map(|own| &own.parameters);
+        let has_blocks =
+            parameters.any(|own| matches!(own, Clause::For(local, _) if self.model.locals[*local].ty == Type::Tile));
+        Terrain { shape: [shape.layers, shape.rows, shape.cols], tiles: stacks, cells, has_blocks }
     }
 
     /// Every symbol gets its hue whether or not it is among `tiles`, so that none changes when another is painted.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use gridspec::tooling::{self, Figure, Line, Scene};
+use gridspec::tooling::{self, Actor, Figure, Line, Scene};
 use gridspec::{Diagnostic, Label, Origin};
-use js_sys::{JSON, Reflect, Uint16Array};
+use js_sys::{Array, JSON, Reflect, Uint16Array, Uint32Array};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
@@ -71,7 +71,7 @@ impl Texts<'_> {
             json!({
                 "origin": variant(label.origin()),
                 "range": Offsets::new(text).range(label.range()),
-                "line": Line::at(text, label.range().start).number,
+                "line": Line::at(text, text.floor_char_boundary(label.range().start)).number,
                 "text": label.text(),
                 "cell": is_input.then(|| cell(label.range())),
             })
@@ -115,11 +115,22 @@ fn figure(Figure { form, fill, ink, sign }: &Figure) -> Value {
 }
 
 pub(crate) fn scene(scene: &Scene) -> JsValue {
-    let actors =
-        scene.actors.iter().map(|own| json!({ "name": own.name, "figure": figure(&own.figure), "cells": own.cells }));
+    let actor = |own: &Actor| {
+        let cells: Vec<u32> = own.cells.iter().map(|cell| *cell as u32).collect();
+        with_field(
+            js(&json!({ "name": own.name, "figure": figure(&own.figure) })),
+            "cells",
+            &Uint32Array::from(&cells[..]),
+        )
+    };
     let terrain = scene.terrain.as_ref().map_or(JsValue::NULL, |own| {
         let tiles: Value = own.tiles.iter().map(|stack| figures(stack)).collect();
-        with_field(js(&json!({ "shape": own.shape, "tiles": tiles })), "cells", &Uint16Array::from(&own.cells[..]))
+        with_field(
+            js(&json!({ "shape": own.shape, "tiles": tiles, "hasBlocks": own.has_blocks })),
+            "cells",
+            &Uint16Array::from(&own.cells[..]),
+        )
     });
-    with_field(js(&json!({ "actors": actors.collect::<Value>(), "variables": scene.variables })), "terrain", &terrain)
+    let told = with_field(js(&json!({ "variables": scene.variables })), "terrain", &terrain);
+    with_field(told, "actors", &scene.actors.iter().map(actor).collect::<Array>())
 }

@@ -50,6 +50,7 @@ impl Game {
             "legal": now.legal,
             "selected": now.selected,
             "message": now.message,
+            "isHint": now.is_hint,
             "isRefused": now.is_refused,
             "isSolved": now.is_solved,
             "steers": now.steers,

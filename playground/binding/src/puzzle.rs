@@ -1,6 +1,6 @@
 //! A compiled spec, and the levels that are drawn for it.
 
-use gridspec::tooling::{Brush, Playback, Sketch};
+use gridspec::tooling::{Brush, Edited, Playback, Sketch};
 use gridspec::{Diagnostic, Solution, Spec};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
@@ -53,16 +53,16 @@ impl Puzzle {
         })
     }
 
-    pub fn paint(&self, cells: &[usize], tile: &str) -> Reply<String> {
-        self.with_sketch(|sketch| sketch.painted(cells, tile))
+    pub fn paint(&self, cells: &[usize], tile: &str) -> Reply {
+        self.with_sketch(|sketch| sketch.painted(cells, tile)).map(edited)
     }
 
-    pub fn pin(&self, name: &str, cell: usize) -> Reply<String> {
-        self.with_sketch(|sketch| sketch.pinned(name, cell))
+    pub fn pin(&self, name: &str, cell: usize) -> Reply {
+        self.with_sketch(|sketch| sketch.pinned(name, cell)).map(edited)
     }
 
-    pub fn resize(&self, rows: usize, cols: usize) -> Reply<String> {
-        self.with_sketch(|sketch| sketch.resized([rows, cols]))
+    pub fn resize(&self, rows: usize, cols: usize) -> Reply {
+        self.with_sketch(|sketch| sketch.resized([rows, cols])).map(edited)
     }
 }
 
@@ -79,13 +79,17 @@ impl Puzzle {
         js(&json!([self.texts().problem(&error, &|bytes| sketch.as_ref()?.cell_at(bytes))]))
     }
 
-    fn sketch(&self) -> Result<Sketch<'_>, Diagnostic> {
+    pub(crate) fn sketch(&self) -> Result<Sketch<'_>, Diagnostic> {
         Sketch::new(&self.spec, &self.input, self.case, &options(READING_SECONDS))
     }
 
     fn with_sketch<T>(&self, work: impl FnOnce(Sketch<'_>) -> Result<T, Diagnostic>) -> Reply<T> {
         self.sketch().and_then(work).map_err(|error| self.texts().failure(error))
     }
+}
+
+pub(crate) fn edited(edited: Edited) -> JsValue {
+    js(&json!({ "text": edited.text, "isRewritten": edited.is_rewritten }))
 }
 
 fn brush(brush: &Brush) -> Value {

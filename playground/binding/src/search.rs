@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 
 use gridspec::Case;
-use gridspec::tooling::{self, Found, Generator, Objective, Pace, Playback, Quest, Scale};
+use gridspec::tooling::{self, Edited, Found, Generator, Objective, Pace, Playback, Quest, Scale};
 use js_sys::Int32Array;
-use serde_json::{Value, json};
+use serde_json::json;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_time::Instant;
 
 use crate::convert::{self, Reply, Texts, js, with_field};
 use crate::host::options;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, edited};
 
 /// The work for one input in a search for a harder level: about a tenth of a second.
 const WORK_PER_LEVEL: u64 = 2_000_000;
@@ -69,34 +69,45 @@ impl Puzzle {
         Ok(js(&json!(findings)))
     }
 
-    pub fn random(&self, seed: u32) -> Reply<String> {
-        let made = Generator::new(&self.spec, &options(f64::INFINITY)).typical(seed.into());
-        made.map_err(|error| Texts { input: "", ..self.texts() }.failure(error))
+    /// In the place of the case that is shown, or of a text that cannot be read.
+    pub fn random(&self, seed: u32) -> Reply {
+        let made = match self.sketch() {
+            Ok(sketch) => sketch.alone().0.typical(seed.into()).and_then(|new| sketch.replaced(&new)),
+            Err(_) => {
+                let new = Generator::new(&self.spec, &options(f64::INFINITY)).typical(seed.into());
+                new.map(|text| Edited { text, is_rewritten: false })
+            }
+        };
+        made.map(edited).map_err(|error| self.texts_of_generator().failure(error))
     }
 
-    /// A harder level of the same size, with its score and what that counts; `null` if none is found in the time.
+    /// A harder level in the place of the case that is shown, with its score and what that counts; `null` if none is
+    /// found in the time.
     pub fn harder(&self, seed: u32, seconds: f64) -> Reply {
-        let options = options(f64::INFINITY);
-        let generator = Generator::new(&self.spec, &options);
-        let solution = self.spec.solve(&self.input, &options).map_err(|error| self.failure(error))?;
-        let from = generator.rewritten(&self.input).map_err(|error| self.failure(error))?;
-        self.spec.validate(&from, &options).map_err(|error| Texts { input: &from, ..self.texts() }.failure(error))?;
-        let has_number = solution.output().contains(|char: char| char.is_ascii_digit());
-        let objective = if has_number { Objective::Answer } else { Objective::States };
+        let sketch = self.sketch().map_err(|error| self.failure(error))?;
+        let (generator, from) = sketch.alone();
+        let (options, fail) = (options(f64::INFINITY), |error| self.texts_of_generator().failure(error));
+        self.spec.validate(&from, &options).map_err(fail)?;
+        let output = self.spec.solve(&from, &options).map_err(fail)?.output().to_owned();
+        let is_number = output.contains(|char: char| char.is_ascii_digit()) || output.contains("infinity");
+        let objective = if is_number { Objective::Answer } else { Objective::States };
         let clock = Clock { started: Instant::now(), seconds, best: RefCell::new(None) };
         let quest = Quest { objective, scale: Scale::UpTo(USUAL_SIDE), from: Some(&from), starts: 1 };
         let searched = generator.maximize(quest, seed.into(), &clock);
-        match (clock.best.into_inner().filter(|best| best.input != from), searched) {
-            (Some(best), _) => {
-                Ok(js(&json!({ "input": best.input, "score": best.score, "counts": convert::variant(objective) })))
-            }
-            (None, Ok(())) => Ok(js(&Value::Null)),
-            (None, Err(error)) => Err(Texts { input: "", ..self.texts() }.failure(error)),
-        }
+        let Some(best) = clock.best.into_inner().filter(|best| best.input != from) else {
+            return searched.map(|()| JsValue::NULL).map_err(fail);
+        };
+        let told = js(&json!({ "score": best.score, "counts": convert::variant(objective) }));
+        Ok(with_field(told, "edited", &edited(sketch.replaced(&best.input).map_err(fail)?)))
     }
 }
 
 impl Puzzle {
+    /// The generator's errors point into inputs of its own, which the page has not got.
+    fn texts_of_generator(&self) -> Texts<'_> {
+        Texts { input: "", ..self.texts() }
+    }
+
     fn solved_case(&self) -> Option<&Case> {
         let cases = self.solution.as_ref()?.cases();
         cases.get(self.case).or(cases.last())

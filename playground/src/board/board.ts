@@ -6,7 +6,7 @@ import { Camera } from "./camera";
 import { theme } from "./figures";
 import { listen, type Stroke } from "./gestures";
 import { Layout } from "./layout";
-import { Painter, type Picture } from "./painter";
+import { MANY, Painter, type Picture } from "./painter";
 
 const GLIDE_TIME = 110;
 /** With more of an actor's cells changing at once, none is taken to have moved. */
@@ -126,6 +126,7 @@ export class Board {
   /** A set has no identities, so each new cell comes from the nearest one that has gone. */
   private origins(actor: Actor, old: Actor | undefined): Map<number, number> {
     const [{ layout }, origins] = [this.camera, new Map<number, number>()];
+    if (actor.cells.length > MANY || (old?.cells.length ?? 0) > MANY) return origins;
     const [before, after] = [new Set(old?.cells), new Set(actor.cells)];
     const gone = [...before].filter((cell) => !after.has(cell));
     for (const cell of gone.length <= MOST_PAIRED ? [...after].filter((own) => !before.has(own)) : []) {

@@ -9,6 +9,10 @@ export type Theme = Record<"floor" | "wall" | "lines" | "ink" | "trail" | "bad",
 /** In pixels of the canvas. Below it, a sign cannot be read. */
 const LEAST_SIGNED = 11;
 
+/** In cells. */
+const MARK_INSET = 0.05;
+const MARK_RADIUS = 0.16;
+
 export function theme(): Theme {
   const style = getComputedStyle(document.documentElement);
   const of = (name: string): string => style.getPropertyValue(`--${name}`).trim();
@@ -45,6 +49,21 @@ export function sprite(figures: Figure[], side: number, colours: Theme): HTMLCan
   return canvas;
 }
 
+/** Fills the gaps between the mark at `[x, y]` and the equal ones to its left and above it. */
+export function join(
+  context: CanvasRenderingContext2D,
+  fill: string,
+  [x, y]: [number, number],
+  side: number,
+  isSame: (dx: number, dy: number) => boolean,
+): void {
+  const [inset, reach] = [MARK_INSET * side, (MARK_INSET + MARK_RADIUS) * side];
+  context.fillStyle = fill;
+  if (isSame(-1, 0)) context.fillRect(x - reach, y + inset, 2 * reach, side - 2 * inset);
+  if (isSame(0, -1)) context.fillRect(x + inset, y - reach, side - 2 * inset, 2 * reach);
+  if (isSame(-1, 0) && isSame(0, -1) && isSame(-1, -1)) context.fillRect(x - reach, y - reach, 2 * reach, 2 * reach);
+}
+
 function draw(context: CanvasRenderingContext2D, figure: Figure, side: number, colours: Theme): void {
   const { form, sign } = figure;
   const ink = figure.fill === null ? (form === "wall" ? "#fff" : colours.ink) : (figure.ink ?? colours.ink);
@@ -57,7 +76,7 @@ function draw(context: CanvasRenderingContext2D, figure: Figure, side: number, c
   }
   if (form !== "floor" && form !== "wall" && figure.fill !== null) {
     const [inset, radius] = {
-      mark: [0.05, 0.16],
+      mark: [MARK_INSET, MARK_RADIUS],
       crate: [0.15, 0.12],
       pin: [0.1, 0.28],
       disc: [0.12, 0.5],

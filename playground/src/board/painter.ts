@@ -4,7 +4,7 @@
 import type { Actor, Figure, Terrain } from "../engine/types";
 import { Bitmap, pixelOf } from "./bitmap";
 import type { Camera } from "./camera";
-import { colourOf, contextOf, sprite, type Theme } from "./figures";
+import { colourOf, contextOf, join, sprite, type Theme } from "./figures";
 import type { Spot } from "./layout";
 
 /** Cells with a side of this many CSS pixels are drawn one by one. */
@@ -12,8 +12,8 @@ const LEAST_DETAILED = 11;
 /** However small the cells, a piece or a tile of which there are few takes this many. */
 const LEAST_LANDMARK = 14;
 const FEW = 4;
-/** A longer track is drawn as a line only close up. */
-const MOST_SEGMENTS = 4000;
+/** From afar, a track or an actor with more cells than this is a bitmap. */
+export const MANY = 4000;
 
 /** All that is on the board. */
 export interface Picture {
@@ -33,6 +33,7 @@ export interface Picture {
 export class Painter {
   private readonly context: CanvasRenderingContext2D;
   private sprites = new WeakMap<object, HTMLCanvasElement>();
+  private readonly crowds = new WeakMap<Actor, Bitmap>();
   private distant: { terrain: Terrain; bitmap: Bitmap; landmarks: number[] } | undefined;
   private trodden: { track: Int32Array; done: number; bitmap: Bitmap } | undefined;
 
@@ -49,14 +50,17 @@ export class Painter {
     context.reset();
     context.scale(this.ratio, this.ratio);
     if (!picture.terrain || picture.terrain.cells.length === 0 || canvas.width === 0) return;
-    const landmarks = camera.scale >= LEAST_DETAILED ? this.closeUp(picture.terrain) : this.fromAfar(picture.terrain);
-    if (picture.trail) this.trail(picture.trail.track, picture.trail.done, picture.terrain.cells.length);
+    const cells = picture.terrain.cells.length;
+    const isClose = camera.scale >= LEAST_DETAILED;
+    if (isClose) this.closeUp(picture.terrain);
+    const landmarks = isClose ? [] : this.fromAfar(picture.terrain);
+    if (picture.trail) this.trail(picture.trail.track, picture.trail.done, cells);
     for (const cell of landmarks) {
       const stack = picture.terrain.tiles[picture.terrain.cells[cell] ?? 0] ?? [];
       this.place(stack, stack, this.centre(cell), LEAST_LANDMARK);
     }
     picture.actors.forEach((actor, place) =>
-      this.actor(actor, picture.glide?.origins[place], picture.glide?.left ?? 0),
+      this.actor(actor, picture.glide?.origins[place], picture.glide?.left ?? 0, cells),
     );
     for (const cell of picture.stroke?.cells ?? []) {
       if (picture.stroke) this.place(picture.stroke.figures, picture.stroke.figures, this.centre(cell), 2);
@@ -92,8 +96,7 @@ export class Painter {
     this.context.drawImage(this.spriteOf(key, figures, side), x - side / 2, y - side / 2, side, side);
   }
 
-  /** Gives the cells that need drawing again on top of a trail: none. */
-  private closeUp(terrain: Terrain): number[] {
+  private closeUp(terrain: Terrain): void {
     const { camera, context, ratio } = this;
     const [[left, top], [right, bottom]] = [camera.toBoard([0, 0]), camera.toBoard([camera.width, camera.height])];
     // On whole pixels of the canvas, or seams would show between walls.
@@ -103,16 +106,16 @@ export class Painter {
       for (let x = Math.max(0, Math.floor(left)); x < Math.min(right, camera.layout.width); x++) {
         const stack = terrain.tiles[terrain.cells[camera.layout.cell(x, y)] ?? -1];
         if (!stack) continue;
-        const [across, down] = camera.toScreen(x, y);
-        context.drawImage(
-          this.spriteOf(stack, stack, camera.scale),
-          Math.round(across * ratio),
-          Math.round(down * ratio),
-        );
+        const [across, down] = camera.toScreen(x, y).map((length) => Math.round(length * ratio)) as Spot;
+        context.drawImage(this.spriteOf(stack, stack, camera.scale), across, down);
+        const fill = terrain.hasBlocks && stack[0]?.form === "mark" ? stack[0].fill : null;
+        if (fill === null) continue;
+        const isSame = (dx: number, dy: number): boolean =>
+          terrain.tiles[terrain.cells[camera.layout.cell(x + dx, y + dy)] ?? -1] === stack;
+        join(context, fill, [across, down], camera.scale * ratio, isSame);
       }
     }
     context.restore();
-    return [];
   }
 
   /** Gives the cells of rare tiles, such as a start or a goal, which would be lost at this size. */
@@ -139,14 +142,12 @@ export class Painter {
 
   private trail(track: Int32Array, done: number, cells: number): void {
     const { camera, context } = this;
-    if (track.length <= MOST_SEGMENTS || camera.scale >= LEAST_DETAILED) {
+    if (track.length <= MANY || camera.scale >= LEAST_DETAILED) {
       this.line(track.subarray(done), 0.18);
       this.line(track.subarray(0, done + 1), 0.6);
     } else {
       if (this.trodden?.track !== track || this.trodden.done !== done) {
-        const [pixels, pixel] = [new Uint32Array(cells), pixelOf(this.colours.trail)];
-        for (let move = 0; move <= done; move++) pixels[track[move] ?? -1] = pixel;
-        this.trodden = { track, done, bitmap: new Bitmap(camera.layout, pixels) };
+        this.trodden = { track, done, bitmap: this.bitmapOf(track.subarray(0, done + 1), this.colours.trail, cells) };
       }
       context.globalAlpha = 0.7;
       this.trodden.bitmap.draw(context, camera);
@@ -157,15 +158,12 @@ export class Painter {
   private line(track: Int32Array, alpha: number): void {
     const { camera, context } = this;
     const { layout } = camera;
-    // On one layer, the rows in view are one run of cells. That rules out most of a long track with no arithmetic.
-    const isFlat = layout.layers === 1 && track.length > MOST_SEGMENTS;
-    const first = isFlat ? (camera.toBoard([0, 0])[1] - 3) * layout.cols : 0;
-    const last = isFlat ? (camera.toBoard([0, camera.height])[1] + 3) * layout.cols : Infinity;
+    const isNear = this.nearView(track.length > MANY);
     context.beginPath();
     let end = -1;
     for (let move = 1; move < track.length; move++) {
       const [from, to] = [track[move - 1] ?? -1, track[move] ?? -1];
-      if (Math.min(from, to) < 0 || Math.max(from, to) < first || Math.min(from, to) > last) continue;
+      if (Math.min(from, to) < 0 || !isNear(from, to)) continue;
       const [start, stop] = [this.centre(from), this.centre(to)];
       const isBeside = Math.max(start[0], stop[0]) < 0 || Math.min(start[0], stop[0]) > camera.width;
       if (isBeside || layout.layer(from) !== layout.layer(to)) continue;
@@ -180,12 +178,37 @@ export class Painter {
     context.stroke();
   }
 
-  private actor(actor: Actor, origins: Map<number, number> | undefined, left: number): void {
+  private actor(actor: Actor, origins: Map<number, number> | undefined, left: number, cells: number): void {
+    const { camera } = this;
+    if (actor.cells.length > MANY && camera.scale < LEAST_DETAILED) {
+      const bitmap = this.crowds.get(actor) ?? this.bitmapOf(actor.cells, colourOf(actor.figure, this.colours), cells);
+      this.crowds.set(actor, bitmap);
+      bitmap.draw(this.context, camera);
+      return;
+    }
     const [figures, least] = [[actor.figure], actor.cells.length <= FEW ? LEAST_LANDMARK : 2];
+    const isNear = this.nearView(actor.cells.length > MANY);
     for (const cell of actor.cells) {
+      if (!isNear(cell, cell)) continue;
       const [[x, y], [fromX, fromY]] = [this.centre(cell), this.centre(origins?.get(cell) ?? cell)];
       this.place(actor.figure, figures, [x + (fromX - x) * left, y + (fromY - y) * left], least);
     }
+  }
+
+  /** On one layer, the rows in view are one run of cells. That rules out most of very many with no arithmetic. */
+  private nearView(areMany: boolean): (from: number, to: number) => boolean {
+    const { camera } = this;
+    if (!areMany || camera.layout.layers > 1) return () => true;
+    const first = (camera.toBoard([0, 0])[1] - 3) * camera.layout.cols;
+    const last = (camera.toBoard([0, camera.height])[1] + 3) * camera.layout.cols;
+    return (from, to) => Math.max(from, to) >= first && Math.min(from, to) <= last;
+  }
+
+  /** Of a board with `count` cells. */
+  private bitmapOf(cells: Int32Array | Uint32Array, colour: string, count: number): Bitmap {
+    const [pixels, pixel] = [new Uint32Array(count), pixelOf(colour)];
+    for (const cell of cells) pixels[cell] = pixel;
+    return new Bitmap(this.camera.layout, pixels);
   }
 
   private dot(cell: number): void {

@@ -1,6 +1,6 @@
 // `explain` and `analyze`.
 
-import { byId, element, onClick, progressText } from "../dom";
+import { byId, element, onClick, progressText, withCode } from "../dom";
 import { Engine, isStopped } from "../engine/engine";
 import type { Source } from "../engine/types";
 import { inBrief } from "../problems";
@@ -25,7 +25,7 @@ export function setUpReports(source: () => Source): void {
     try {
       body.replaceChildren(await work());
     } catch (error) {
-      if (!isStopped(error)) body.replaceChildren(element("p", { className: "refusal" }, inBrief(error)));
+      if (!isStopped(error)) body.replaceChildren(element("p", { className: "refusal" }, ...withCode(inBrief(error))));
     }
   };
 

@@ -4,10 +4,10 @@ import { autocompletion, type CompletionContext, type CompletionResult } from "@
 import { indentWithTab } from "@codemirror/commands";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import { byId, coalesced, element, notify, onClick } from "../dom";
+import { byId, coalesced, element, notify, onClick, withCode } from "../dom";
 import { problemsOf, quick } from "../engine/engine";
 import type { Label, Problem } from "../engine/types";
-import { showProblems, withCode } from "../problems";
+import { showProblems } from "../problems";
 import { TextEditor } from "./text";
 
 const WORD = /[\p{L}\p{N}_]*/u;

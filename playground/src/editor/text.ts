@@ -1,6 +1,6 @@
 // What the editors of the rules and of the level have in common.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo, undoDepth } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo, undoDepth } from "@codemirror/commands";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -59,6 +59,10 @@ export class TextEditor {
 
   undo(): void {
     undo(this.view);
+  }
+
+  redo(): void {
+    redo(this.view);
   }
 
   get canUndo(): boolean {

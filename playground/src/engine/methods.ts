@@ -44,11 +44,13 @@ export const methods = {
   title: (spec: string): string => compiled(spec).title(),
   example: (spec: string): string | undefined => compiled(spec).example(),
   level: (source: Types.Source): Types.Level => puzzleOf(source).level() as Types.Level,
-  paint: (source: Types.Source, cells: number[], tile: string): string =>
-    puzzleOf(source).paint(Uint32Array.from(cells), tile),
-  pin: (source: Types.Source, name: string, cell: number): string => puzzleOf(source).pin(name, cell),
-  resize: (source: Types.Source, rows: number, cols: number): string => puzzleOf(source).resize(rows, cols),
-  random: (source: Types.Source): string => puzzleOf(source).random(seed()),
+  paint: (source: Types.Source, cells: number[], tile: string): Types.Edited =>
+    puzzleOf(source).paint(Uint32Array.from(cells), tile) as Types.Edited,
+  pin: (source: Types.Source, name: string, cell: number): Types.Edited =>
+    puzzleOf(source).pin(name, cell) as Types.Edited,
+  resize: (source: Types.Source, rows: number, cols: number): Types.Edited =>
+    puzzleOf(source).resize(rows, cols) as Types.Edited,
+  random: (source: Types.Source): Types.Edited => puzzleOf(source).random(seed()) as Types.Edited,
   harder: (source: Types.Source, seconds: number): Types.Harder | null =>
     puzzleOf(source).harder(seed(), seconds) as Types.Harder | null,
 

@@ -62,12 +62,14 @@ export interface Terrain {
   tiles: Figure[][];
   /** For each cell, a place in `tiles`. */
   cells: Uint16Array;
+  /** Whether equal neighbours are drawn joined. */
+  hasBlocks: boolean;
 }
 
 export interface Actor {
   name: string;
   figure: Figure;
-  cells: number[];
+  cells: Uint32Array;
 }
 
 export interface Scene {
@@ -110,8 +112,14 @@ export interface Frame {
   score: string;
 }
 
+export interface Edited {
+  text: string;
+  /** Whether comments or a layout may have been lost. */
+  isRewritten: boolean;
+}
+
 export interface Harder {
-  input: string;
+  edited: Edited;
   score: number;
   counts: "answer" | "states";
 }
@@ -129,6 +137,7 @@ export interface Position {
   legal: [written: string, target: number | null][];
   selected: number;
   message: string;
+  isHint: boolean;
   isRefused: boolean;
   isSolved: boolean;
   steers: boolean;

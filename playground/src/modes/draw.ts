@@ -6,18 +6,22 @@ import type { Spot } from "../board/layout";
 import { byId, grouped, onClick, say, setUsable } from "../dom";
 import type { TextEditor } from "../editor/text";
 import { Engine, isStopped, quick } from "../engine/engine";
-import type { Level, Source } from "../engine/types";
+import type { Edited, Level, Source } from "../engine/types";
 import { inBrief } from "../problems";
 import { Brushes } from "./brushes";
 import type { Mode } from "./mode";
 
 const HARDER_SECONDS = 2;
+const REWRITTEN = "The level's text had to be written anew, without its comments or layout. Undo brings them back.";
 
 export class Draw implements Mode {
   readonly keys = "Drag to paint; Shift-drag pans. On the board, arrows move, Enter paints, and a tile can be typed.";
+  readonly touches = "One finger paints; two pan and zoom.";
   readonly brushes = new Brushes();
   private readonly generator = new Engine();
   private readonly sides = [byId("rows", HTMLInputElement), byId("cols", HTMLInputElement)] as const;
+  /** The sides whose new lengths the text has not got yet. The level must not overwrite them. */
+  private readonly typed = new Set<HTMLInputElement>();
   /** Or why there is none. */
   private level: Level | string = "";
   private route: Routed = "";
@@ -32,7 +36,10 @@ export class Draw implements Mode {
     private readonly editor: TextEditor,
     private readonly source: () => Source,
   ) {
-    for (const side of this.sides) side.addEventListener("change", () => this.resize());
+    this.sides.forEach((side, axis) => {
+      side.addEventListener("input", () => this.typed.add(side));
+      side.addEventListener("change", () => this.resize(side, axis));
+    });
     onClick("draw-undo", () => editor.undo());
     onClick("draw-stop", () => this.generator.stop());
     onClick("random", () =>
@@ -81,7 +88,7 @@ export class Draw implements Mode {
     const own = typeof level === "string" ? undefined : level;
     this.sides.forEach((side, axis) => {
       side.disabled = !own?.freeSides[axis];
-      side.value = String(own?.scene?.terrain?.shape[axis + 1] ?? "");
+      if (!this.typed.has(side)) side.value = String(own?.scene?.terrain?.shape[axis + 1] ?? "");
     });
     if (own) this.brushes.show(own.brushes);
     setUsable("draw-undo", this.editor.canUndo);
@@ -101,6 +108,8 @@ export class Draw implements Mode {
   /** For another puzzle. */
   reset(): void {
     this.generator.stop();
+    this.typed.clear();
+    this.brushes.show([]);
     say("draw-message", "");
   }
 
@@ -172,20 +181,28 @@ export class Draw implements Mode {
     );
   }
 
-  private resize(): void {
-    const [rows = 1, cols = 1] = this.sides.map((side) =>
-      Math.min(2 ** 30, Math.max(1, Math.floor(side.valueAsNumber) || 1)),
-    );
-    this.change((source) => quick.call("resize", source, rows, cols));
+  private resize(side: HTMLInputElement, axis: number): void {
+    const [typed, length] = [side.value, Math.min(2 ** 30, Math.floor(side.valueAsNumber))];
+    this.change(async (source) => {
+      try {
+        // The other side is as the changes before this one have left it.
+        const [, rows = 1, cols = 1] = (await quick.call("level", source)).scene?.terrain?.shape ?? [];
+        if (!(length >= 1) || length === (axis === 0 ? rows : cols)) return { text: source.input, isRewritten: false };
+        return await quick.call("resize", source, axis === 0 ? length : rows, axis === 1 ? length : cols);
+      } finally {
+        if (side.value === typed) this.typed.delete(side);
+      }
+    });
   }
 
-  private change(work: (source: Source) => Promise<string>): void {
+  private change(work: (source: Source) => Promise<Edited>): void {
     this.changes = this.changes.then(async () => {
       const source = this.source();
       let text = source.input;
       try {
-        text = await work(source);
-        say("draw-message", "");
+        const edited = await work(source);
+        text = edited.text;
+        say("draw-message", edited.isRewritten ? REWRITTEN : "");
       } catch (error) {
         say("draw-message", inBrief(error), "bad");
       }
@@ -195,15 +212,18 @@ export class Draw implements Mode {
     });
   }
 
-  private async harder(source: Source): Promise<[input: string, message: string]> {
+  private async harder(source: Source): Promise<[Edited | undefined, message: string]> {
     const found = await this.generator.call("harder", source, HARDER_SECONDS);
-    if (!found) return [source.input, "Found no harder level of this size. Try again, or make it larger."];
+    if (!found) return [undefined, "Found no harder level of this size. Try again, or make it larger."];
     const score =
       found.counts === "answer" ? `the answer ${grouped(found.score)}` : `${grouped(found.score)} states to search`;
-    return [found.input, `Found a level with ${score}. Undo brings yours back.`];
+    return [found.edited, `Found a level with ${score}. Undo brings yours back.`];
   }
 
-  private async generate(doing: string, work: (source: Source) => Promise<[string, string]>): Promise<void> {
+  private async generate(
+    doing: string,
+    work: (source: Source) => Promise<[Edited | undefined, string]>,
+  ): Promise<void> {
     const [source, stop] = [this.source(), byId("draw-stop")];
     if (!stop.hidden) return;
     const wait = (isWaiting: boolean): void => {
@@ -215,10 +235,17 @@ export class Draw implements Mode {
     say("draw-message", doing);
     try {
       await this.generator.clear();
-      const [input, message] = await work(source);
+      const [edited, message] = await work(source);
       const isWanted = source.input === this.editor.text && source.spec === this.source().spec;
-      if (isWanted) this.editor.replace(input);
-      say("draw-message", isWanted ? message : "The puzzle has changed meanwhile, so the new level was dropped.");
+      if (isWanted && edited) this.editor.replace(edited.text);
+      say(
+        "draw-message",
+        isWanted
+          ? edited?.isRewritten
+            ? REWRITTEN
+            : message
+          : "The puzzle has changed meanwhile, so the new level was dropped.",
+      );
     } catch (error) {
       say("draw-message", isStopped(error) ? "" : inBrief(error), "bad");
     }

@@ -2,10 +2,10 @@
 
 import { ARROWS, type Board } from "../board/board";
 import type { Spot } from "../board/layout";
-import { byId, element, onClick, progressText, refill, say, setUsable, showVariables } from "../dom";
+import { byId, element, isTouched, onClick, progressText, refill, say, setUsable, showVariables } from "../dom";
 import { Engine, isStopped } from "../engine/engine";
 import type { Command, Position, Source, Terrain } from "../engine/types";
-import { inBrief, withCode } from "../problems";
+import { inBrief } from "../problems";
 import type { Mode } from "./mode";
 
 /** For the best solution at the start, and for each hint. */
@@ -31,6 +31,7 @@ const KEYS: Partial<Record<string, Command>> = {
 
 export class Play implements Mode {
   readonly keys = "Use the arrows, click a cell, drag a piece or choose a move. U undoes, R restarts, H hints.";
+  readonly touches = "Tap where to go, swipe, drag a piece or choose a move.";
   private readonly engine = new Engine((progress) => say("play-message", `Searching… ${progressText(progress)}`));
   /** What is being played. */
   private played: Source | undefined;
@@ -39,7 +40,6 @@ export class Play implements Mode {
   private solving = SECONDS;
   private position: Position | null = null;
   private terrain: Terrain | null = null;
-  private isHinted = false;
   private isActive = false;
 
   /** `showLevel` fills the board while there is no game. */
@@ -51,11 +51,7 @@ export class Play implements Mode {
     onClick("undo", () => this.obey(["undo"]));
     onClick("restart", () => this.obey(["restart"]));
     onClick("next-start", () => this.obey(["nextStart"]));
-    onClick("hint", () => {
-      this.obey(["hint"]);
-      // On the button, Enter would ask for the hint again rather than make its move.
-      board.canvas.focus({ preventScroll: true });
-    });
+    onClick("hint", () => this.obey(["hint"]));
     onClick("play-stop", () => this.stop());
   }
 
@@ -74,7 +70,7 @@ export class Play implements Mode {
     const arrow = ARROWS[key];
     let command = arrow ? (["steer", ...arrow] satisfies Command) : (KEYS[key] ?? KEYS[key.toLowerCase()]);
     if (/^[1-9]$/.test(key)) command = ["pick", Number(key) - 1];
-    if (key === "Enter" && position && (this.isHinted || !position.steers)) command = ["pick", position.selected];
+    if (key === "Enter" && position && (position.isHint || !position.steers)) command = ["pick", position.selected];
     if (command) this.obey(command);
     return command !== undefined;
   }
@@ -101,7 +97,8 @@ export class Play implements Mode {
     say("play-message", "");
     try {
       const started = this.engine.call("play", source, this.solving, SECONDS, this.commands);
-      this.accept(await this.patiently(started), false);
+      this.accept(await this.patiently(started));
+      if (this.solving === SECONDS_IN_HASTE) say("play-message", "");
       if (!this.isActive || this.board.camera.scale >= LEAST_CELL) return;
       this.board.zoom((2 * LEAST_CELL) / this.board.camera.scale);
       this.board.follow();
@@ -126,7 +123,7 @@ export class Play implements Mode {
     this.patiently(this.engine.call("obey", [command])).then(
       (position) => {
         if (command[0] !== "hint") this.commands.push(command);
-        this.accept(position, command[0] === "hint");
+        this.accept(position);
         this.board.follow();
       },
       async (error: unknown) => {
@@ -157,20 +154,22 @@ export class Play implements Mode {
     this.obey(from >= 0 && end !== undefined ? ["drag", from, end] : ["steer", rows, cols]);
   }
 
-  private accept(position: Position | null, isHinted: boolean): void {
+  private accept(position: Position | null): void {
     const glides = this.position !== null;
-    [this.position, this.isHinted] = [position, isHinted && position?.message.includes("Enter") === true];
+    this.position = position;
     this.terrain = position?.scene.terrain ?? this.terrain;
     const tone = position?.isRefused ? "bad" : position?.isSolved ? "good" : "plain";
-    say("play-message", "", tone);
-    byId("play-message").append(...withCode(position?.message ?? "This input has no case to play."));
+    const advice = position?.isHint && !isTouched() ? " Enter makes it." : "";
+    say("play-message", (position?.message ?? "This input has no case to play.") + advice, tone);
+    // On a button, Enter would press that instead.
+    if (position?.isHint) this.board.canvas.focus({ preventScroll: true });
     this.show(glides);
   }
 
   private show(glides: boolean): void {
     const { position } = this;
     if (!this.isActive) return;
-    const isMarked = this.isHinted || !position?.steers;
+    const isMarked = position?.isHint === true || !position?.steers;
     const button = ([written]: [string, unknown], place: number): HTMLElement => {
       const className = isMarked && place === position?.selected ? "selected" : "";
       return element("button", { className, onclick: () => this.obey(["pick", place]) }, written);
@@ -188,7 +187,7 @@ export class Play implements Mode {
       return;
     }
     const targets = position.isSolved ? [] : position.legal.flatMap(([, cell]) => cell ?? []);
-    const cursor = (this.isHinted ? position.legal[position.selected]?.[1] : null) ?? undefined;
+    const cursor = (position.isHint ? position.legal[position.selected]?.[1] : null) ?? undefined;
     this.board.show({ terrain: this.terrain, actors: position.scene.actors, targets, cursor }, glides);
   }
 }

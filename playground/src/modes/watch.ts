@@ -14,6 +14,7 @@ const MOST_SECONDS = 25;
 
 export class Watch implements Mode {
   readonly keys = "Space runs and pauses, and the arrows step. Drag to pan; scroll or pinch to zoom.";
+  readonly touches = "Drag to pan, and pinch to zoom.";
   private readonly slider = byId("slider", HTMLInputElement);
   private readonly speed = byId("speed", HTMLSelectElement);
   private route: Routed = "";

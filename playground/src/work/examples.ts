@@ -2,7 +2,7 @@
 
 import index from "../../../examples/README.md?raw";
 
-const files = import.meta.glob<string>(["../../../specs/*.puzzle", "../../../examples/*/*.{puzzle,in}"], {
+const files = import.meta.glob<string>(["../../../specs/*.puzzle", "../../../examples/*/*.{puzzle,in,out}"], {
   query: "?raw",
   import: "default",
   eager: true,
@@ -12,22 +12,30 @@ export interface Example {
   name: string;
   /** The heading that it has in the examples' README. */
   topic: string;
-  /** The comment that it opens with. */
   summary: string;
   spec: string;
   inputs: Map<string, string>;
-  /** The name of the input to open with: the largest, which has most to see. */
+  /** The name of the input to open with: of those with a solution, the one with most to see. */
   first: string;
 }
 
 function example(name: string, spec: string): Example {
   const inputs = new Map<string, string>();
+  let [first, most] = ["", -1];
   for (const [path, text] of Object.entries(files)) {
-    if (path.endsWith(".in") && path.split("/").at(-2) === name) inputs.set(stem(path), text);
+    if (!path.endsWith(".in") || path.split("/").at(-2) !== name) continue;
+    inputs.set(stem(path), text);
+    const isSolved = /^[^-\n]*[1-9]/.test(files[path.replace(/in$/, "out")] ?? "");
+    const runs = isSolved ? text.replace(/(.)\1+/g, "$1").length : 0;
+    if (runs > most) [first, most] = [stem(path), runs];
   }
-  const [first = ""] = [...inputs].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   const topic = [...index.slice(0, placeOf(name)).matchAll(/^## (.*)/gm)].at(-1)?.[1] ?? "More";
-  return { name, topic, summary: /^\/\/ (.*)/.exec(spec)?.[1] ?? "", spec, inputs, first };
+  return { name, topic, summary: summaryOf(spec), spec, inputs, first };
+}
+
+/** The comment that a spec opens with. */
+export function summaryOf(spec: string): string {
+  return (/^(?:\s*\/\/.*)+/.exec(spec)?.[0] ?? "").replace(/\s*\/\/\s*/g, " ").trim();
 }
 
 function placeOf(name: string): number {

@@ -16,6 +16,8 @@ const DELAY = 250;
 export interface Opened {
   source: Source;
   plays?: boolean;
+  /** For as long as the rules do not compile. */
+  title?: string;
   /** The example that it is, and the name of its input. */
   example?: [Example, string];
 }
@@ -48,6 +50,18 @@ export class Keeper {
     this.isEdited = true;
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.save(), DELAY);
+  }
+
+  /** Stored work remembers its case, but looking at another case of an example is no work. */
+  onCase(): void {
+    if (this.work) this.onEdit();
+  }
+
+  /** A player has gone on to the editor, and a reload should stay there. */
+  onEditor(): void {
+    const fields = new URLSearchParams(this.fragment || byId("puzzle", HTMLMetaElement).content);
+    fields.delete("mode");
+    this.setFragment(fields.toString());
   }
 
   /** Opens what a fragment names, as a step in the browser's history. */
@@ -124,7 +138,7 @@ async function find(fragment: string): Promise<[Opened, Work | undefined]> {
   const fields = new URLSearchParams(fragment);
   if (isLink(fields)) return [await readLink(fields), undefined];
   const work = fragment === "" ? allWork()[0] : loadWork(fields.get("work") ?? "");
-  if (work) return [{ source: work }, work];
+  if (work) return [{ source: work, title: work.title }, work];
   if (fields.has("work")) {
     throw new BadLink("This address is of work that is not stored in this browser. To send a puzzle, use Share.");
   }

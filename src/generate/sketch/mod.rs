@@ -2,6 +2,7 @@
 //! as possible differs, so that titles, comments and the other cases stay as they were written.
 
 mod brush;
+mod renew;
 mod resize;
 mod splice;
 
@@ -9,6 +10,7 @@ use std::ops::Range;
 
 pub use brush::Brush;
 
+use super::Generator;
 use super::draft::{Draft, Scope};
 use super::plan::Plan;
 use crate::diagnostic::{Diagnostic, Result};
@@ -26,6 +28,15 @@ pub struct Sketch<'a> {
     case: usize,
     places: Places,
     globals: Vec<Value>,
+}
+
+/// The text of a level after a change.
+#[derive(Clone, Debug)]
+pub struct Edited {
+    /// All of the input.
+    pub text: String,
+    /// Whether more than the change had to be written anew, which may have lost comments or a layout.
+    pub is_rewritten: bool,
 }
 
 impl<'a> Sketch<'a> {
@@ -71,7 +82,7 @@ impl<'a> Sketch<'a> {
     ///
     /// # Errors
     /// `tile` is not one tile as the input would write it, or the input could not hold the result.
-    pub fn painted(&self, cells: &[usize], tile: &str) -> Result<String> {
+    pub fn painted(&self, cells: &[usize], tile: &str) -> Result<Edited> {
         let (Some(old), Some(notation)) = (self.board(), self.form().and_then(GridForm::notation)) else {
             return Err(refusal("this spec reads no tiles"));
         };
@@ -95,7 +106,7 @@ impl<'a> Sketch<'a> {
     ///
     /// # Errors
     /// No such cell is read, or the place is off the board.
-    pub fn pinned(&self, name: &str, place: usize) -> Result<String> {
+    pub fn pinned(&self, name: &str, place: usize) -> Result<Edited> {
         let cell =
             self.board().and_then(|board| board.shape().cell(place)).ok_or_else(|| refusal("there is no such cell"))?;
         let is_named = |global: &usize| self.plan.model.globals[*global].name == name;
@@ -109,8 +120,21 @@ impl<'a> Sketch<'a> {
     ///
     /// # Errors
     /// The spec allows no size that is nearer.
-    pub fn resized(&self, sides: [usize; 2]) -> Result<String> {
+    pub fn resized(&self, sides: [usize; 2]) -> Result<Edited> {
         splice::text(self, &resize::draft(self, sides)?)
+    }
+
+    /// An input with only this case, and a generator of inputs that could take its place.
+    pub fn alone(&self) -> (Generator<'a>, String) {
+        renew::alone(self)
+    }
+
+    /// The text with the first case of `input` in the place of this one. If this is the only one, that is `input`.
+    ///
+    /// # Errors
+    /// The two differ in what their cases share.
+    pub fn replaced(&self, input: &str) -> Result<Edited> {
+        renew::replaced(self, input)
     }
 
     /// The scope of the case, if the input has cases.

@@ -4,10 +4,11 @@ use super::{Sketch, refusal};
 use crate::diagnostic::Result;
 use crate::generate::draft::Draft;
 use crate::generate::fit::Cut;
+use crate::generate::palette::holders;
 use crate::generate::plan::Plan;
 use crate::generate::workshop::Workshop;
 use crate::generate::{Scale, failure};
-use crate::model::{ExprKind, GlobalId, GridForm};
+use crate::model::{ExprKind, GlobalId, GridForm, InputKind};
 use crate::value::{Board, Point, Shape, Tile, Value};
 
 /// Whether a board of this form can be given another length along the axis: 0 for rows, 1 for columns.
@@ -22,7 +23,7 @@ fn side(plan: &Plan, form: &GridForm, axis: usize) -> Option<GlobalId> {
     plan.forms.contains_key(&global).then_some(global)
 }
 
-/// The board is stretched here, and then the generator fits all else to it: ranges, further grids, lists and cells.
+/// The generator fits all else to the new size: ranges, lists and cells, and the sizes of the other grids.
 pub(super) fn draft(sketch: &Sketch<'_>, wished: [usize; 2]) -> Result<Draft> {
     let refused = || refusal("the spec does not allow that size");
     let (plan, (old, form)) = (&sketch.plan, sketch.board().zip(sketch.form()).ok_or_else(refused)?);
@@ -41,9 +42,39 @@ pub(super) fn draft(sketch: &Sketch<'_>, wished: [usize; 2]) -> Result<Draft> {
         let shape = draft.scope(sketch.board_scope()).board.as_ref()?.shape();
         Some((draft, [shape.rows, shape.cols]))
     };
-    // The first fit only tells what size the spec makes of the wish: it may be out of range, or need a square.
-    let (_, allowed) = fitted(wished.map(|side| side.max(1))).filter(|(_, own)| *own != before).ok_or_else(refused)?;
-    fitted(allowed).map(|(draft, _)| draft).ok_or_else(refused)
+    let (mut draft, _) =
+        fitted(wished.map(|side| side.max(1))).filter(|(_, own)| *own != before).ok_or_else(refused)?;
+    // Fitting also draws and moves tiles at random, so of each grid that is written only its size is kept.
+    for case in draft.places() {
+        for step in plan.block(case).steps {
+            let InputKind::Grid(id, GridForm::Sized(..) | GridForm::Measured { .. }) = step.kind else { continue };
+            let Some((old, new)) = sketch.draft.scope(case).grid(id).zip(draft.scope(case).grid(id)) else { continue };
+            if old.shape().cells() > 0 && new.shape().cells() > 0 && old.shape().layers == new.shape().layers {
+                let mut grid = stretched(plan, old, [new.shape().rows, new.shape().cols]);
+                if id.is_none() {
+                    keep_singles(plan, old, &mut grid);
+                }
+                draft.scope_mut(case).put_grid(id, grid.into());
+            }
+        }
+    }
+    Ok(draft)
+}
+
+/// A start or a goal that has been cut off moves to the nearest empty cell, if there is one.
+fn keep_singles(plan: &Plan, old: &Board, new: &mut Board) {
+    let palette = plan.palette(old.kind());
+    for single in &palette.singles {
+        let Some(lost) = holders(old, single).pop().filter(|_| holders(new, single).is_empty()) else { continue };
+        let (from, shape) = (old.shape().point(lost), new.shape());
+        let distance = |index: &usize| {
+            shape.point(*index).parts().iter().zip(from.parts()).map(|(a, b)| a.abs_diff(b)).sum::<u64>()
+        };
+        if let Some((index, tile)) = holders(new, &palette.groups[0]).into_iter().min_by_key(distance).zip(old.at(lost))
+        {
+            new.set(index, tile);
+        }
+    }
 }
 
 /// Lines come and go at the far end. If that end is a wall it stays the end, and new lines repeat the walls before it.

@@ -51,6 +51,8 @@ pub struct Game<'a> {
     /// From the start to now; never empty.
     turns: Vec<Turn<'a>>,
     pub(super) selected: usize,
+    /// Whether the last command was a hint that has selected a move.
+    pub(super) is_hinted: bool,
     /// What the last command has to say, and whether it is a refusal.
     pub(super) message: Option<(String, bool)>,
 }
@@ -93,6 +95,7 @@ impl<'a> Game<'a> {
             start: 0,
             turns: Vec::new(),
             selected: 0,
+            is_hinted: false,
             message: None,
         };
         game.begin(0)?;
@@ -103,7 +106,7 @@ impl<'a> Game<'a> {
 
     /// Does what the player asks. Whatever goes wrong becomes a message, and leaves the game as it was.
     pub fn obey(&mut self, command: Command) {
-        self.message = None;
+        (self.message, self.is_hinted) = (None, false);
         if let Err(error) = self.try_to_obey(command) {
             self.message = Some((self.quote(&error), true));
         }
@@ -232,7 +235,8 @@ impl<'a> Game<'a> {
         let Turn { attempt, legal, on_route, plan, .. } = self.turns.last_mut().expect("a game has its first turn");
         let mut select = |written: &String| {
             self.selected = legal.iter().position(|offer| offer.written == *written).unwrap_or(0);
-            format!("Hint: {written}. Enter makes it.")
+            self.is_hinted = true;
+            format!("Hint: {written}.")
         };
         let own = self.course.moves().get(attempt.moves).filter(|_| *on_route);
         if let Some(written) = own.or(plan.as_ref().and_then(|(path, made)| path.get(*made))) {

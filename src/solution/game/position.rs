@@ -21,6 +21,8 @@ pub struct Position {
     pub selected: usize,
     /// What the last command has to say, or else how the game has ended. It may be empty.
     pub message: String,
+    /// Whether it is a hint to make the selected move.
+    pub is_hint: bool,
     /// Whether the message is a refusal.
     pub is_refused: bool,
     /// Whether the goal is met.
@@ -50,6 +52,7 @@ impl Position {
             legal: legal.collect(),
             selected: game.selected,
             message,
+            is_hint: game.is_hinted,
             is_refused,
             is_solved: now.result.is_some() && game.has_goal(),
             steers: game.steers(),

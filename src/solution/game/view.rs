@@ -39,6 +39,7 @@ impl Game<'_> {
         lines.extend(self.list(screen));
 
         let (message, refused) = self.message.clone().unwrap_or_else(|| (self.standing(), false));
+        let message = message + if self.is_hinted { " Enter makes it." } else { "" };
         let words: Vec<String> = message.split(' ').map(fit).collect();
         let ink = if refused { Ink::Fault } else { Ink::Route };
         let mut message: Vec<_> =
