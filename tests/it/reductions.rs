@@ -257,8 +257,8 @@ fn dead_pieces() {
     let all = "all(b is goal for b in boxes)";
     check("dead-pieces", true, &rules("", all), "...../G$S$G/.....", "3");
     check_answer(&rules("", all), "$.S$G/....G", "infinity");
-    // One box may be left where it is stuck.
-    check("dead-pieces", false, &rules("", "any(b is goal for b in boxes)"), "$.S$G", "1");
+    // One box has to be pushed into a corner, and may be left there.
+    check("dead-pieces", false, &rules("", "any(b is goal for b in boxes)"), "S$./#.#/#$#/#G#", "3");
     // A box is lost in the corner, so that is no dead cell.
     let falls = rules("", all).replace("+ next }", "+ next - top_left }");
     check("dead-pieces", false, &falls, ".$S$G", "3");

@@ -82,8 +82,9 @@ export class Play implements Mode {
     if (old?.spec !== source.spec || old.input !== source.input || old.case !== source.case) {
       [this.played, this.commands, this.solving] = [source, [], SECONDS];
       void this.start(source);
+    } else {
+      this.show(false);
     }
-    this.show(false);
   }
 
   private stop(): void {
@@ -94,6 +95,7 @@ export class Play implements Mode {
   private async start(source: Source): Promise<void> {
     this.engine.stop();
     this.position = null;
+    this.show(false);
     say("play-message", "");
     try {
       const started = this.engine.call("play", source, this.solving, SECONDS, this.commands);

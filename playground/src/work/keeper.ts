@@ -76,6 +76,9 @@ export class Keeper {
     if (!this.mayLeave()) return;
     history.pushState(null, "");
     this.show({ source }, undefined);
+    // At once, for the sake of the address; and again a moment later, when the title is known.
+    this.isEdited = true;
+    this.save();
     this.onEdit();
   }
 
