@@ -112,7 +112,7 @@ export class Painter {
         if (fill === null) continue;
         const isSame = (dx: number, dy: number): boolean =>
           terrain.tiles[terrain.cells[camera.layout.cell(x + dx, y + dy)] ?? -1] === stack;
-        join(context, fill, [across, down], camera.scale * ratio, isSame);
+        join(context, fill, [across, down], Math.ceil(camera.scale * ratio), isSame);
       }
     }
     context.restore();

@@ -25,9 +25,10 @@ function example(name: string, spec: string): Example {
   for (const [path, text] of Object.entries(files)) {
     if (!path.endsWith(".in") || path.split("/").at(-2) !== name) continue;
     inputs.set(stem(path), text);
-    const isSolved = /^[^-\n]*[1-9]/.test(files[path.replace(/in$/, "out")] ?? "");
-    const runs = isSolved ? text.replace(/(.)\1+/g, "$1").length : 0;
-    if (runs > most) [first, most] = [stem(path), runs];
+    // Runs of equal characters tell how varied the board is, and the answer roughly how long its solution.
+    const answer = Number(/^[^-\n]*?(\d+)/.exec(files[path.replace(/in$/, "out")] ?? "")?.[1] ?? 0);
+    const interest = text.replace(/(.)\1+/g, "$1").length * Math.log1p(Math.min(answer, 100));
+    if (interest > most) [first, most] = [stem(path), interest];
   }
   const topic = [...index.slice(0, placeOf(name)).matchAll(/^## (.*)/gm)].at(-1)?.[1] ?? "More";
   return { name, topic, summary: summaryOf(spec), spec, inputs, first };
