@@ -109,9 +109,11 @@ impl<'a> Hunt<'a> {
                     }
                     *times += 1;
                     let fault = self.tester.compare(&input, expected, self.tester.timeout)?;
-                    let unjudged = std::mem::take(&mut self.tester.unjudged).min(1);
-                    (self.tally.compared, self.tally.skipped) =
-                        (self.tally.compared + 1 - unjudged, self.tally.skipped + unjudged);
+                    if self.tester.is_unjudged {
+                        self.tally.skipped += 1;
+                    } else {
+                        self.tally.compared += 1;
+                    }
                     fault
                 }
             };

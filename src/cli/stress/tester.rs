@@ -25,8 +25,8 @@ pub(super) struct Tester<'a> {
     pub(super) slowest: Duration,
     judge: Judge<'a>,
     pub(super) comparison: Comparison,
-    /// The outputs on which the spec's `judge` reached a limit.
-    pub(super) unjudged: u64,
+    /// Whether the spec's `judge` reached a limit in the last `compare`.
+    pub(super) is_unjudged: bool,
 }
 
 pub(super) struct Failure {
@@ -72,7 +72,7 @@ impl<'a> Tester<'a> {
             slowest: Duration::ZERO,
             judge,
             comparison,
-            unjudged: 0,
+            is_unjudged: false,
         }
     }
 
@@ -101,6 +101,7 @@ impl<'a> Tester<'a> {
 
     /// `None` if the program is right, or gridspec was interrupted.
     pub(super) fn compare(&mut self, input: &str, expected: String, time: Duration) -> Outcome<Option<Fault>> {
+        self.is_unjudged = false;
         let run = process::solve(self.reporter, &self.program, input, (&expected, self.has_judge()), time)?;
         if run.ending == Ending::Interrupted {
             return Ok(None);
@@ -116,7 +117,7 @@ impl<'a> Tester<'a> {
         match verdict {
             Ok(None) => self.slowest = self.slowest.max(run.time),
             Ok(rejection) => return Ok(Some(Fault::Program { expected, run, kind: Kind::WrongAnswer, rejection })),
-            Err(error) if error.cause() == Cause::Limit => self.unjudged += 1,
+            Err(error) if error.cause() == Cause::Limit => self.is_unjudged = true,
             Err(error) => return Ok(Some(Fault::Spec(error))),
         }
         Ok(None)
