@@ -4,10 +4,10 @@ pub use crate::budget::{Backend, Forced, Progress};
 pub use crate::diagnostic::lines::Line;
 pub use crate::diagnostic::visible::visible_text;
 pub use crate::engine::state_graph::Count;
-pub use crate::eval::grouped;
+pub use crate::eval::{counted, grouped};
 pub use crate::generate::{
     Brush, Edited, Found, Generator, Hunter, Objective, Pace, Part, Pool, Quest, Scale, Sketch, TestCase, Trial,
-    asking, compile_asking,
+    asking, compile_asking, seed_at,
 };
 pub use crate::ide::{Analysis, Completion, CompletionKind, Highlight, Hover, fix, fix_title};
 pub use crate::input::{Decoded, decode};

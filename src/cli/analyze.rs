@@ -51,8 +51,8 @@ impl Analyze {
             let printed = output::print(reporter, &if reporter.is_json() { text } else { output::visible_text(&text) });
             outcome = outcome.and(printed).and(if level.is_cut_short { Err(Exit::Limit) } else { Ok(()) });
         };
-        let (spec, wanted) = ((&puzzle.spec, puzzle.source.text.as_str()), self.case.map(|case| case.get() - 1));
-        let cases = tooling::analyze(spec, &input.text, &options, wanted, &mut warnings, &mut deliver);
+        let wanted = self.case.map(|case| case.get() - 1);
+        let cases = tooling::analyze(&puzzle.spec, &input.text, &options, wanted, &mut warnings, &mut deliver);
         puzzle.warn(reporter, &warnings, &input);
         let cases = cases.map_err(|error| puzzle.fail(reporter, &error, &input))?;
         if wanted.unwrap_or(0) >= cases {

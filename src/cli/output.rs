@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-pub(crate) use gridspec::tooling::{grouped, visible_text};
+pub(crate) use gridspec::tooling::{counted, grouped, visible_text};
 
 use crate::exit::{Exit, Outcome};
 use crate::progress;
@@ -64,9 +64,4 @@ fn enable_escapes() -> bool {
 /// `grouped`, with a sign if it needs one.
 pub(crate) fn signed(number: i64) -> String {
     format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs()))
-}
-
-/// "1 case", "1,234 cases".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -62,6 +62,11 @@ impl Puzzle {
 }
 
 impl Source {
+    /// An input that a generator has made.
+    pub(crate) fn generated(text: &str) -> Source {
+        Source { name: "<generated>".to_owned(), text: text.to_owned() }
+    }
+
     /// Reads the spec at `path`, or if no file is there, the shipped one of that name.
     pub(crate) fn spec(reporter: Reporter, path: &Path) -> Outcome<Source> {
         if let Some(shipped) = SHIPPED.iter().find(|shipped| path == Path::new(shipped.name) && !path.is_file()) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Site;
+use crate::budget::as_size;
 use crate::diagnostic::Result;
 use crate::value::{Point, Set, Value};
 
@@ -19,7 +20,7 @@ pub(super) fn between(a: Point, b: Point) -> [Point; 2] {
 
 /// `usize::MAX` stands for any more.
 pub(super) fn count([least, greatest]: [Point; 2]) -> usize {
-    let side = |(low, high): (i64, i64)| usize::try_from(high.abs_diff(low)).unwrap_or(usize::MAX).saturating_add(1);
+    let side = |(low, high): (i64, i64)| as_size(high.abs_diff(low)).saturating_add(1);
     least.parts().into_iter().zip(greatest.parts()).map(side).fold(1, usize::saturating_mul)
 }
 

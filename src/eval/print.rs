@@ -39,7 +39,7 @@ pub(crate) fn shown(model: &Model, value: &Value) -> String {
 }
 
 /// "1 move", "1,200 moves".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 

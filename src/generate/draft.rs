@@ -55,6 +55,11 @@ impl Draft {
         [None].into_iter().chain((0..self.cases.len()).map(Some))
     }
 
+    /// The first of `places` that has a board.
+    pub(super) fn place_of_board(&self) -> Option<Option<usize>> {
+        self.places().find(|case| self.scope(*case).board.is_some())
+    }
+
     pub(super) fn scopes(&self) -> impl Iterator<Item = &Scope> {
         [&self.shared].into_iter().chain(&self.cases)
     }

@@ -11,9 +11,9 @@ use super::hard::{mutation, ranked_patterns};
 use super::outcome::{self, Method};
 use super::pattern::Pattern;
 use super::plan::Plan;
-use super::wishes::{MOST, Wishes};
+use super::wishes::{Wishes, longest_side};
 use super::workshop::{Sample, Workshop};
-use super::{Generator, Scale, thresholds};
+use super::{Generator, Scale, seed_at, thresholds};
 use crate::diagnostic::Result;
 
 /// Most faults show on the first few fresh inputs.
@@ -79,9 +79,7 @@ impl<'g> Hunter<'g> {
     /// As for [`Generator::input`].
     pub fn next(&mut self, scale: Scale) -> Result<String> {
         self.round += 1;
-        // Neighbouring seeds must not share their inputs.
-        let seed = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(self.round);
-        let mut workshop = Workshop::new(self.plan, seed, scale);
+        let mut workshop = Workshop::new(self.plan, seed_at(self.seed, self.round), scale);
         let input = self.input(&mut workshop);
         self.work += workshop.effort;
         input
@@ -116,7 +114,7 @@ impl<'g> Hunter<'g> {
         let patterns =
             self.patterns.get_or_insert_with(|| ranked_patterns(self.plan, self.seed, RANKING_WORK, HARD_PATTERNS));
         self.hard_rounds += 1;
-        let side = if let Scale::UpTo(side) = workshop.scale { side as i64 } else { MOST };
+        let side = longest_side(workshop.scale);
         let known = patterns.get((self.hard_rounds - 1) % (2 * HARD_PATTERNS)).cloned();
         let wishes = known.unwrap_or_else(|| Wishes::structured(self.plan, &mut self.dice));
         workshop.wished(wishes.with_sides([side; 2]))

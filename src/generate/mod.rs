@@ -42,6 +42,11 @@ pub use sketch::{Brush, Edited, Sketch};
 pub use suite::{Part, TestCase};
 use workshop::Workshop;
 
+/// The seed of the input at `place` in the series that `seed` starts. Neighbouring seeds share no inputs.
+pub fn seed_at(seed: u64, place: u64) -> u64 {
+    seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(place)
+}
+
 /// Makes inputs for one spec.
 pub struct Generator<'a> {
     plan: Plan<'a>,

@@ -225,8 +225,8 @@ impl Maker<'_> {
             else {
                 continue;
             };
-            let text = self.workshop.text(&draft);
-            self.checked(Sample { draft, text }).into_iter().for_each(|found| self.add("example", found));
+            let sample = self.workshop.written(draft);
+            self.checked(sample).into_iter().for_each(|found| self.add("example", found));
         }
         if self.cases.is_empty() {
             let typical = choose::typical(plan, self.workshop.dice.up_to(u64::MAX)).ok();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Scale;
 use super::dice::Dice;
 use super::pattern::Pattern;
 use super::plan::{Plan, Size};
@@ -10,6 +11,11 @@ use crate::model::GlobalId;
 /// As a wish, the end of the range.
 pub(super) const MOST: i64 = i64::MAX;
 pub(super) const LEAST: i64 = i64::MIN;
+
+/// The side to wish for, to have the largest grids of a scale.
+pub(super) fn longest_side(scale: Scale) -> i64 {
+    if let Scale::UpTo(side) = scale { side as i64 } else { MOST }
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Wishes {

@@ -138,6 +138,11 @@ impl<'w> Workshop<'w> {
         self.plan.spec.validate(text, &self.plan.options.clone().engine(engine).ration(ration))
     }
 
+    /// The draft with its text. It has not been validated.
+    pub(super) fn written(&mut self, draft: Draft) -> Sample {
+        Sample { text: self.text(&draft), draft }
+    }
+
     /// The draft with a new version of one scope, fitted, and with the cases fitted to that. With `repair`, each is also
     /// repaired in so many steps.
     pub(super) fn mended(

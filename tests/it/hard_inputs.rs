@@ -8,7 +8,7 @@ use gridspec::tooling::{self, Found, Generator, Hunter, Objective, Pace, Pool, Q
 use gridspec::{Options, Spec};
 use serde_json::Value;
 
-use crate::support::{Folder, entries, examples, gridspec};
+use crate::support::{Folder, entries, example_spec, gridspec};
 
 const BUDGET: &str = "puzzle \"Budget\"
 input { read H in 1..=12, W in 1..=12, K; expect K >= 1 and K <= 1000, \"K\"; grid H by W }
@@ -35,10 +35,6 @@ impl Pace for Counted {
     }
 }
 
-fn example(name: &str) -> Spec {
-    Spec::compile(&examples().into_iter().find(|example| example.name == name).unwrap().text).unwrap()
-}
-
 /// The greatest answer found, which must be that of a valid input.
 fn hardest(spec: &Spec, settings: &[(&str, &str)], from: Option<&str>, work: u64) -> Found {
     let (mut generator, pace) = (Generator::new(spec, &Options::new()), Counted(work, RefCell::new(Pool::new(1))));
@@ -55,7 +51,7 @@ fn hardest(spec: &Spec, settings: &[(&str, &str)], from: Option<&str>, work: u64
 #[test]
 fn a_large_board_gets_a_long_way_through_it() {
     // Noise gives about 250.
-    let found = hardest(&example("snaky-walk"), &[("H", "120"), ("W", "110")], None, 20_000_000);
+    let found = hardest(&example_spec("snaky-walk"), &[("H", "120"), ("W", "110")], None, 20_000_000);
     assert!(found.score > 120 * 110 / 2 && found.input.starts_with("120 110\n"), "{}", found.score);
 }
 
@@ -70,15 +66,19 @@ fn a_bound_on_the_area_and_a_large_fallback_do_not_mislead() {
 
 #[test]
 fn a_board_of_pieces_is_restarted_from_its_farthest_state() {
-    let found = hardest(&example("eight-puzzle"), &[], None, 30_000_000);
+    let found = hardest(&example_spec("eight-puzzle"), &[], None, 30_000_000);
     assert_eq!(found.score, 31);
-    assert!(hardest(&example("rush-hour"), &[], None, 60_000_000).score >= 10);
+    assert!(hardest(&example_spec("rush-hour"), &[], None, 60_000_000).score >= 10);
 }
 
 #[test]
 fn a_level_to_start_from_keeps_its_size_and_its_pieces() {
-    let found =
-        hardest(&example("sokoban"), &[], Some("#######\n#     #\n#@$ . #\n# $ . #\n#     #\n#######\n"), 40_000_000);
+    let found = hardest(
+        &example_spec("sokoban"),
+        &[],
+        Some("#######\n#     #\n#@$ . #\n# $ . #\n#     #\n#######\n"),
+        40_000_000,
+    );
     assert!(found.score >= 30, "{found:?}");
     assert_eq!((found.input.lines().count(), found.input.matches(['$', '*']).count()), (6, 2));
 }
@@ -130,7 +130,7 @@ fn a_hunt_has_budgets_that_just_suffice_and_hard_inputs() {
     }
     assert!(tight >= 10, "{tight}");
 
-    let spec = example("snaky-walk");
+    let spec = example_spec("snaky-walk");
     let generator = Generator::new(&spec, &Options::new());
     let mut hunter = Hunter::new(&generator, 1);
     let answers = (0..16).map(|_| spec.solve(&hunter.next(Scale::UpTo(100)).unwrap(), &Options::new()).unwrap());

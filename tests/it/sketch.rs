@@ -3,11 +3,7 @@
 use gridspec::tooling::{Analysis, Highlight, Sketch};
 use gridspec::{Options, Spec};
 
-use crate::support::examples;
-
-fn example(name: &str) -> Spec {
-    Spec::compile(&examples().into_iter().find(|own| own.name == name).unwrap().text).unwrap()
-}
+use crate::support::{example_spec, examples};
 
 fn sketch<'a>(spec: &'a Spec, text: &'a str, case: usize) -> Sketch<'a> {
     Sketch::new(spec, text, case, &Options::new()).unwrap()
@@ -15,20 +11,20 @@ fn sketch<'a>(spec: &'a Spec, text: &'a str, case: usize) -> Sketch<'a> {
 
 #[test]
 fn a_stroke_changes_only_its_cells() {
-    let spec = example("snaky-walk");
+    let spec = example_spec("snaky-walk");
     let level = sketch(&spec, "2  3\r\nS..\r\n..G", 0);
     assert_eq!(level.painted(&[1, 4], "#").unwrap().text, "2  3\r\nS#.\r\n.#G");
     assert_eq!(level.painted(&[1, 2], "S").unwrap().text, "2  3\r\n..S\r\n..G");
     assert_eq!(level.painted(&[1], "##").unwrap_err().code(), "cannot-draw");
     assert_eq!(
-        sketch(&example("tomatoes"), "2 2\n1  0\n0  0\n", 0).painted(&[1], "-1").unwrap().text,
+        sketch(&example_spec("tomatoes"), "2 2\n1  0\n0  0\n", 0).painted(&[1], "-1").unwrap().text,
         "2 2\n1  -1\n0  0\n"
     );
 }
 
 #[test]
 fn a_level_that_is_not_valid_yet_can_be_drawn_on() {
-    let (spec, text) = (example("snaky-walk"), "1 4\nS?S.\n");
+    let (spec, text) = (example_spec("snaky-walk"), "1 4\nS?S.\n");
     let level = sketch(&spec, text, 0);
     let error = spec.solve(text, &Options::new()).unwrap_err();
     assert_eq!(level.cell_at(error.labels()[0].range()), Some(1));
@@ -37,7 +33,7 @@ fn a_level_that_is_not_valid_yet_can_be_drawn_on() {
 
 #[test]
 fn a_collection_keeps_its_titles_and_its_other_levels() {
-    let (spec, first) = (example("sokoban"), "; One\n#####\n#@$.#\n#####\n\nTitle: Two\n");
+    let (spec, first) = (example_spec("sokoban"), "; One\n#####\n#@$.#\n#####\n\nTitle: Two\n");
     let text = format!("{first}####\n#+$###\n#    #\n######\n");
     let level = sketch(&spec, &text, 1);
     assert_eq!(level.cases(), 2);
@@ -50,11 +46,14 @@ fn a_collection_keeps_its_titles_and_its_other_levels() {
 
 #[test]
 fn the_header_follows_the_size() {
-    let spec = example("snaky-walk");
+    let spec = example_spec("snaky-walk");
     let level = sketch(&spec, "2 2\nS#\n.G\n", 0);
     assert_eq!(level.resized([3, 4]).unwrap().text, "3 4\nS#..\n.G..\n....\n");
     assert!(level.resized([5000, 2]).unwrap().text.starts_with("1000 2\n"));
-    assert_eq!(sketch(&example("tomatoes"), "2 2\n1 0\n0 0\n", 0).resized([2, 3]).unwrap().text, "3 2\n1 0 0\n0 0 0\n");
+    assert_eq!(
+        sketch(&example_spec("tomatoes"), "2 2\n1 0\n0 0\n", 0).resized([2, 3]).unwrap().text,
+        "3 2\n1 0 0\n0 0 0\n"
+    );
 
     let square =
         Spec::compile("puzzle \"T\"\ninput { read n in 1..=2; grid n by n; read xs = n of int in 7..=7 }\nanswer xs")
@@ -66,7 +65,7 @@ fn the_header_follows_the_size() {
 
 #[test]
 fn a_new_size_draws_nothing_of_its_own() {
-    let spec = example("snaky-walk");
+    let spec = example_spec("snaky-walk");
     let narrower = sketch(&spec, "3 5\nS.#..\n.##..\n....G\n", 0).resized([3, 4]).unwrap();
     assert_eq!(narrower.text, "3 4\nS.#.\n.##.\n...G\n");
     assert_eq!(sketch(&spec, "1 2\n#.\n", 0).resized([1, 3]).unwrap().text, "1 3\n#..\n");
@@ -87,7 +86,7 @@ fn a_lost_comment_is_told_of() {
 
 #[test]
 fn one_case_of_several_is_made_anew() {
-    let (spec, room) = (example("sokoban"), "#####\n#@$.#\n#####\n");
+    let (spec, room) = (example_spec("sokoban"), "#####\n#@$.#\n#####\n");
     let text = format!("; One\n{room}\n; Two\n{room}\n; Three\n{room}");
     let level = sketch(&spec, &text, 1);
     assert_eq!(level.alone().1, room);
@@ -107,7 +106,7 @@ fn one_case_of_several_is_made_anew() {
 
 #[test]
 fn a_cell_that_is_read_is_moved() {
-    let spec = example("maze-coordinates");
+    let spec = example_spec("maze-coordinates");
     assert_eq!(sketch(&spec, "1 3\n1  1\n1  2\n...\n", 0).pinned("goal", 2).unwrap().text, "1 3\n1  1\n1  3\n...\n");
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use gridspec::Case;
-use gridspec::tooling::{self, Edited, Found, Generator, Objective, Pace, Playback, Quest, Scale};
+use gridspec::tooling::{self, Edited, Found, Generator, Objective, Pace, Playback, Pool, Quest, Scale};
 use js_sys::Int32Array;
 use serde_json::json;
 use wasm_bindgen::JsValue;
@@ -62,9 +62,9 @@ impl Puzzle {
     }
 
     pub fn analyze(&self, seconds: f64) -> Reply {
-        let (spec, mut findings) = ((&self.spec, self.texts().spec), Vec::new());
+        let mut findings = Vec::new();
         let mut deliver = |_, _, level| findings = tooling::findings(&level);
-        tooling::analyze(spec, &self.input, &options(seconds), Some(self.case), &mut Vec::new(), &mut deliver)
+        tooling::analyze(&self.spec, &self.input, &options(seconds), Some(self.case), &mut Vec::new(), &mut deliver)
             .map_err(|error| self.failure(error))?;
         Ok(js(&json!(findings)))
     }
@@ -91,10 +91,10 @@ impl Puzzle {
         let output = self.spec.solve(&from, &options).map_err(fail)?.output().to_owned();
         let is_number = output.contains(|char: char| char.is_ascii_digit()) || output.contains("infinity");
         let objective = if is_number { Objective::Answer } else { Objective::States };
-        let clock = Clock { started: Instant::now(), seconds, best: RefCell::new(None) };
+        let clock = Clock { started: Instant::now(), seconds, best: RefCell::new(Pool::new(1)) };
         let quest = Quest { objective, scale: Scale::UpTo(USUAL_SIDE), from: Some(&from), starts: 1 };
         let searched = generator.maximize(quest, seed.into(), &clock);
-        let Some(best) = clock.best.into_inner().filter(|best| best.input != from) else {
+        let Some(best) = clock.best.into_inner().into_inputs().pop().filter(|best| best.input != from) else {
             return searched.map(|()| JsValue::NULL).map_err(fail);
         };
         let told = js(&json!({ "score": best.score, "counts": convert::variant(objective) }));
@@ -118,7 +118,7 @@ struct Clock {
     started: Instant,
     seconds: f64,
     /// Of equals the first, which is the level that the search started from.
-    best: RefCell<Option<Found>>,
+    best: RefCell<Pool>,
 }
 
 impl Pace for Clock {
@@ -131,9 +131,6 @@ impl Pace for Clock {
     }
 
     fn offer(&self, found: &Found) {
-        let mut best = self.best.borrow_mut();
-        if best.as_ref().is_none_or(|best| found.score > best.score) {
-            *best = Some(found.clone());
-        }
+        self.best.borrow_mut().offer(found);
     }
 }

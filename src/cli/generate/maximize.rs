@@ -33,7 +33,7 @@ pub(super) fn search(reporter: Reporter, own: Puzzle, flags: &Gen, what: &str, s
     let options =
         limits::default_options().watch(move |_| family::interruption().is_none() && started.elapsed() < time);
     let options = flags.timeout.into_iter().fold(options, gridspec::Options::timeout);
-    let generator = flags.drawing.generator(reporter, &puzzle, &options)?;
+    let generator = flags.drawing.settings.generator(reporter, &puzzle, &options)?;
     let from = flags.from.as_deref().map(|path| level(reporter, &puzzle, &generator, path)).transpose()?;
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
     let scale = if flags.drawing.max { Scale::Largest } else { Scale::UpTo(USUAL_SIDE) };

@@ -57,7 +57,7 @@ pub(crate) struct Drawing {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    settings: Settings,
+    pub(crate) settings: Settings,
     /// Take the largest sizes that the spec allows
     #[arg(long)]
     pub(crate) max: bool,
@@ -106,7 +106,7 @@ impl Gen {
     fn draw(&self, reporter: Reporter, puzzle: &Puzzle, first: u64) -> Outcome<Vec<(u64, String)>> {
         let (started, timeout, count) = (Instant::now(), self.timeout.unwrap_or(Duration::MAX), self.count.get());
         let options = limits::default_options().watch(move |_| started.elapsed() < timeout);
-        let (generator, mut inputs) = (self.drawing.generator(reporter, puzzle, &options)?, Vec::new());
+        let (generator, mut inputs) = (self.drawing.settings.generator(reporter, puzzle, &options)?, Vec::new());
         let mut known = std::collections::HashSet::new();
         for seed in (0..TRIES_PER_INPUT.saturating_mul(count as u64)).map(|tried| first.wrapping_add(tried)) {
             let input = if self.drawing.max { generator.input(seed, Scale::Largest) } else { generator.typical(seed) };
@@ -130,15 +130,6 @@ impl Drawing {
     /// The seed given, or else a new one that is short enough to type.
     pub(crate) fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000)
-    }
-
-    pub(crate) fn generator<'a>(
-        &self,
-        reporter: Reporter,
-        puzzle: &'a Puzzle,
-        options: &Options,
-    ) -> Outcome<Generator<'a>> {
-        self.settings.generator(reporter, puzzle, options)
     }
 }
 

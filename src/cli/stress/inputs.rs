@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gridspec::tooling::{Generator, Hunter, Scale, decode};
+use gridspec::tooling::{Generator, Hunter, Scale, decode, seed_at};
 use gridspec::{Cause, Diagnostic, Origin};
 
 use super::tester::Tester;
@@ -48,11 +48,9 @@ impl<'a> Inputs<'a> {
 
     pub(super) fn next(&mut self, tester: &Tester) -> Outcome<Draw> {
         self.round += 1;
-        // Neighbouring seeds must not share their inputs.
-        let seed = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(self.round);
         match self.own {
             // Small enough for any language's `int`.
-            Some(own) => run_own(tester, own, seed % (1 << 31)),
+            Some(own) => run_own(tester, own, seed_at(self.seed, self.round) % (1 << 31)),
             None => Ok(self.hunter.next(self.scale()).map_or_else(Draw::Failed, Draw::Valid)),
         }
     }

@@ -64,7 +64,8 @@ impl Stress {
         let puzzle = Puzzle::load(reporter, &self.spec)?;
         self.save.as_deref().map_or(Ok(()), |dir| save::check(reporter, dir))?;
         let clock = Clock::new(self.time);
-        let generator = self.drawing.generator(reporter, &puzzle, &clock.watched(limits::default_options()))?;
+        let generator =
+            self.drawing.settings.generator(reporter, &puzzle, &clock.watched(limits::default_options()))?;
         process::prepare(reporter)?;
         let seed = self.drawing.seed();
         if !reporter.is_json() {
@@ -126,8 +127,6 @@ pub(crate) fn defeat(
         Fault::Program { expected, run, .. } => {
             Ok(Some(Defeat { input, answer: expected, how: process::ending(run.ending, timeout) }))
         }
-        Fault::Spec(error) => {
-            Err(puzzle.fail(reporter, &error, &Source { name: "<generated>".to_owned(), text: input }))
-        }
+        Fault::Spec(error) => Err(puzzle.fail(reporter, &error, &Source::generated(&input))),
     }
 }

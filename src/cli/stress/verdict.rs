@@ -26,11 +26,7 @@ pub(super) fn found(hunt: &Hunt, finding: &Finding) -> Outcome {
     report_invalid(hunt);
     let (exit, text, mut object) = match &finding.failure.fault {
         Fault::Spec(error) => {
-            let exit = tester.puzzle.fail(
-                tester.reporter,
-                error,
-                &Source { name: "<generated>".to_owned(), text: input.clone() },
-            );
+            let exit = tester.puzzle.fail(tester.reporter, error, &Source::generated(input));
             let text =
                 "The spec itself fails on this valid input. Mend its rules, or rule the input out with an `expect`.\n";
             (exit, text.to_owned() + &input_section(input), json!({ "verdict": "spec-error" }))
@@ -103,8 +99,7 @@ pub(super) fn nothing_found(hunt: &Hunt) -> Outcome {
     let (reporter, Tally { compared, skipped, repeated, .. }) = (hunt.tester.reporter, &hunt.tally);
     if *compared == 0 && family::interruption().is_none() {
         if let Some((text, error)) = &hunt.tally.first_invalid {
-            let input = Source { name: "<generated>".to_owned(), text: text.clone() };
-            return Err(hunt.tester.puzzle.fail(reporter, error, &input));
+            return Err(hunt.tester.puzzle.fail(reporter, error, &Source::generated(text)));
         }
         let (message, help) = match skipped {
             0 => ("the time ran out before an input was made".to_owned(), "give a longer `--time`"),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use gridspec::tooling::{Judge, TestCase};
+use gridspec::tooling::{Judge, Scale, TestCase, seed_at};
 
 use crate::exit::{Exit, Outcome};
 use crate::generate::{self, Settings};
@@ -89,24 +89,22 @@ impl Suite {
         let options = limits::default_options().watch(move |_| started.elapsed() < MOST_TIME);
         let (generator, judge) = (self.settings.generator(reporter, puzzle, &options)?, Judge::new(&puzzle.spec));
         // If no input can be made at all, this says why.
-        generator
-            .input(self.seed, gridspec::tooling::Scale::UpTo(6))
-            .map_err(|error| generate::fail(reporter, puzzle, &error))?;
+        generator.input(self.seed, Scale::UpTo(6)).map_err(|error| generate::fail(reporter, puzzle, &error))?;
         // The long searches come last in the set, and must start first.
-        let parts = Vec::from_iter(generator.parts().into_iter().zip(0u64..).collect::<Vec<_>>().into_iter().rev());
+        let parts = Vec::from_iter(generator.parts().into_iter().enumerate().rev());
         let (mut made, mut failure) = (Vec::new(), None);
-        let make = |(part, place): &(_, u64)| {
-            let cases = generator.cases(*part, self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(*place))?;
+        let make = |(place, part): &(usize, _)| {
+            let cases = generator.cases(*part, seed_at(self.seed, *place as u64))?;
             for case in &cases {
                 let checked = judge.check_own(&case.input, &case.answer, &limits::default_options());
                 checked.map_err(|error| (error, case.input.clone()))?;
             }
             Ok(cases)
         };
-        let shown = |part: &(_, u64)| {
+        let shown = |part: &(usize, _)| {
             let made = make(part);
             if !reporter.is_json() {
-                let (seconds, begun) = (started.elapsed().as_secs(), parts.len() - part.1 as usize);
+                let (seconds, begun) = (started.elapsed().as_secs(), parts.len() - part.0);
                 progress::show(|| format!("{seconds} s, part {begun} of {}", parts.len()));
             }
             made
@@ -121,7 +119,7 @@ impl Suite {
             },
         )?;
         if let Some((error, text)) = failure {
-            let exit = puzzle.fail(reporter, &error, &Source { name: "<generated>".to_owned(), text: text.clone() });
+            let exit = puzzle.fail(reporter, &error, &Source::generated(&text));
             if !reporter.is_json() {
                 output::tell(&stress::input_section(&text));
             }

@@ -31,7 +31,7 @@ impl Bands {
 
     /// `large` with the board and the cells of `small`, stretched to its size. The input has not been validated.
     pub(super) fn apply(self, workshop: &mut Workshop, small: &Draft, large: &Draft) -> Option<Sample> {
-        let case = large.places().find(|case| large.scope(*case).board.is_some())?;
+        let case = large.place_of_board()?;
         let (source, mut scope) = (small.scope(case).board.as_ref()?, large.scope(case).clone());
         let (from, to, palette) = (source.shape(), scope.board.as_ref()?.shape(), workshop.plan.palette(source.kind()));
         let added = [to.rows.checked_sub(from.rows)? as i64, to.cols.checked_sub(from.cols)? as i64];
@@ -65,6 +65,6 @@ impl Bands {
             }
         }
         let draft = workshop.mended(large, case, &scope, Default::default(), Some(REPAIR_STEPS))?;
-        Some(Sample { text: workshop.text(&draft), draft })
+        Some(workshop.written(draft))
     }
 }

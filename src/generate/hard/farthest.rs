@@ -21,7 +21,7 @@ use crate::value::{TileSet, Value};
 /// least cost, and whose states can all be searched within the ration. The level has not been validated.
 pub(super) fn restarted(workshop: &mut Workshop, sample: &Sample, ration: u64) -> Option<(Sample, i64)> {
     let (plan, found) = (workshop.plan, Rc::new(RefCell::new(None)));
-    let case = sample.draft.places().find(|case| sample.draft.scope(*case).board.is_some())?;
+    let case = sample.draft.place_of_board()?;
     let budget = plan.options.clone().ration(ration).budget();
     let engine = Interceptor { engine: plan.spec.searcher(crate::Engine::Generic), found: Rc::clone(&found) };
     let mut evaluator = Evaluator::new(plan.model, &budget, Box::new(engine));
@@ -33,7 +33,7 @@ pub(super) fn restarted(workshop: &mut Workshop, sample: &Sample, ration: u64) -
     let (state, cost) = found.take().filter(|_| sample.draft.cases.len() <= 1)?;
     let scope = as_input(plan, sample.draft.scope(case), &state)?;
     let draft = workshop.mended(&sample.draft, case, &scope, Default::default(), Some(0))?;
-    Some((Sample { text: workshop.text(&draft), draft }, cost))
+    Some((workshop.written(draft), cost))
 }
 
 /// The tiles whose cells a variable starts from, as in `here = find(start)` and `boxes = cells(box)`.

@@ -21,7 +21,7 @@ use super::dice::Dice;
 use super::draft::Draft;
 use super::outcome::{self, Method};
 use super::plan::Plan;
-use super::wishes::{MOST, Wishes};
+use super::wishes::{Wishes, longest_side};
 use super::workshop::{Sample, Workshop, is_fatal};
 use crate::diagnostic::Result;
 use crate::value::Board;
@@ -68,12 +68,12 @@ pub struct Quest<'q> {
 /// weigh against what was found.
 pub(super) fn maximize(plan: &Plan, quest: Quest<'_>, seed: u64, pace: &dyn Pace) -> Result<()> {
     let mut climber = Climber::new(Workshop::new(plan, seed, quest.scale), quest.objective, pace, true);
-    let side = if let Scale::UpTo(side) = quest.scale { side as i64 } else { MOST };
+    let side = longest_side(quest.scale);
     let first = match quest.from {
         Some(text) => {
             let draft = Draft::read(plan, text)?;
             climber.pieces = Some(climb::piece_counts(plan.model, &draft));
-            Sample { text: climber.workshop.text(&draft), draft }
+            climber.workshop.written(draft)
         }
         None => first_sample(&mut climber.workshop, side)?,
     };

@@ -35,7 +35,7 @@ pub(in crate::generate) fn mutated(workshop: &mut Workshop, draft: &Draft) -> Op
     }
     let cut = workshop.apply(block, &draft.shared, &mut scope, &edits);
     let draft = workshop.mended(draft, case, &scope, cut, Some(REPAIR_STEPS))?;
-    Some(Sample { text: workshop.text(&draft), draft })
+    Some(workshop.written(draft))
 }
 
 /// The tile that differs from `code` only in being one of `tiles`, or none of them: a goal with a box, for a goal.

@@ -6,6 +6,7 @@ use crate::generate::draft::Draft;
 use crate::generate::fit::Cut;
 use crate::generate::palette::holders;
 use crate::generate::plan::Plan;
+use crate::generate::texture::steps_between;
 use crate::generate::workshop::Workshop;
 use crate::generate::{Scale, failure};
 use crate::model::{ExprKind, GlobalId, GridForm, InputKind};
@@ -67,9 +68,7 @@ fn keep_singles(plan: &Plan, old: &Board, new: &mut Board) {
     for single in &palette.singles {
         let Some(lost) = holders(old, single).pop().filter(|_| holders(new, single).is_empty()) else { continue };
         let (from, shape) = (old.shape().point(lost), new.shape());
-        let distance = |index: &usize| {
-            shape.point(*index).parts().iter().zip(from.parts()).map(|(a, b)| a.abs_diff(b)).sum::<u64>()
-        };
+        let distance = |index: &usize| steps_between(shape.point(*index), from);
         if let Some((index, tile)) = holders(new, &palette.groups[0]).into_iter().min_by_key(distance).zip(old.at(lost))
         {
             new.set(index, tile);

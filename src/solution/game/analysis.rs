@@ -58,7 +58,7 @@ pub struct DeadEnds {
 /// # Errors
 /// The input is wrong, or the spec fails on it.
 pub fn analyze(
-    (spec, text): (&Spec, &str),
+    spec: &Spec,
     input: &str,
     options: &Options,
     wanted: Option<usize>,
@@ -74,15 +74,16 @@ pub fn analyze(
             if let Some(error) = course.solved.as_ref().err().filter(|error| error.cause() != Cause::Limit) {
                 return Err(error.clone());
             }
-            deliver(next, count, level(course, Line::at(text, course.quest.span.start).number, options)?);
+            deliver(next, count, level(course, options)?);
             next += 1;
         }
     }
     Ok(count)
 }
 
-fn level(course: &Course<'_>, line: usize, options: &Options) -> Result<Level> {
+fn level(course: &Course<'_>, options: &Options) -> Result<Level> {
     let (quest, budget) = (&course.quest, options.budget());
+    let line = Line::at(course.spec.text(), quest.span.start).number;
     let (ask, score) = (&quest.query.ask, course.score().noun());
     let is_least = !matches!(ask, Ask::MaxCost | Ask::MinPeak | Ask::MinPeakPerCell);
     let solved_best = match (&course.solved, course.best.filter(|_| !course.scripted)) {

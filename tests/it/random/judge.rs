@@ -127,7 +127,7 @@ fn analysis_difference(spec: &Spec, puzzle: &Puzzle, patience: Patience) -> Opti
             let all = (level.best, level.best_solutions, level.states, dead_ends, level.unused_moves, needed);
             facts = (!level.is_cut_short).then(|| format!("{all:?}"));
         };
-        _ = tooling::analyze((spec, &puzzle.spec()), &puzzle.input(), &options, Some(0), &mut Vec::new(), &mut keep);
+        _ = tooling::analyze(spec, &puzzle.input(), &options, Some(0), &mut Vec::new(), &mut keep);
         facts
     });
     let (expected, found) = expected.zip(found).filter(|(expected, found)| expected != found)?;

@@ -3,7 +3,7 @@
 use gridspec::tooling::{Command, Game, Playback, Position, Setup};
 use gridspec::{Options, Spec};
 
-use crate::support::examples;
+use crate::support::{example_spec, examples};
 
 #[test]
 fn a_frame_is_the_same_from_wherever_it_is_reached() {
@@ -43,7 +43,7 @@ fn a_long_route_is_entered_between_its_checkpoints() {
 }
 
 fn after(name: &str, input: &str, drags: &[(usize, usize)]) -> Position {
-    let spec = Spec::compile(&examples().into_iter().find(|own| own.name == name).unwrap().text).unwrap();
+    let spec = example_spec(name);
     let setup = Setup::new(&spec, input, 0, &Options::new()).unwrap().unwrap();
     let mut game = Game::new(&setup, &Options::new()).unwrap();
     drags.iter().for_each(|(from, to)| game.obey(Command::Drag(*from, *to)));

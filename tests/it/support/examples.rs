@@ -38,3 +38,8 @@ pub fn examples() -> Vec<Example> {
     };
     folders.map(example).collect()
 }
+
+/// The spec of one example, compiled.
+pub fn example_spec(name: &str) -> gridspec::Spec {
+    gridspec::Spec::compile(&examples().into_iter().find(|example| example.name == name).unwrap().text).unwrap()
+}

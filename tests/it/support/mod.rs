@@ -7,7 +7,7 @@ mod snapshot;
 mod terminal;
 
 pub use binary::{Folder, Ran, gridspec};
-pub use examples::{entries, examples, repository};
+pub use examples::{entries, example_spec, examples, repository};
 pub(crate) use snapshot::{checked, codes, spec_snapshots};
 #[cfg(target_os = "linux")]
 pub use terminal::pseudo_terminal;

@@ -32,6 +32,7 @@ use super::effort::Effort;
 use super::ground::{Ground, Parts};
 use super::ir::Place;
 use super::report::Missed;
+use crate::budget::as_size;
 use crate::diagnostic::Span;
 use crate::model::VarId;
 use crate::value::Value;
@@ -141,7 +142,7 @@ impl Bound {
         *cache.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::clone(&tables));
         self.tables = Some(tables);
         self.plan(&Effort::new(effort.budget, u64::MAX))?;
-        effort.spend(usize::try_from(work).unwrap_or(usize::MAX)).map(|()| true)
+        effort.spend(as_size(work)).map(|()| true)
     }
 
     /// Each set of pieces that has dead cells, with those cells.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::factors::{Factored, Role, Targets};
 use super::groups::{self, Charge, Group};
 use super::table::{Abstraction, INFINITE};
-use crate::budget::Budget;
+use crate::budget::{Budget, as_size};
 use crate::diagnostic::Result;
 use crate::engine::generic::compiled::Attempt;
 use crate::engine::generic::effort::Effort;
@@ -101,7 +101,7 @@ pub(super) fn work(factored: &Factored, groups: &[Group]) -> u64 {
 
 pub(super) fn bytes(factored: &Factored, groups: &[Group]) -> usize {
     let entries = |own: &Group| rows(factored, &tokens(factored, own)) * columns(factored, own).0.len() as u64;
-    usize::try_from(2 * groups.iter().map(entries).sum::<u64>()).unwrap_or(usize::MAX)
+    as_size(2 * groups.iter().map(entries).sum::<u64>())
 }
 
 impl Tables {

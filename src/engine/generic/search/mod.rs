@@ -18,6 +18,7 @@ pub(super) mod sweep;
 pub(super) mod topological;
 mod trace;
 mod visited;
+pub(super) mod whole_graph;
 
 pub(super) use graph::{Graph, Node};
 pub(super) use paths::{Count, Longest};
@@ -47,4 +48,3 @@ fn zeroed<T: Clone + Default>(count: usize, will_be_used: bool) -> Vec<T> {
     }
     zeros
 }
-pub(super) mod whole_graph;
